@@ -1,0 +1,21 @@
+// Bundles the command and the library into dist/, one chunk per command so that each loads only what it uses.
+import { readFileSync, rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: { cli: "src/cli/main.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  // Every start loads yargs, and its many small files cost more than the rest of start-up together.
+  external: Object.keys(dependencies).filter((name) => name !== "yargs"),
+  logLevel: "warning",
+});
