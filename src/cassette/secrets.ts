@@ -1,0 +1,105 @@
+export interface Secret {
+  /** The variable or header that it came from, which names its placeholder. */
+  name: string;
+  value: string;
+}
+
+export interface SecretSources {
+  env?: Readonly<Record<string, string | undefined>>;
+  headers?: Readonly<Record<string, string>>;
+  /** Names of variables that the user declared secret. Their values are replaced whatever their length. */
+  configured?: readonly string[];
+}
+
+/** A shorter value is too likely to be an ordinary word, and replacing it would garble the recording. */
+export const MIN_SECRET_LENGTH = 12;
+
+const SECRET_NAME =
+  /(?:SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|APIKEY|COOKIE|AUTHORIZATION)|(?:^|_)(?:KEY|PASS|PAT|AUTH|DSN|JWT|BEARER|\w*TOKEN)(?:_|$)/;
+/** These name where a secret is, or say something about it. */
+const ABOUT_A_SECRET =
+  /_(?:FILE|PATH|DIR|SOCK|HOST|URL|ENDPOINT|NAME|TYPE|MODE|METHOD|HELPER|LIMIT|TTL)$|^GIT_CONFIG_KEY/;
+const URL_PASSWORD = /^[a-z][a-z\d+.-]*:\/\/[^/:@]*:([^/@]+)@/i;
+
+export function looksSecret(name: string): boolean {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .replaceAll("-", "_")
+    .toUpperCase();
+  return SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
+}
+
+/** The values to keep out of a cassette, and the names of those that look secret but are too short to replace. */
+export function findSecrets({ env = {}, headers = {}, configured = [] }: SecretSources): {
+  secrets: Secret[];
+  tooShort: string[];
+} {
+  const secrets: Secret[] = [];
+  const tooShort: string[] = [];
+  const consider = (name: string, value: string): void => {
+    if (configured.includes(name) || value.length >= MIN_SECRET_LENGTH) secrets.push({ name, value });
+    else if (!/^(?:\d{1,3}|true|false|yes|no|on|off)$/i.test(value)) tooShort.push(name);
+  };
+  for (const name of Object.keys(env).sort()) {
+    const value = env[name];
+    if (!value) continue;
+    const password = URL_PASSWORD.exec(value)?.[1];
+    if (configured.includes(name) || looksSecret(name)) consider(name, value);
+    if (password) consider(`${name}.password`, password);
+  }
+  for (const [name, value] of Object.entries(headers)) {
+    const credential = value.replace(/^(?:Bearer|Basic|Token)\s+/i, "");
+    if (credential && looksSecret(name)) consider(name.toLowerCase(), credential);
+  }
+  return { secrets, tooShort };
+}
+
+/** Kinds of token that their issuers made recognisable, as regular expressions. */
+export const TOKEN_SHAPES: Readonly<Record<string, string>> = {
+  "github-token": String.raw`gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}`,
+  "gitlab-token": String.raw`glpat-[\w-]{20,}`,
+  "api-key": String.raw`sk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{20,})`,
+  "stripe-key": "[sr]k_(?:live|test)_[A-Za-z0-9]{16,}",
+  "slack-token": "xox[abeprs]-[A-Za-z0-9-]{10,}",
+  "aws-key": "A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9+/])",
+  "google-key": String.raw`AIza[\w-]{35}(?![\w+/-])`,
+  "npm-token": "npm_[A-Za-z0-9]{36}",
+  "notion-token": "ntn_[A-Za-z0-9]{40,}",
+  "huggingface-token": "hf_[A-Za-z0-9]{30,}",
+  jwt: String.raw`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`,
+  "private-key": String.raw`-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=:,\\-]{16,16384}?-----END [A-Z ]*PRIVATE KEY-----`,
+};
+
+/** A value as it stands, and as it looks inside a URL, JSON text or base64. Longest first. */
+export function spellingsOf(value: string): string[] {
+  const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+  const url = encodeURIComponent(Buffer.from(value).toString());
+  const strictUrl = url.replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+  const spellings = [
+    value,
+    escaped(value),
+    escaped(escaped(value)),
+    escaped(value).replaceAll("/", "\\/"),
+    escaped(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+    url,
+    strictUrl,
+    strictUrl.replaceAll("%20", "+"),
+    strictUrl.replaceAll("%2F", "/"),
+    url.replace(/%[0-9A-F]{2}/g, (code) => code.toLowerCase()),
+    encodeURI(Buffer.from(value).toString()),
+    ...base64Spellings(Buffer.from(value)),
+  ];
+  return [...new Set(spellings)].sort((a, b) => b.length - a.length);
+}
+
+/** Inside longer data a value can start at three offsets, and its first and last characters mix with its neighbours. */
+function base64Spellings(bytes: Buffer): string[] {
+  const cores = [0, 1, 2].map((offset) =>
+    Buffer.concat([Buffer.alloc(offset), bytes])
+      .toString("base64")
+      .slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3)),
+  );
+  return [bytes.toString("base64"), ...cores]
+    .filter((spelling) => spelling.length >= 8)
+    .flatMap((spelling) => [spelling, spelling.replaceAll("+", "-").replaceAll("/", "_")]);
+}

@@ -1,0 +1,125 @@
+import type { Statement } from "better-sqlite3";
+import { asObject, parseJson } from "../wire/json.ts";
+import type { OpenDatabase } from "./database.ts";
+import { type Connection, KINDS, type Note, type Origin, type Row, SERVED, type Take } from "./records.ts";
+import { storageError } from "./storage-error.ts";
+
+type Value = number | string | Buffer | null;
+type MessageColumns = [number, number, number, number, number, number, number | null, string | null, Buffer];
+type TakeColumns = [number, string, string, Origin, string | null, number, number | null, string | null, string];
+type ConnectionColumns = [number, number, string, Connection["role"], number, string | null, number];
+
+/** The SQL of an open cassette: cached statements, typed rows, and errors that name their cause. */
+export class Store {
+  readonly path: string;
+  readonly #open: OpenDatabase;
+  readonly #statements = new Map<string, Statement<Value[]>>();
+
+  constructor(path: string, open: OpenDatabase) {
+    this.path = path;
+    this.#open = open;
+  }
+
+  get inTransaction(): boolean {
+    return this.#open.db.inTransaction;
+  }
+
+  /** Rows as arrays of columns. */
+  all<Columns extends unknown[]>(sql: string, ...values: Value[]): Columns[] {
+    try {
+      return this.#prepare(sql).all(...values) as Columns[];
+    } catch (error) {
+      throw storageError(this.path, error);
+    }
+  }
+
+  /** The first column of the first row. */
+  value<Type>(sql: string, ...values: Value[]): Type | undefined {
+    return this.all<[Type | null]>(sql, ...values)[0]?.[0] ?? undefined;
+  }
+
+  /** The id of the last row inserted, or 0 if nothing changed. */
+  run(sql: string, ...values: Value[]): number {
+    try {
+      const { changes, lastInsertRowid } = this.#prepare(sql).run(...values);
+      return changes === 0 ? 0 : Number(lastInsertRowid);
+    } catch (error) {
+      throw storageError(this.path, error);
+    }
+  }
+
+  /** Takes the write lock first: a transaction that reads and then writes fails as busy without waiting. */
+  transaction<Result>(action: () => Result): Result {
+    if (this.inTransaction) return action();
+    this.run("BEGIN IMMEDIATE");
+    try {
+      const result = action();
+      this.run("COMMIT");
+      return result;
+    } finally {
+      if (this.inTransaction) this.run("ROLLBACK");
+    }
+  }
+
+  /** `rest` continues a query over `message`. */
+  rows(rest: string, ...values: Value[]): Row[] {
+    const columns = "id, message.take, connection, kind, exchange, at, served, note, bytes";
+    return this.all<MessageColumns>(`SELECT ${columns} FROM ${rest}`, ...values).map(toRow);
+  }
+
+  takes(rest: string, ...values: Value[]): Take[] {
+    const columns = "id, name, world, origin, task_id, started_at, ended_at, answer, meta";
+    return this.all<TakeColumns>(`SELECT ${columns} FROM take ${rest}`, ...values).map(toTake);
+  }
+
+  connections(rest: string, ...values: Value[]): Connection[] {
+    const columns = "id, take, server, role, sandboxed, owner, closed";
+    return this.all<ConnectionColumns>(`SELECT ${columns} FROM connection ${rest}`, ...values).map(toConnection);
+  }
+
+  close(): void {
+    if (this.#open.db.open) this.#open.close();
+  }
+
+  #prepare(sql: string): Statement<Value[]> {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      statement = this.#open.db.prepare<Value[]>(sql);
+      if (statement.reader) statement.raw();
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+}
+
+function toRow([id, take, connection, kind, exchange, at, served, note, bytes]: MessageColumns): Row {
+  return {
+    id,
+    take,
+    connection,
+    kind: KINDS[kind] ?? "noise",
+    exchange,
+    at,
+    served: served === null ? undefined : SERVED[served],
+    note: note === null ? undefined : (parseJson(note) as Note),
+    bytes,
+  };
+}
+
+function toTake([id, name, world, origin, taskId, startedAt, endedAt, answer, meta]: TakeColumns): Take {
+  return {
+    id,
+    name,
+    world,
+    origin,
+    taskId: taskId ?? undefined,
+    startedAt,
+    endedAt: endedAt ?? undefined,
+    answer: answer ?? undefined,
+    meta: asObject(parseJson(meta)),
+  };
+}
+
+function toConnection([id, take, server, role, sandboxed, owner, closed]: ConnectionColumns): Connection {
+  return { id, take, server, role, sandboxed: sandboxed === 1, owner: owner ?? undefined, closed: closed === 1 };
+}
