@@ -1,0 +1,148 @@
+import type { Reason } from "../cassette/records.ts";
+import { canonicalJson, jsonEquals } from "../wire/json.ts";
+import type { Call } from "./call.ts";
+import type { Choice } from "./choice.ts";
+import type { Client } from "./client.ts";
+import type { History } from "./history.ts";
+import type { Recording } from "./recording.ts";
+import { isReworded, type Pair, reword } from "./rewording.ts";
+import { strangeness } from "./same-history.ts";
+import { countBelow } from "./timeline.ts";
+import { conflict, spokenText, touches } from "./touch.ts";
+import { plainName, QUERIES } from "./vocabulary.ts";
+import type { Candidates } from "./world.ts";
+
+/** Histories that differ in more writes than this are not compared. */
+const MAX_DIFFERING = 2000;
+const MAX_TAKES = 256;
+/** Of one take's recordings, those this near to the live take's place in it are tried. */
+const REACH = 16;
+
+interface Scored {
+  choice: Choice;
+  /** Compared from the left; less is better. */
+  cost: number[];
+}
+
+/** The nearest answer about the same target that shows no write this take has not made, and hides none that it has. */
+export function approximate(
+  history: History,
+  call: Call,
+  client: Client,
+  candidates: readonly Candidates[],
+): Choice | undefined {
+  let best: Scored | undefined;
+  for (const { take, native, ids } of candidates.slice(0, MAX_TAKES)) {
+    if (best && !native) break;
+    const { timeline } = history.cursor(take);
+    const place =
+      history.writes.length === 0 ? 0 : (timeline.at(history.writes.length - 1)?.id ?? Number.POSITIVE_INFINITY);
+    const middle = countBelow(ids.length, (index) => ids[index], place);
+    const near = new Set([...ids.slice(Math.max(0, middle - REACH), middle + REACH), ...ids.slice(0, 1)]);
+    for (const id of near) {
+      const recording = history.world.recording(id);
+      const scored = recording && score(history, call, client, recording, native);
+      if (scored && (!best || isLess(scored.cost, best.cost))) best = scored;
+    }
+  }
+  return best?.choice;
+}
+
+function isLess(a: readonly number[], b: readonly number[]): boolean {
+  const index = a.findIndex((value, at) => value !== b[at]);
+  return (a[index] ?? 0) < (b[index] ?? 0);
+}
+
+function score(
+  history: History,
+  call: Call,
+  client: Client,
+  recording: Recording,
+  native: boolean,
+): Scored | undefined {
+  const strange = strangeness(history.world, recording, client);
+  const cursor = history.cursor(recording.take);
+  const count = cursor.timeline.countBefore(recording.id, history.writes.length + MAX_DIFFERING);
+  if (strange === undefined || count === undefined) return undefined;
+  const common = Math.min(cursor.common, count);
+  // Unknown tools repeat freely, so however many such calls the take has made, they hide nothing from another.
+  const counts = (write: Call): boolean => call.effect !== "unknown" || write.effect !== "unknown";
+  if (history.writes.length - common > MAX_DIFFERING && call.effect !== "unknown") return undefined;
+  const recorded = cursor.timeline.slice(common, count).map((write) => write.call);
+  const { pairs, unmade, unrecorded } = align(recorded, history.writes.slice(common));
+
+  const spoken = spokenText(recording.body).toLowerCase();
+  const touching = (write: Call): boolean => counts(write) && touches(write, call, spoken);
+  if (unmade.some(touching) || unrecorded.some(touching)) return undefined;
+  const relevant = pairs.filter((pair) => touching(pair.recorded) || touching(pair.made));
+  if (
+    relevant.some(
+      (pair, index) => !pair.inOrder && relevant.some((other, at) => at !== index && isSwapped(pair, other)),
+    )
+  )
+    return undefined;
+
+  const own: Pair = { recorded: recording.call, made: call };
+  const reworded = isReworded(own) || relevant.some(isReworded);
+  const result = reworded ? reword(recording.body ?? null, call, relevant, own) : undefined;
+  if (reworded && (result === undefined || (recording.failed && isReworded(own)))) return undefined;
+
+  const differing = unmade.length + unrecorded.length;
+  const reasons: Reason[] = native ? [] : ["world"];
+  if (differing > 0 || pairs.some((pair) => !pair.inOrder)) reasons.push("history");
+  if (reworded) reasons.push("free-text");
+  else if (recording.call.normalKey !== call.normalKey) reasons.push(differenceOf(recording.call, call));
+  if (history.tainted) reasons.push("after-approximate");
+  if (reasons.length === 0) reasons.push("overlap");
+  const changed = result !== undefined && !recording.answer?.isError && !jsonEquals(result, recording.body);
+  return {
+    choice: { served: "approximate", recording, result: changed ? result : undefined, note: { reasons } },
+    cost: [
+      differing,
+      unmade.length,
+      Number(recording.call.normalKey !== call.normalKey),
+      Number(recording.failed),
+      strange,
+    ],
+  };
+}
+
+interface AlignedPair extends Pair {
+  recordedAt: number;
+  madeAt: number;
+  inOrder: boolean;
+}
+
+function isSwapped(a: AlignedPair, b: AlignedPair): boolean {
+  return a.recordedAt < b.recordedAt !== a.madeAt < b.madeAt && conflict(a.recorded, b.recorded);
+}
+
+/** Pairs the nth write to each target in one history with the nth in the other. */
+function align(
+  recorded: readonly Call[],
+  made: readonly Call[],
+): { pairs: AlignedPair[]; unmade: Call[]; unrecorded: Call[] } {
+  const waiting = new Map<string, number[]>();
+  for (const [index, write] of [...recorded.entries()].reverse()) {
+    if (!waiting.get(write.targetKey)?.push(index)) waiting.set(write.targetKey, [index]);
+  }
+  const pairs: AlignedPair[] = [];
+  const unrecorded: Call[] = [];
+  let latest = -1;
+  for (const [madeAt, write] of made.entries()) {
+    const recordedAt = waiting.get(write.targetKey)?.pop() ?? -1;
+    const twin = recorded[recordedAt];
+    if (twin) pairs.push({ recorded: twin, made: write, recordedAt, madeAt, inOrder: recordedAt > latest });
+    else unrecorded.push(write);
+    latest = Math.max(latest, recordedAt);
+  }
+  return { pairs, unmade: [...waiting.values()].flat().flatMap((index) => recorded[index] ?? []), unrecorded };
+}
+
+function differenceOf(recorded: Call, asked: Call): Reason {
+  if (canonicalJson(recorded.normal) === canonicalJson(asked.normal)) return "reply";
+  const reworded = Object.keys(asked.normal).some(
+    (name) => QUERIES.has(plainName(name)) && !jsonEquals(asked.normal[name], recorded.normal[name]),
+  );
+  return reworded ? "query" : "option";
+}

@@ -1,0 +1,101 @@
+import { asArray, asObject, isNumber, isObject, type Json, type JsonObject } from "../wire/json.ts";
+import { WORKDIR } from "../wire/workdir.ts";
+import type { Effect } from "./effect.ts";
+import type { ToolRule } from "./rules.ts";
+import { FREE_TEXT, PRESENTATION, plainName, QUERIES, RUNNING_WORDS, SIZE_LIMITS, SQL, wordsOf } from "./vocabulary.ts";
+
+interface Place {
+  /** Dotted, without list positions: what a rule names. */
+  path: string;
+  /** With list positions: what tells two values apart. */
+  pointer: string;
+  name: string;
+}
+
+/** A copy in which `change` has seen each value, outermost first. Returning undefined removes a field. */
+function rewrite(value: Json, change: (value: Json, place: Place) => Json | undefined, at?: Place): Json | undefined {
+  const changed = at ? change(value, at) : value;
+  if (Array.isArray(changed) && at) {
+    return changed.map((item, index) => rewrite(item, change, { ...at, pointer: `${at.pointer}[${index}]` }) ?? null);
+  }
+  if (!isObject(changed)) return changed;
+  const entries = Object.entries(changed).flatMap(([name, item]) => {
+    const place = at
+      ? { path: `${at.path}.${name}`, pointer: `${at.pointer}.${name}`, name }
+      : { path: name, pointer: name, name };
+    const kept = item === undefined ? undefined : rewrite(item, change, place);
+    return kept === undefined ? [] : [[name, kept]];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function withDefaults(value: Json, schema: JsonObject): Json {
+  if (Array.isArray(value)) return value.map((item) => withDefaults(item, asObject(schema.items)));
+  if (!isObject(value) || !isObject(schema.properties)) return value;
+  const filled = Object.entries(schema.properties).flatMap(([name, property]) => {
+    const given = Object.hasOwn(value, name) ? value[name] : undefined;
+    if (given !== undefined) return [[name, withDefaults(given, asObject(property))]];
+    const fallback = asObject(property).default;
+    return fallback === undefined || asArray(schema.required).includes(name) ? [] : [[name, fallback]];
+  });
+  return { ...value, ...Object.fromEntries(filled) };
+}
+
+/** `./a`, `a/` and `${workdir}/a` all give `a`. `..` stays, since a link may lie before it. */
+export function normalPath(path: string): string {
+  const inside = path === WORKDIR || path.startsWith(`${WORKDIR}/`);
+  const segments = (inside ? path.slice(WORKDIR.length) : path)
+    .split("/")
+    .filter((segment) => segment && segment !== ".");
+  return path.startsWith("/") ? `/${segments.join("/")}` : segments.join("/") || (path && ".");
+}
+
+/** The arguments after the steps that cannot change the answer. */
+export function normalArguments(args: JsonObject, schema: JsonObject, { ignore, paths }: ToolRule): JsonObject {
+  const filled = withDefaults(args, schema);
+  if (!ignore && !paths) return asObject(filled);
+  return asObject(
+    rewrite(filled, (value, { path }) => {
+      if (ignore?.includes(path)) return undefined;
+      return typeof value === "string" && paths?.includes(path) ? normalPath(value) : value;
+    }),
+  );
+}
+
+export interface Target {
+  /** The arguments that say what a call is about. */
+  arguments: JsonObject;
+  /** A write's own wording, by where it stands. */
+  free: ReadonlyMap<string, string>;
+}
+
+export function targetOf(tool: string, normal: JsonObject, schema: JsonObject, rule: ToolRule, effect: Effect): Target {
+  const free = new Map<string, string>();
+  const runs = wordsOf(tool).some((word) => RUNNING_WORDS.has(word));
+  const isFree = (text: string, { path, name }: Place): boolean =>
+    rule.free
+      ? rule.free.includes(path)
+      : effect === "write" && !runs && FREE_TEXT.has(name.toLowerCase()) && !SQL.test(text);
+  const target = rewrite(normal, (value, place) => {
+    if (typeof value === "string" && isFree(value, place)) {
+      free.set(place.pointer, value);
+      return undefined;
+    }
+    if (place.pointer !== place.name) return value;
+    if (isEmpty(value) && !asArray(schema.required).includes(place.name)) return undefined;
+    if (effect === "write") return value;
+    const name = plainName(place.name);
+    if (PRESENTATION.has(name) && typeof value !== "object") return undefined;
+    if (SIZE_LIMITS.has(name) && (isNumber(value) || (typeof value === "string" && /^\d+$/.test(value))))
+      return undefined;
+    const isQuery = QUERIES.has(name) && typeof value === "string" && !SQL.test(value);
+    return isQuery ? value.trim().replace(/\s+/g, " ").toLowerCase() : value;
+  });
+  return { arguments: asObject(target), free };
+}
+
+function isEmpty(value: Json): boolean {
+  return (
+    value === null || value === "" || ((Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0)
+  );
+}

@@ -1,0 +1,72 @@
+import { asObject, canonicalJson, isObject, type JsonObject, without } from "../wire/json.ts";
+import type { Ask } from "../wire/key.ts";
+import { normalArguments, type Target, targetOf } from "./arguments.ts";
+import { classify, type Effect } from "./effect.ts";
+import type { ToolRule } from "./rules.ts";
+
+/** A request as the rules and the tool's schema see it. Each view is worked out on first use. */
+export class Call {
+  readonly ask: Ask;
+  readonly rule: ToolRule;
+  readonly definition: JsonObject | undefined;
+  readonly effect: Effect;
+  #normal: JsonObject | undefined;
+  #normalKey: string | undefined;
+  #target: Target | undefined;
+  #targetKey: string | undefined;
+
+  constructor(ask: Ask, definition: JsonObject | undefined, rule: ToolRule) {
+    this.ask = ask;
+    this.rule = rule;
+    this.definition = definition;
+    this.effect = ask.tool ? classify(ask.tool, definition, rule, this.arguments).effect : "read";
+  }
+
+  get arguments(): JsonObject {
+    const { tool, params } = this.ask;
+    return tool ? asObject(params.arguments) : without(params, "_meta", "inputResponses", "requestState");
+  }
+
+  get schema(): JsonObject {
+    return asObject(this.definition?.inputSchema);
+  }
+
+  get normal(): JsonObject {
+    this.#normal ??= this.ask.tool ? normalArguments(this.arguments, this.schema, this.rule) : this.arguments;
+    return this.#normal;
+  }
+
+  /** Calls with one normal key are equivalent. */
+  get normalKey(): string {
+    this.#normalKey ??= this.#keyWith(this.normal, this.ask.params.inputResponses);
+    return this.#normalKey;
+  }
+
+  get target(): Target {
+    const { tool } = this.ask;
+    this.#target ??= tool
+      ? targetOf(tool, this.normal, this.schema, this.rule, this.effect)
+      : { arguments: this.normal, free: new Map() };
+    return this.#target;
+  }
+
+  /** Calls with one target key are about the same thing. What a model sampled for a server is no part of it. */
+  get targetKey(): string {
+    if (this.#targetKey === undefined) {
+      const replies = Object.entries(asObject(this.ask.params.inputResponses));
+      const chosen = replies.map(([name, reply]) => [name, "role" in asObject(reply) ? "sampled" : reply]);
+      this.#targetKey = this.#keyWith(this.target.arguments, Object.fromEntries(chosen));
+    }
+    return this.#targetKey;
+  }
+
+  #keyWith(args: JsonObject, replies: JsonObject[string]): string {
+    const { server, method, tool, params } = this.ask;
+    // Arguments that are no object have no normal form, and must not pass for `{}`.
+    const understood = params.arguments === undefined || isObject(params.arguments) ? "arguments" : "name";
+    const rest = tool
+      ? without(params, "_meta", "name", understood, "inputResponses")
+      : { requestState: params.requestState };
+    return `${server}\n${method}\n${this.rule.sameAs ?? tool}\n${canonicalJson([args, rest, replies ?? {}])}`;
+  }
+}

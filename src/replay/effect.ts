@@ -1,0 +1,49 @@
+import { asObject, type JsonObject } from "../wire/json.ts";
+import type { ToolRule } from "./rules.ts";
+import { READ_VERBS, WRITE_VERBS, wordsOf } from "./vocabulary.ts";
+
+export type Effect = "read" | "write" | "unknown";
+
+export interface ToolClass {
+  effect: Effect;
+  by: "config" | "readOnlyHint" | "name" | "nothing";
+}
+
+/** `definition` is the tool's entry in `tools/list`. Without `args`, a tool that is only sometimes a read is a write. */
+export function classify(
+  tool: string,
+  definition: JsonObject | undefined,
+  rule: ToolRule = {},
+  args?: JsonObject,
+): ToolClass {
+  if (typeof rule.effect === "function") return { effect: args && rule.effect(args) ? "read" : "write", by: "config" };
+  if (rule.effect) return { effect: rule.effect, by: "config" };
+  const hint = asObject(definition?.annotations).readOnlyHint;
+  if (typeof hint === "boolean") return { effect: hint ? "read" : "write", by: "readOnlyHint" };
+  const effect = effectOfName(tool);
+  return { effect, by: effect === "unknown" ? "nothing" : "name" };
+}
+
+/** Whether a call may be sent to a live server that nothing resets. A name is not enough for that. */
+export function isDeclaredRead({ effect, by }: ToolClass): boolean {
+  return effect === "read" && by !== "name";
+}
+
+/** The first verb decides, since later ones are often nouns (`get_commit`). A last verb after a noun decides too. */
+function effectOfName(tool: string): Effect {
+  const words = wordsOf(tool);
+  const first = words.findIndex((word) => READ_VERBS.has(word) || WRITE_VERBS.has(word));
+  const verb = words[first];
+  if (verb === undefined) return "unknown";
+  if (WRITE_VERBS.has(verb)) return "write";
+  const later = words.slice(first + 1);
+  if (later.some((word) => word === "and" || word === "or" || word === "then")) {
+    return later.some((word) => WRITE_VERBS.has(word)) ? "write" : "unknown";
+  }
+  // `list_delete` and `view_create` act on a list and a view.
+  return /^(?:create|delete|remove|add|insert|append|replace|rename|clear|write)$/.test(later.at(-1) ?? "") ||
+    (!/^(?:get|read|fetch|show|describe|retrieve)$/.test(verb) &&
+      /^(?:update|set|edit|reset)$/.test(later.at(-1) ?? ""))
+    ? "write"
+    : "read";
+}

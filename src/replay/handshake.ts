@@ -1,0 +1,98 @@
+import { asObject, asString, type JsonObject } from "../wire/json.ts";
+import { askOf } from "../wire/key.ts";
+import {
+  ERROR,
+  LATEST_LEGACY_VERSION,
+  LEGACY_VERSIONS,
+  LISTS,
+  META,
+  MODERN_VERSION,
+  metaOf,
+} from "../wire/protocol.ts";
+import type { Call } from "./call.ts";
+import type { Choice } from "./choice.ts";
+import { type Client, sameCapabilities } from "./client.ts";
+import type { Recording } from "./recording.ts";
+import { resultFor } from "./translate.ts";
+import type { World } from "./world.ts";
+
+const MAX_READ = 256;
+
+/** What a server says of itself, in either era's handshake. */
+interface Identity {
+  capabilities: JsonObject;
+  serverInfo: JsonObject[string];
+  instructions: JsonObject[string];
+}
+
+/** A handshake always succeeds: from the recording, else from the other era's, else from what the cassette holds. */
+export function handshake(world: World, { ask }: Call, client: Client): Choice {
+  const { server, method, params } = ask;
+  const opening = method === "initialize";
+  const capabilities = opening ? asObject(params.capabilities) : client.capabilities;
+  let best: { recording: Recording; cost: number } | undefined;
+  for (const recording of handshakes(world, server, method)) {
+    const otherVersion = opening && recording.call.ask.params.protocolVersion !== params.protocolVersion;
+    const otherClient = !sameCapabilities(world.capabilitiesOf(recording), capabilities);
+    const cost = Number(!world.isNative(recording.take)) * 4 + Number(otherVersion) * 2 + Number(otherClient);
+    if (!best || cost < best.cost) best = { recording, cost };
+    if (cost === 0) break;
+  }
+  if (!opening && !best && needsLegacy(world, server)) {
+    const text =
+      "This server was recorded with features of the 2025 revisions that do not translate. Connect with initialize.";
+    return { served: "equivalent", text, code: ERROR.unknownMethod, note: {} };
+  }
+  if (best) return { served: best.cost < 2 ? "exact" : "equivalent", recording: best.recording, note: {} };
+  const { serverInfo, ...identity } = identityOf(world, server);
+  const asked = asString(params.protocolVersion) ?? "";
+  const result = opening
+    ? { protocolVersion: LEGACY_VERSIONS.includes(asked) ? asked : LATEST_LEGACY_VERSION, ...identity, serverInfo }
+    : resultFor("modern", method, {
+        supportedVersions: [MODERN_VERSION],
+        ...identity,
+        _meta: { [META.serverInfo]: serverInfo },
+      });
+  return { served: "equivalent", result, note: {} };
+}
+
+function* handshakes(world: World, server: string, method: string): Generator<Recording> {
+  let budget = MAX_READ;
+  const candidates = world.withKey(askOf(server, method, {}).key);
+  // Of the probes, which belong to no take, the newest speaks for the server.
+  for (const recording of world.recordings(
+    candidates.map((found) => (found.take ? found : { ...found, ids: found.ids.toReversed() })),
+  )) {
+    if (budget-- === 0) return;
+    if (!recording.failed) yield recording;
+  }
+}
+
+export function identityOf(world: World, server: string): Identity {
+  const [recording] = [...handshakes(world, server, "initialize"), ...handshakes(world, server, "server/discover")];
+  const result = asObject(recording?.body);
+  const used = (method: string): boolean => world.shelf.inLane(server, method).size > 0;
+  const capabilities = recording
+    ? asObject(result.capabilities)
+    : {
+        tools: {},
+        ...(used("prompts/list") && { prompts: {} }),
+        ...((used("resources/list") || used("resources/read")) && { resources: {} }),
+      };
+  const [list] = recording ? [] : world.recordings([...LISTS.keys()].flatMap((method) => world.lane(server, method)));
+  const serverInfo = result.serverInfo ??
+    metaOf(recording?.body ?? list?.body)[META.serverInfo] ?? { name: server, version: "0" };
+  return { capabilities, serverInfo, instructions: result.instructions };
+}
+
+/** A client that speaks both eras is steered to the legacy one if the take has server requests, tasks or subscriptions. */
+function needsLegacy(world: World, server: string): boolean {
+  const take = world.from?.id ?? 0;
+  if (
+    ["tasks/get", "tasks/result", "resources/subscribe"].some((method) => world.shelf.inLane(server, method).has(take))
+  )
+    return true;
+  return [...world.shelf.firstCalls(server, take)].some(({ id }) => {
+    return world.recording(id)?.before.some(({ message }) => message.kind === "request" && message.method !== "ping");
+  });
+}

@@ -1,0 +1,62 @@
+import { asObject, jsonEquals } from "../wire/json.ts";
+import { ERROR, LISTS } from "../wire/protocol.ts";
+import type { Call } from "./call.ts";
+import type { Choice } from "./choice.ts";
+import type { Client } from "./client.ts";
+import { identityOf } from "./handshake.ts";
+import type { History } from "./history.ts";
+import type { Recording } from "./recording.ts";
+import { strangeness } from "./same-history.ts";
+import { resultFor } from "./translate.ts";
+
+const MAX_READ = 64;
+
+/** What a server offers changes only when it says so, unlike the resources that it holds. */
+export function isStanding(method: string): boolean {
+  return (
+    (LISTS.has(method) && method !== "resources/list") ||
+    method === "logging/setLevel" ||
+    /^resources\/(?:un)?subscribe$/.test(method)
+  );
+}
+
+/** An answer to a standing request that was recorded only under other histories, or not at all. */
+export function standingAnswer(history: History, call: Call, client: Client): Choice | undefined {
+  const { world } = history;
+  const usable: { recording: Recording; cost: number }[] = [];
+  for (const recording of world.recordings(world.withKey(call.ask.key))) {
+    const strange = strangeness(world, recording, client);
+    if (
+      strange !== undefined &&
+      usable.push({ recording, cost: strange + (world.isNative(recording.take) ? 0 : 8) }) === MAX_READ
+    )
+      break;
+  }
+  const [best] = usable.sort((a, b) => a.cost - b.cost);
+  if (!best) return unrecordedAnswer(history, call, client);
+  const { recording, cost } = best;
+  if (!world.isNative(recording.take)) return { served: "approximate", recording, note: { reasons: ["world"] } };
+  const steady =
+    !history.listsChanged &&
+    usable.every((other) => other.cost !== cost || jsonEquals(other.recording.body, recording.body));
+  return steady
+    ? { served: "equivalent", recording, note: {} }
+    : { served: "approximate", recording, note: { reasons: ["history"] } };
+}
+
+function unrecordedAnswer({ world }: History, { ask }: Call, client: Client): Choice | undefined {
+  const [feature = ""] = ask.method.split("/");
+  const offered = identityOf(world, ask.server).capabilities[feature];
+  if (offered === undefined) {
+    return {
+      served: "rejected",
+      text: "Method not found",
+      code: ERROR.unknownMethod,
+      note: { detail: `The server did not declare ${feature}.` },
+    };
+  }
+  const acknowledged =
+    feature === "logging" || (ask.method.endsWith("subscribe") && asObject(offered).subscribe === true);
+  const served = feature === "logging" ? "equivalent" : "approximate";
+  return acknowledged ? { served, result: resultFor(client.era, ask.method, {}), note: {} } : undefined;
+}

@@ -1,0 +1,62 @@
+import type { Take } from "../cassette/records.ts";
+import { History } from "./history.ts";
+import { Memo } from "./memo.ts";
+import { groupOf, NO_RULES, type Rules } from "./rules.ts";
+import type { Shelf } from "./shelf.ts";
+import { World } from "./world.ts";
+
+/** A cassette under one set of rules. One library serves any number of takes at once. */
+export class Library {
+  readonly rules: Rules;
+  #shelf: Shelf;
+  #worlds = new Memo<string, World>(16);
+
+  constructor(shelf: Shelf, rules: Rules = NO_RULES) {
+    this.#shelf = shelf;
+    this.rules = rules;
+  }
+
+  get shelf(): Shelf {
+    return this.#shelf;
+  }
+
+  /** Takes in a cassette that has grown. Live takes keep their histories. */
+  reload(shelf: Shelf): void {
+    this.#shelf = shelf;
+    this.#worlds = new Memo(16);
+  }
+
+  world(server: string, from?: Take): World {
+    const servers = groupOf(this.rules, server);
+    return this.#worlds.get(`${from?.id ?? ""}\n${servers[0]}`, () => {
+      return new World(this.#shelf, this.rules, servers, from ?? this.#shelf.newestTake(servers));
+    });
+  }
+}
+
+/** The state of one live take: a history for each group of servers. */
+export class Histories {
+  readonly library: Library;
+  readonly #from: Take | undefined;
+  readonly #byServer = new Map<string, History>();
+
+  constructor(library: Library, from?: Take) {
+    this.library = library;
+    this.#from = from;
+  }
+
+  of(server: string): History {
+    let history = this.#byServer.get(server);
+    if (!history) {
+      history = new History(this.library.world(server, this.#from));
+      for (const member of groupOf(this.library.rules, server)) this.#byServer.set(member, history);
+    } else if (history.world.shelf !== this.library.shelf)
+      history.moveTo(this.library.world(server, history.world.from));
+    return history;
+  }
+
+  /** Starts again, as a new take. */
+  reset(): void {
+    this.#byServer.clear();
+  }
+}

@@ -1,0 +1,132 @@
+import type { Nearest, Note, Reason } from "../cassette/records.ts";
+import { canonicalJson, isObject, type Json, jsonEquals, stringifyJson, without } from "../wire/json.ts";
+import { ERROR } from "../wire/protocol.ts";
+import type { Call } from "./call.ts";
+import type { Choice } from "./choice.ts";
+import { type Client, fitOf } from "./client.ts";
+import type { History } from "./history.ts";
+import type { Recording } from "./recording.ts";
+import type { Candidates, World } from "./world.ts";
+
+const MAX_COMPARED = 200;
+const SHOWN_CHARACTERS = 80;
+
+interface Difference {
+  path: string;
+  recorded: Json | undefined;
+  asked: Json | undefined;
+}
+
+const UNPLAYABLE: Partial<Record<Reason, string>> = {
+  era: "It was recorded in the other protocol era, and uses a feature that does not translate.",
+  capability: "It was recorded with a client of other capabilities.",
+  reply: "It was recorded with another reply to the server's request.",
+};
+
+/** The agent learns only that there is no answer. The log gets the nearest recording and how it differs. */
+export function miss(history: History, call: Call, client: Client): Choice {
+  const note = explain(history, call, client);
+  const what = call.ask.tool ? "call" : "request";
+  const effect = call.effect === "read" ? "" : " It was not carried out, and nothing was changed.";
+  const era = note.reasons?.includes("era") ? ` ${UNPLAYABLE.era}` : "";
+  const text = `No recorded answer is available for this ${what}.${effect}${era}`;
+  return { served: "miss", text, code: ERROR.miss, note };
+}
+
+function explain(history: History, call: Call, client: Client): Note {
+  const { world } = history;
+  const same = first(world, world.withKey(call.ask.key)).filter((recording) => recording.call.ask.key === call.ask.key);
+  const closest = same.find(({ answer }) => answer) ?? same[0];
+  if (!closest) return unrecorded(world, call);
+  const nearest = nearestOf(world, closest);
+  const because = (reason: Reason, detail: string): Note => ({ reasons: [reason], detail, nearest });
+  if (!closest.answer) return because("unanswered", "It was recorded, but the server never answered it.");
+  const fit = fitOf(closest, client);
+  if (fit !== "full" && fit !== "approximate") return because(fit, UNPLAYABLE[fit] ?? "");
+  const made = history.writes.filter((write) => write.ask.key === call.ask.key).length;
+  const recorded = same.filter(({ take, wrote }) => take === closest.take && wrote).length;
+  if (recorded > 0 && made >= recorded) {
+    return because(
+      "used-up",
+      `This write was recorded ${recorded} time${recorded === 1 ? "" : "s"}, this is call ${made + 1}.`,
+    );
+  }
+  const detail = `It was recorded after other writes than the ${history.writes.length} that this take has made, and they bear on its answer.`;
+  return because("history", detail);
+}
+
+function unrecorded(world: World, call: Call): Note {
+  const { server, method, tool } = call.ask;
+  const sharing = Object.entries(tool ? call.arguments : {}).flatMap(([name, value]) => {
+    return first(world, world.rank(world.shelf.withArgument(server, tool, name, value) ?? new Map()));
+  });
+  let best: { recording: Recording; differences: Difference[]; distance: number } | undefined;
+  for (const recording of [
+    ...first(world, world.withTarget(call)),
+    ...sharing,
+    ...first(world, world.lane(server, method, tool)),
+  ]) {
+    const differences = [
+      ...differencesOf(without(recording.call.ask.params, "_meta"), without(call.ask.params, "_meta"), ""),
+    ];
+    const unlike = differences.reduce((sum, difference) => sum + 1 + 1 / (2 + sharedStart(difference)), 0);
+    const distance = recording.call.targetKey === call.targetKey ? 0 : unlike;
+    if (!best || distance < best.distance) best = { recording, differences, distance };
+  }
+  const [difference] = best?.differences ?? [];
+  if (!best || !difference)
+    return { reasons: ["unrecorded"], detail: `No ${tool ? `call of ${tool}` : method} was recorded.` };
+  const from = Math.max(0, sharedStart(difference) - SHOWN_CHARACTERS / 2);
+  const { path, recorded, asked } = difference;
+  const nearest = {
+    ...nearestOf(world, best.recording),
+    path,
+    recorded: shorten(recorded, from),
+    asked: shorten(asked, from),
+  };
+  const more = best.differences.length > 1 ? ` and in ${best.differences.length - 1} more` : "";
+  const sameTarget = best.distance === 0 ? ", and cannot stand in under this history" : "";
+  return {
+    reasons: [sameTarget ? "history" : "unrecorded"],
+    detail: `The nearest recording differs in ${path}${more}${sameTarget}.`,
+    nearest,
+  };
+}
+
+function first(world: World, candidates: readonly Candidates[]): Recording[] {
+  const recordings: Recording[] = [];
+  for (const recording of world.recordings(candidates)) if (recordings.push(recording) === MAX_COMPARED) break;
+  return recordings;
+}
+
+function nearestOf(world: World, { take, id, call }: Recording): Nearest {
+  return { take: world.take(take)?.name ?? "", exchange: id, tool: call.ask.tool || undefined };
+}
+
+function* differencesOf(recorded: Json | undefined, asked: Json | undefined, path: string): Generator<Difference> {
+  if (isObject(recorded) && isObject(asked)) {
+    for (const name of [...new Set([...Object.keys(asked), ...Object.keys(recorded)])].sort()) {
+      const own = (object: typeof asked): Json | undefined => (Object.hasOwn(object, name) ? object[name] : undefined);
+      yield* differencesOf(own(recorded), own(asked), path ? `${path}.${name}` : name);
+    }
+  } else if (Array.isArray(recorded) && Array.isArray(asked)) {
+    for (let index = 0; index < Math.max(recorded.length, asked.length); index++) {
+      yield* differencesOf(recorded[index], asked[index], `${path}[${index}]`);
+    }
+  } else if (!jsonEquals(recorded, asked)) yield { path, recorded, asked };
+}
+
+function sharedStart({ recorded, asked }: Difference): number {
+  const [a, b] = [canonicalJson(recorded), canonicalJson(asked)];
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+/** The stretch of a value in which it differs from the other. */
+function shorten(value: Json | undefined, from: number): string {
+  if (value === undefined) return "(absent)";
+  const text = stringifyJson(value);
+  if (text.length <= SHOWN_CHARACTERS) return text;
+  return `${from > 0 ? "…" : ""}${text.slice(from, from + SHOWN_CHARACTERS)}${from + SHOWN_CHARACTERS < text.length ? "…" : ""}`;
+}

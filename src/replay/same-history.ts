@@ -1,0 +1,94 @@
+import type { Reason } from "../cassette/records.ts";
+import { ERROR } from "../wire/protocol.ts";
+import type { Call } from "./call.ts";
+import type { Choice } from "./choice.ts";
+import { type Client, fitOf, sameCapabilities } from "./client.ts";
+import { type Quality, worse } from "./cursor.ts";
+import type { History } from "./history.ts";
+import type { Recording } from "./recording.ts";
+import { countBelow } from "./timeline.ts";
+import type { Candidates, World } from "./world.ts";
+
+/** How far along a queue of answers to look for one that suits this client. */
+const LOOK_AHEAD = 64;
+const COST: Record<Quality, number> = { exact: 0, equivalent: 2, approximate: 4 };
+
+/** Whether a recording holds an answer of the server's about the request itself, not about its envelope or headers. */
+export function isServable({ answer, errorCode }: Recording): boolean {
+  return answer !== undefined && errorCode !== ERROR.headerMismatch && errorCode !== ERROR.unsupportedVersion;
+}
+
+/** 0 for a recording made by a client like this one, more for others, and undefined if it cannot be played to it. */
+export function strangeness(world: World, recording: Recording, client: Client): number | undefined {
+  const fit = isServable(recording) && fitOf(recording, client);
+  if (fit !== "full" && fit !== "approximate") return undefined;
+  const alike = sameCapabilities(world.capabilitiesOf(recording), client.capabilities);
+  return (
+    (fit === "full" ? 0 : COST.approximate) + (recording.era === client.era ? 0 : COST.equivalent) + (alike ? 0 : 1)
+  );
+}
+
+/** The best answer among those recorded in this world under this very history. */
+export function underSameHistory(
+  history: History,
+  call: Call,
+  client: Client,
+  candidates: readonly Candidates[],
+): Choice | undefined {
+  let best: { choice: Choice; cost: number } | undefined;
+  for (const { take, native, ids } of candidates) {
+    const found = native && take !== 0 ? inTake(history, call, client, take, ids) : undefined;
+    if (found && (!best || found.cost < best.cost)) best = found;
+    if (best?.cost === 0) break;
+  }
+  return best?.choice;
+}
+
+function inTake(
+  history: History,
+  call: Call,
+  client: Client,
+  take: number,
+  ids: readonly number[],
+): { choice: Choice; cost: number } | undefined {
+  const { world } = history;
+  const cursor = history.cursor(take);
+  const { position, timeline } = cursor;
+  const next = call.effect === "read" ? undefined : cursor.next(call);
+  const below = (id: number): number => countBelow(ids.length, (index) => ids[index], id);
+
+  // The queue is all that was asked between two writes. If the second is this call, it is the queue's last answer.
+  let [start, end] = [0, 0];
+  if (position !== undefined) {
+    start = below((timeline.at(position - 1)?.id ?? 0) + 1);
+    end = below((timeline.at(position)?.id ?? Number.POSITIVE_INFINITY) + (next?.index === position ? 1 : 0));
+  }
+  const turn = Math.max(start, Math.min(below(history.lastServed(call) + 1), end - 1));
+  const order = [...ids.slice(turn, Math.min(end, turn + LOOK_AHEAD))];
+  if (next && next.index !== position) order.push(next.write.id);
+  order.push(...ids.slice(Math.max(start, turn - LOOK_AHEAD), Math.min(turn, end)).reverse());
+
+  let best: { choice: Choice; cost: number } | undefined;
+  for (const id of order) {
+    const recording = world.recording(id);
+    const sameKey = recording?.call.ask.key === call.ask.key;
+    if (!recording || !(sameKey || recording.call.normalKey === call.normalKey)) continue;
+    const strange = strangeness(world, recording, client);
+    if (strange === undefined) continue;
+    const isNext = id === next?.write.id;
+    const reasons: Reason[] = [];
+    if (history.tainted) reasons.push("after-approximate");
+    if (strange >= COST.approximate) reasons.push("reply");
+    if (timeline.inDoubt(recording)) reasons.push("unanswered");
+    let quality = worse(cursor.quality, isNext ? next.quality : "exact");
+    if (quality === "approximate" || (!isNext && timeline.overlaps(recording, position ?? 0))) reasons.push("overlap");
+    if (!sameKey || recording.era !== client.era) quality = worse(quality, "equivalent");
+    if (reasons.length > 0) quality = "approximate";
+    // Within a take, an answer's turn counts for more than its quality: only a better suited client jumps the queue.
+    const choice: Choice = { served: quality, recording, note: reasons.length > 0 ? { reasons } : {} };
+    if (end - start > 1) choice.note.queued = true;
+    if (!best || strange < best.cost % 8) best = { choice, cost: COST[quality] * 8 + strange };
+    if (strange === 0) break;
+  }
+  return best;
+}

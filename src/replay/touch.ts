@@ -1,0 +1,128 @@
+/** Whether a write could have changed an answer. Each doubt counts as a yes, which costs a miss and never a lie. */
+import { canonicalJson, type Json, leavesOf } from "../wire/json.ts";
+import { WORKDIR } from "../wire/workdir.ts";
+import { normalPath } from "./arguments.ts";
+import type { Call } from "./call.ts";
+import { IDENTIFIER_NAME, PATH_NAME, plainName, QUALIFIER, SELECTORS } from "./vocabulary.ts";
+
+interface Mention {
+  /** Normalised like a path, in lower case. */
+  text: string;
+  argument: string;
+  isPath: boolean;
+}
+
+interface Mentions {
+  /** Every value of the target. */
+  all: Mention[];
+  /** Those that name a thing. */
+  names: Mention[];
+  /** The words of its queries and patterns; undefined if it has none. */
+  selects: string[] | undefined;
+}
+
+const cache = new WeakMap<Call, Mentions>();
+
+function mentionsOf(call: Call): Mentions {
+  let mentions = cache.get(call);
+  if (mentions) return mentions;
+  mentions = { all: [], names: [], selects: undefined };
+  for (const [leaf, key] of leavesOf(call.target.arguments)) {
+    if (leaf === null || typeof leaf === "boolean") continue;
+    const argument = plainName(key);
+    const written = String(leaf)
+      .toLowerCase()
+      .replace(/^file:\/\//, "")
+      .replaceAll("\\", "/");
+    const isPath = PATH_NAME.test(argument) || written.startsWith("/") || written.startsWith(WORKDIR);
+    const mention = { text: normalPath(written), argument, isPath };
+    mentions.all.push(mention);
+    if (SELECTORS.has(argument)) {
+      const words = /[*?%]/.test(written) ? null : written.match(/[\p{L}\p{N}_]+/gu);
+      mentions.selects = [...(mentions.selects ?? []), ...(words ?? [""])];
+    } else if (!QUALIFIER.test(argument)) mentions.names.push(mention);
+  }
+  cache.set(call, mentions);
+  return mentions;
+}
+
+function isInside(child: string, parent: string): boolean {
+  return child.startsWith(parent) && (parent.endsWith("/") || /^[/:#]/.test(child.slice(parent.length)));
+}
+
+/** The same thing, its parent or its child. */
+function related(a: Mention, b: Mention): boolean {
+  if (a.text === b.text || isInside(a.text, b.text) || isInside(b.text, a.text)) return true;
+  if (a.text.endsWith(`/${b.text}`) || b.text.endsWith(`/${a.text}`)) return true;
+  if (!a.isPath || !b.isPath) return false;
+  // A relative path may lie anywhere under an absolute one.
+  const unplaced = ({ text }: Mention): boolean => text === "." || text === "" || /(?:^|\/)\.\.(?:\/|$)|^~/.test(text);
+  return unplaced(a) || unplaced(b) || a.text.startsWith("/") !== b.text.startsWith("/");
+}
+
+/** The first place at or after `from` where `part` stands without being a piece of a longer word, or -1. */
+export function indexOfWhole(text: string, part: string, from = 0): number {
+  if (part === "") return -1;
+  const joins = (pair: string): boolean => /^[\p{L}\p{N}]{2}$/u.test(pair);
+  for (let at = text.indexOf(part, from); at !== -1; at = text.indexOf(part, at + 1)) {
+    const end = at + part.length;
+    const afterEscape = text[at - 2] === "\\";
+    if ((at === 0 || afterEscape || !joins(text.slice(at - 1, at + 1))) && !joins(text.slice(end - 1, end + 1)))
+      return at;
+  }
+  return -1;
+}
+
+/** The fields that say what kind of content a result holds, and are not content. */
+export function isStructural(key: string, value: string): boolean {
+  return (
+    (key === "type" && /^(?:text|image|audio|resource|resource_link)$/.test(value)) ||
+    /^(?:mimeType|resultType|cacheScope)$/.test(key)
+  );
+}
+
+/** All that an answer says, as one text. */
+export function spokenText(answer: Json | undefined): string {
+  const said = [...leavesOf(answer)].filter(
+    ([leaf, key]) => !isStructural(key, String(leaf)) && typeof leaf !== "boolean",
+  );
+  return said.map(([leaf]) => String(leaf)).join("\n");
+}
+
+/** `spoken` is the subject's answer, as `spokenText` gives it, in lower case. */
+export function touches(write: Call, subject: Call, spoken: string): boolean {
+  const written = mentionsOf(write);
+  const { names, selects } = mentionsOf(subject);
+  if (written.names.length === 0 || (names.length === 0 && !selects)) return true;
+  if (names.some((name) => written.all.some((other) => related(name, other)))) return true;
+  const texts = [...write.target.free.values()].map((text) => text.toLowerCase());
+  const everything = [...written.all.map(({ text }) => text), ...texts];
+  if (selects?.some((word) => everything.some((text) => text.includes(word)))) return true;
+  const shown = [
+    ...written.names.map(({ text, isPath }) => (isPath ? text.slice(text.lastIndexOf("/") + 1) : text)),
+    ...texts,
+  ];
+  return shown.some((text) => indexOfWhole(spoken, text.trim()) !== -1);
+}
+
+/** Whether the subject asks about the very thing that the write names, or selects by content. */
+export function looksInside(write: Call, subject: Call): boolean {
+  const { names, selects } = mentionsOf(subject);
+  const written = mentionsOf(write).names;
+  const same = (a: Mention, b: Mention): boolean =>
+    a.text === b.text || a.text.endsWith(`/${b.text}`) || b.text.endsWith(`/${a.text}`);
+  if (selects && (names.length === 0 || !selects.includes(""))) return true;
+  return names.some((name) => written.some((other) => same(name, other)));
+}
+
+/** Whether two writes are aimed at one thing, so that their order decides the outcome. */
+export function conflict(a: Call, b: Call): boolean {
+  const identity = (call: Call): string[] =>
+    mentionsOf(call)
+      .names.filter(({ argument }) => IDENTIFIER_NAME.test(argument))
+      .map(({ text }) => text);
+  const [first, second] = [identity(a), identity(b)];
+  return (
+    a.normalKey !== b.normalKey && first.length > 0 && canonicalJson(first.sort()) === canonicalJson(second.sort())
+  );
+}

@@ -1,0 +1,206 @@
+import type { Row, Take } from "../cassette/records.ts";
+import { asObject, type JsonObject, jsonEquals } from "../wire/json.ts";
+import { type Ask, askOf, askOfMessage } from "../wire/key.ts";
+import { readMessage } from "../wire/message.ts";
+import { META, metaOf } from "../wire/protocol.ts";
+import { Call } from "./call.ts";
+import { Catalog } from "./catalog.ts";
+import { classify } from "./effect.ts";
+import { Memo } from "./memo.ts";
+import { Recording } from "./recording.ts";
+import { aliasesOf, type Rules, ruleFor, type ToolRule } from "./rules.ts";
+import type { Found, Shelf } from "./shelf.ts";
+import { Timeline } from "./timeline.ts";
+
+/** One take's requests, in order of arrival. */
+export interface Candidates {
+  take: number;
+  /** It is a take of the world being served. */
+  native: boolean;
+  ids: readonly number[];
+}
+
+const CACHED_BYTES = 65_536;
+const NO_RULE: ToolRule = {};
+
+/** A cassette as seen from one take, for servers that share a history. It holds no live take's state, so many share one. */
+export class World {
+  readonly shelf: Shelf;
+  readonly rules: Rules;
+  readonly from: Take | undefined;
+  readonly #servers: readonly string[];
+  readonly #takes = new Memo<number, Take | undefined>(4096);
+  readonly #serverOf = new Memo<number, string>(1024);
+  readonly #capabilities = new Memo<number, JsonObject>(256);
+  readonly #recordings = new Memo<number, Recording | undefined>(128);
+  readonly #byKey = new Memo<string, Candidates[]>(128);
+  readonly #byTarget = new Memo<string, Map<string, Map<number, number[]>>>(32);
+  readonly #timelines = new Memo<number, Timeline>(512);
+  readonly #toolRules = new Memo<string, ToolRule>(1024);
+  readonly #catalogs = new Map<string, Catalog>();
+
+  constructor(shelf: Shelf, rules: Rules, servers: readonly string[], from: Take | undefined) {
+    this.shelf = shelf;
+    this.rules = rules;
+    this.#servers = servers;
+    this.from = from;
+  }
+
+  take(id: number): Take | undefined {
+    return this.#takes.get(id, () => this.shelf.take(id));
+  }
+
+  /** Take 0 holds the probes of every world. */
+  isNative(take: number): boolean {
+    return take === 0 || this.take(take)?.world === this.from?.world;
+  }
+
+  catalog(server: string): Catalog {
+    let catalog = this.#catalogs.get(server);
+    if (!catalog) {
+      catalog = new Catalog(this.recordings(this.lane(server, "tools/list")));
+      this.#catalogs.set(server, catalog);
+    }
+    return catalog;
+  }
+
+  call(ask: Ask): Call {
+    if (!ask.tool) return new Call(ask, undefined, NO_RULE);
+    return new Call(ask, this.catalog(ask.server).find(ask.tool)?.definition, this.#rule(ask.server, ask.tool));
+  }
+
+  recording(id: number): Recording | undefined {
+    const load = (): Recording | undefined => this.#load(this.shelf.row(id));
+    return this.#recordings.get(id, load, (recording) => (recording?.size ?? 0) < CACHED_BYTES);
+  }
+
+  *recordings(candidates: readonly Candidates[]): Generator<Recording> {
+    for (const { ids } of candidates) {
+      for (const id of ids) {
+        const recording = this.recording(id);
+        if (recording) yield recording;
+      }
+    }
+  }
+
+  withKey(key: string): Candidates[] {
+    return this.#byKey.get(
+      key,
+      () => this.rank(this.shelf.withKey(key)),
+      () => key.length < CACHED_BYTES,
+    );
+  }
+
+  lane(server: string, method: string, tool?: string): Candidates[] {
+    return this.rank(this.shelf.inLane(server, method, tool));
+  }
+
+  /** The requests about the same thing as this call, under any name of its tool. */
+  withTarget(call: Call): Candidates[] {
+    const { server, tool } = call.ask;
+    const found = new Map<number, number[]>();
+    for (const alias of tool ? aliasesOf(this.rules, server, tool) : [""]) {
+      for (const [take, ids] of this.#targets(call, alias).get(call.targetKey) ?? []) {
+        found.set(
+          take,
+          [...(found.get(take) ?? []), ...ids].sort((a, b) => a - b),
+        );
+      }
+    }
+    return this.rank(found);
+  }
+
+  /** The take being served from, then the others of its world from the oldest, then those of other worlds from the newest. */
+  rank(found: Found): Candidates[] {
+    const place = ({ take, native }: Candidates): number =>
+      take === this.from?.id ? -1 : native && take ? take : 2 ** 50 - take;
+    return [...found]
+      .map(([take, ids]) => ({ take, ids, native: this.isNative(take) }))
+      .sort((a, b) => place(a) - place(b));
+  }
+
+  timeline(take: number): Timeline {
+    return this.#timelines.get(take, () => {
+      const lanes = this.#servers.flatMap((server) =>
+        [...this.shelf.firstCalls(server, take)].flatMap((row) => {
+          const tool = this.#askOf(row)?.tool ?? "";
+          const { effect } = classify(tool, this.catalog(server).find(tool)?.definition, this.#rule(server, tool));
+          return effect === "read" ? [] : [this.#loadAll(this.shelf.callsOf(server, tool, take))];
+        }),
+      );
+      return new Timeline(lanes);
+    });
+  }
+
+  /** What the client that made a recording had declared. */
+  capabilitiesOf({ era, call, connection, take }: Recording): JsonObject {
+    if (era === "modern") return asObject(metaOf(call.ask.params)[META.capabilities]);
+    return this.#capabilities.get(connection, () => {
+      const handshakes = this.withKey(askOf(call.ask.server, "initialize", {}).key).filter(
+        (found) => found.take === take,
+      );
+      for (const handshake of this.recordings(handshakes)) {
+        if (handshake.connection === connection) return asObject(handshake.call.ask.params.capabilities);
+      }
+      return {};
+    });
+  }
+
+  #rule(server: string, tool: string): ToolRule {
+    return this.rules.tools.size === 0
+      ? NO_RULE
+      : this.#toolRules.get(`${server}.${tool}`, () => ruleFor(this.rules, server, tool));
+  }
+
+  /** Requests by target key: those that share the call's rarest argument, or else all of the tool's. */
+  #targets(call: Call, tool: string): Map<string, Map<number, number[]>> {
+    const { server, method } = call.ask;
+    const properties = asObject(call.schema.properties);
+    // An argument that equals its default may be absent from the recording.
+    const given = Object.entries(tool ? call.target.arguments : {}).filter(
+      ([name]) => !jsonEquals(call.normal[name], asObject(properties[name]).default),
+    );
+    const size = (found: Found): number => [...found.values()].reduce((sum, ids) => sum + ids.length, 0);
+    let rarest: { label: string; found: Found } | undefined;
+    for (const [name, value] of given) {
+      const found = this.shelf.withArgument(server, tool, name, value);
+      if (found && (!rarest || size(found) < size(rarest.found))) rarest = { label: `${name}\n${value}`, found };
+      if (rarest && size(rarest.found) <= 8) break;
+    }
+    return this.#byTarget.get(`${server}\n${method}\n${tool}\n${rarest?.label ?? ""}`, () => {
+      const targets = new Map<string, Map<number, number[]>>();
+      for (const [take, ids] of rarest?.found ?? this.shelf.inLane(server, method, tool)) {
+        for (const id of ids) {
+          const ask = this.#askOf(this.shelf.row(id));
+          if (!ask) continue;
+          const { targetKey } = this.call(ask);
+          const takes = targets.get(targetKey) ?? new Map<number, number[]>();
+          if (!takes.get(take)?.push(id)) takes.set(take, [id]);
+          targets.set(targetKey, takes);
+        }
+      }
+      return targets;
+    });
+  }
+
+  #askOf(row: Row | undefined): Ask | undefined {
+    const message = row && readMessage(row.bytes);
+    if (!message) return undefined;
+    return askOfMessage(
+      this.#serverOf.get(row.connection, () => this.shelf.connection(row.connection)?.server ?? ""),
+      message,
+    );
+  }
+
+  #load(row: Row | undefined): Recording | undefined {
+    const ask = this.#askOf(row);
+    return row && ask && new Recording(row, this.shelf.parts(row), this.call(ask));
+  }
+
+  *#loadAll(rows: Iterable<Row>): Generator<Recording> {
+    for (const row of rows) {
+      const recording = this.#load(row);
+      if (recording) yield recording;
+    }
+  }
+}
