@@ -1,0 +1,71 @@
+import type { Readable, Writable } from "node:stream";
+import { LineSplitter } from "../wire/line-splitter.ts";
+import type { Frame } from "./link.ts";
+
+const EMPTY = Buffer.alloc(0);
+const NEWLINE = Buffer.from("\n");
+const SETTLE_MS = 20;
+const COPY_LIMIT = 65_536;
+
+export function readFrames(stream: Readable, onFrame: (frame: Frame) => void, onEnd?: () => void): void {
+  const splitter = new LineSplitter({
+    line: (bytes, terminated) => onFrame(terminated ? { bytes } : { bytes, unterminated: true }),
+    oversized: (oversized) => onFrame({ bytes: EMPTY, oversized }),
+  });
+  let ended = false;
+  const end = (): void => {
+    if (ended) return;
+    ended = true;
+    splitter.end();
+    onEnd?.();
+  };
+  stream.on("data", (chunk: Buffer) => splitter.push(chunk));
+  stream.on("end", end).on("error", end);
+}
+
+/** Writes frames as lines, in order, and says when the reader falls behind. */
+export class FrameWriter {
+  readonly #stream: Writable;
+  readonly #onCongested: (congested: boolean) => void;
+  /** Frames and callbacks that wait for a gap to pass. */
+  #held: (Frame | (() => void))[] | undefined;
+  #midLine = false;
+
+  constructor(stream: Writable, onCongested: (congested: boolean) => void) {
+    this.#stream = stream;
+    this.#onCongested = onCongested;
+    stream.on("drain", () => onCongested(false)).on("close", () => onCongested(false));
+  }
+
+  write(frame: Frame): void {
+    if (this.#held) {
+      this.#held.push(frame);
+      return;
+    }
+    if (!this.#stream.writable) return;
+    if (this.#midLine) this.#stream.write(NEWLINE);
+    this.#midLine = frame.unterminated === true;
+    const pieces = this.#midLine ? [frame.bytes] : [frame.bytes, NEWLINE];
+    let flowing = true;
+    for (const piece of frame.bytes.length < COPY_LIMIT ? [Buffer.concat(pieces)] : pieces)
+      flowing = this.#stream.write(piece);
+    if (!flowing && this.#stream.writable) this.#onCongested(true);
+    if (frame.settle) this.#hold();
+  }
+
+  /** Calls back once all that was written has left this process, or never can. */
+  flush(done: () => void): void {
+    if (this.#held) this.#held.push(done);
+    else if (this.#stream.writable) this.#stream.write(EMPTY, () => done());
+    else done();
+  }
+
+  #hold(): void {
+    const held: (Frame | (() => void))[] = [];
+    this.#held = held;
+    setTimeout(() => {
+      this.#held = undefined;
+      for (const item of held) typeof item === "function" ? this.flush(item) : this.write(item);
+    }, SETTLE_MS);
+  }
+}
