@@ -1,0 +1,33 @@
+import type { Attempt } from "../run/run-format.ts";
+import type { StageTake } from "../stage/stage.ts";
+import type { JsonObject } from "../wire/json.ts";
+
+/** All that an agent is given for one attempt. */
+export interface Assignment {
+  taskId: string;
+  /** From 1. */
+  attempt: number;
+  /** Complete, with `${workdir}` expanded. */
+  prompt: string;
+  /** Its servers and the way to each. Hidden tools, faults, the call limit and `roots/list` are dealt with behind them. */
+  take: StageTake;
+  /** Fires at a limit or when the run is stopped. The agent must then settle soon, with what it has. */
+  signal: AbortSignal;
+}
+
+export interface AgentResult extends Partial<Pick<Attempt, "ended" | "error" | "tokens" | "cost" | "turns">> {
+  /** Its final message. */
+  answer?: string;
+  /** Kept in the take's `meta`, such as the end of a command's stderr. */
+  meta?: JsonObject;
+}
+
+export interface Agent {
+  /** What reports call it, unless `--name` is given. */
+  readonly name: string;
+  /** What makes it this agent. It is stored, so it holds no secret, and a run resumes only if it is unchanged. */
+  readonly settings: JsonObject;
+  /** Called for several attempts at once. Rejecting, like `ended: "error"`, means that the set-up failed. */
+  attempt(assignment: Assignment): Promise<AgentResult>;
+  close?(): Promise<void>;
+}
