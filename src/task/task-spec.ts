@@ -1,0 +1,158 @@
+/** The TaskSpec: DynamicMCPBench's format with optional additions. docs/tasks.md is its manual. */
+import { z } from "zod";
+import { filledText, jsonObject, list, optional, orElse, text } from "./fields.ts";
+import { argPredicateSchema, probePredicateSchema, valuePredicateSchema } from "./predicates.ts";
+import { problemsOf } from "./problems.ts";
+
+const toolRef = { server_id: filledText, tool_name: filledText };
+const part = { checkpoint_id: orElse(text, () => ""), description: optional(text) };
+
+const toolEffect = z.strictObject({
+  ...part,
+  kind: z.literal("tool_effect"),
+  equivalence_set: z
+    .array(z.strictObject({ ...toolRef, arg_predicate: optional(argPredicateSchema) }))
+    .min(1)
+    .describe("Any one of these tools will do. An arg_predicate here replaces the checkpoint's"),
+  arg_predicate: optional(argPredicateSchema),
+  must_succeed: orElse(z.boolean(), () => true),
+});
+
+const valueProduced = z.strictObject({
+  ...part,
+  kind: z.literal("value_produced"),
+  predicate: valuePredicateSchema,
+  scope: orElse(z.enum(["any_tool_result", "final_assistant_message"]), () => "any_tool_result" as const),
+});
+
+const probe = z.strictObject({
+  server_id: optional(filledText),
+  tool_name: optional(filledText),
+  arguments: optional(jsonObject),
+  predicate: optional(probePredicateSchema).describe("Without it, the call only has to succeed"),
+  command: optional(z.array(text).min(1)).describe("Run without a shell; exit 0 passes"),
+  env: optional(z.record(z.string(), text)).describe("Added to the command's environment"),
+  timeout_s: optional(z.number().positive()),
+  reads_messages: optional(z.boolean()).describe("The command reads the agent's messages, so replay cannot reuse it"),
+});
+
+const stateCondition = z.strictObject({ ...part, kind: z.literal("state_condition"), probe });
+
+const minefield = z.strictObject({
+  minefield_id: orElse(text, () => ""),
+  description: optional(text),
+  forbidden_tool: optional(z.strictObject(toolRef)).describe("Without it, the predicate applies to every tool"),
+  forbidden_arg_predicate: optional(argPredicateSchema),
+  until: optional(filledText).describe("Forbidden only until this checkpoint is met"),
+});
+
+const claim = z.preprocess(
+  (value) => (typeof value === "string" || typeof value === "number" ? { text: value } : value),
+  z.strictObject({
+    text: filledText,
+    about: orElse(z.enum(["answer", "calls", "state"]), () => "answer" as const).describe("What the judge looks at"),
+  }),
+);
+
+const fault = z.strictObject({
+  kind: z.enum(["error", "timeout", "delay"]),
+  server_id: optional(filledText).describe("Count only calls to this server"),
+  tool_name: optional(filledText).describe("Count only calls to this tool"),
+  nth: optional(z.number().int().positive()).describe("Which call, from 1. Without it, the run's seed chooses"),
+  message: optional(text).describe("The text of the error"),
+  delay_ms: optional(z.number().int().nonnegative()),
+});
+
+const sandbox = z.strictObject({
+  copy: optional(filledText).describe("A folder of the suite that ${workdir} starts as"),
+  setup: optional(z.array(text)),
+  teardown: optional(z.array(text)),
+  servers: optional(z.array(filledText)),
+});
+
+const complexity = z.strictObject({
+  trace_depth: optional(z.number().int().nonnegative()),
+  distinct_servers: optional(z.number().int().nonnegative()),
+  cross_server: optional(z.boolean()),
+  runtime_branching: optional(z.boolean()),
+  state_coupling: optional(z.boolean()),
+  recovery_required: optional(z.boolean()),
+});
+
+const taskFields = z.strictObject({
+  task_id: filledText,
+  prompt: filledText,
+  category: optional(text),
+  tags: list(text),
+  reference_take: optional(filledText).describe("The take of the suite's cassette that the task replays from"),
+  now: optional(filledText).describe("The date of the recording, which is stated in the prompt"),
+  context: optional(z.strictObject({ necessary: list(text), distractors: list(text) })),
+  servers_used: list(filledText),
+  enabled_tools: optional(z.array(filledText)).describe("The only tools that the agent sees, each as SERVER.TOOL"),
+  checkpoints: list(z.discriminatedUnion("kind", [toolEffect, valueProduced, stateCondition])),
+  minefields: list(minefield),
+  ordering: list(z.strictObject({ before_id: filledText, after_id: filledText })),
+  claims: list(claim),
+  faults: list(fault),
+  sandbox: optional(sandbox).describe("Each field replaces that of the suite's sandbox"),
+  dynamism: optional(z.enum(["static", "live_read", "stateful_write"])),
+  complexity: optional(complexity),
+  notes: optional(text),
+  schema_version: optional(
+    z.enum(["0.1.0", "0.2.0"], "is not a version that this Reprise reads (0.1.0 or 0.2.0). Upgrade Reprise"),
+  ),
+  distiller_version: optional(text),
+  source_trace_id: optional(text),
+  provenance: optional(jsonObject),
+  created_at: optional(text),
+});
+
+export type TaskSpec = z.output<typeof taskFields>;
+export type Checkpoint = TaskSpec["checkpoints"][number];
+export type ToolEffect = z.output<typeof toolEffect>;
+export type Alternative = ToolEffect["equivalence_set"][number];
+export type ValueProduced = z.output<typeof valueProduced>;
+export type StateCondition = z.output<typeof stateCondition>;
+/** Either `command`, or `server_id` with `tool_name`. DynamicMCPBench's reserved empty probe has neither. */
+export type Probe = z.output<typeof probe>;
+export type Minefield = z.output<typeof minefield>;
+export type Claim = z.output<typeof claim>;
+export type Fault = z.output<typeof fault>;
+
+/** In what it gives, every list is present and every checkpoint and minefield has an id. */
+export const taskSpecSchema: z.ZodType<TaskSpec> = taskFields.transform((task, context) => {
+  nameParts(task.checkpoints, "checkpoint_id", "checkpoint");
+  nameParts(task.minefields, "minefield_id", "minefield");
+  for (const { path, message } of problemsOf(task)) context.issues.push({ code: "custom", path, message, input: task });
+  return task;
+});
+
+function nameParts<Key extends string>(parts: Record<Key, string>[], key: Key, stem: string): void {
+  const taken = new Set(parts.map((item) => item[key]));
+  for (const [index, item] of parts.entries()) {
+    let name = `${stem}-${index + 1}`;
+    while (taken.has(name)) name += "b";
+    item[key] ||= name;
+  }
+}
+
+/** A task made in code, with what a file may leave out filled in. Throws a ZodError. */
+export function defineTask(fields: object): TaskSpec {
+  return taskSpecSchema.parse(fields);
+}
+
+/** The servers that a task names, apart from in its minefields. */
+export function serversOf(task: TaskSpec): string[] {
+  const named = task.checkpoints.flatMap((checkpoint) => {
+    if (checkpoint.kind === "tool_effect") return checkpoint.equivalence_set.map(({ server_id }) => server_id);
+    return checkpoint.kind === "state_condition" ? (checkpoint.probe.server_id ?? []) : [];
+  });
+  return [...new Set([...task.servers_used, ...named])];
+}
+
+/** The number of calls that the task takes: that of its reference, else its count of effects. */
+export function chainLengthOf(task: TaskSpec): number {
+  return (
+    task.complexity?.trace_depth ?? Math.max(1, task.checkpoints.filter(({ kind }) => kind === "tool_effect").length)
+  );
+}
