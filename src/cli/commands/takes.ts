@@ -1,0 +1,104 @@
+import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
+import { type CassetteWriter, writeCassette } from "../../cassette/cassette-writer.ts";
+import { cutTake } from "../../cassette/copy.ts";
+import { RepriseError } from "../../reprise-error.ts";
+import { defineCommand } from "../command.ts";
+import { columns, plain, print, printJson, warn } from "../terminal.ts";
+
+export default defineCommand({
+  options: (yargs) =>
+    yargs
+      .positional("cassette", { type: "string", demandOption: true, describe: "A cassette or log" })
+      .option("rename", { type: "string", array: true, nargs: 2, describe: "Give take A the name B" })
+      .option("drop", { type: "string", describe: "Delete this take" })
+      .option("cut", { type: "boolean", describe: "End the live take and start the next" })
+      .option("json", { type: "boolean", describe: "A line of JSON per take" })
+      .conflicts({ rename: ["drop", "cut"], drop: "cut" })
+      .example("$0 takes demo.cassette --rename take-1 north-total", ""),
+
+  async run({ cassette: path, rename, drop, cut, json }) {
+    // Reading first refuses a missing file, which opening it to write would create.
+    const summaries = readCassette(path, (cassette) =>
+      rename || drop !== undefined || cut ? undefined : summarise(cassette),
+    );
+    if (!summaries) {
+      warn(
+        writeCassette(path, (cassette) =>
+          rename ? renameTake(cassette, rename) : drop === undefined ? cutLive(cassette) : dropTake(cassette, drop),
+        ),
+      );
+    } else if (json) for (const summary of summaries) await printJson(summary);
+    else {
+      const rows = summaries.map((take) => [
+        take.take,
+        take.status,
+        take.origin,
+        take.started_at.slice(0, 19),
+        String(take.calls),
+        take.servers.join(" "),
+        take.world,
+      ]);
+      await print(
+        columns([
+          ["TAKE", "STATUS", "ORIGIN", "STARTED", "CALLS", "SERVERS", "WORLD"],
+          ...rows.map((row) => row.map(plain)),
+        ]).join("\n"),
+      );
+    }
+    return 0;
+  },
+});
+
+interface Summary {
+  take: string;
+  status: string;
+  origin: string;
+  world: string;
+  task_id: string | null;
+  started_at: string;
+  servers: string[];
+  calls: number;
+}
+
+function summarise(cassette: CassetteReader): Summary[] {
+  return [...cassette.takes()].map((take) => {
+    let calls = 0;
+    for (const { tool } of cassette.exchanges(take)) if (tool !== undefined) calls++;
+    return {
+      take: take.name,
+      status: cassette.status(take),
+      origin: take.origin,
+      world: take.world,
+      task_id: take.taskId ?? null,
+      started_at: new Date(take.startedAt).toISOString(),
+      servers: [...new Set(cassette.connections(take).map(({ server }) => server))],
+      calls,
+    };
+  });
+}
+
+function renameTake(cassette: CassetteWriter, [from = "", name = "", ...more]: string[]): string {
+  if (more.length > 0) throw new RepriseError("usage", "Give --rename only once.");
+  cassette.updateTake(cassette.take(from), { name });
+  return `Renamed ${from} to ${name}.`;
+}
+
+function dropTake(cassette: CassetteWriter, name: string): string {
+  const take = cassette.take(name);
+  if (cassette.status(take) === "live") {
+    throw new RepriseError("take-live", `Take "${name}" is still being written. Stop its agent, or end it with --cut.`);
+  }
+  cassette.dropTakes([take]);
+  return `Dropped ${name}.`;
+}
+
+function cutLive(cassette: CassetteWriter): string {
+  const cuts = cassette
+    .liveSharedTakes()
+    .map((take) => `Ended ${take.name} and started ${cutTake(cassette, take).name}.`);
+  if (cuts.length > 0) return cuts.join("\n");
+  throw new RepriseError(
+    "take-not-live",
+    `${cassette.path} has no live take to cut. The next recording starts a new one anyway.`,
+  );
+}

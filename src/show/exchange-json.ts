@@ -1,0 +1,26 @@
+import { type Exchange, isFaithful, type Take } from "../cassette/records.ts";
+import { type CurePaths, curesFor } from "../replay/cure.ts";
+
+/** A line of `show --json`. The fields after `served` appear only where they apply. */
+export function exchangeJson(take: Take, exchange: Exchange, paths: CurePaths): object {
+  const { seq, server, method, tool, result, error, served, note } = exchange;
+  return {
+    take: take.name,
+    seq,
+    server,
+    method,
+    tool: tool ?? null,
+    arguments: exchange.arguments,
+    result,
+    error,
+    served: served ?? null,
+    reasons: note.reasons,
+    detail: note.detail ?? note.failure,
+    nearest: note.nearest,
+    cures: served && !isFaithful(served) ? curesFor(exchange, paths) : undefined,
+    redacted: note.redacted,
+    cancelled: exchange.cancelled || undefined,
+    rounds: exchange.rounds > 1 ? exchange.rounds : undefined,
+    probe: exchange.probe || undefined,
+  };
+}
