@@ -1,0 +1,35 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { PACKAGE_ROOT } from "../package-root.ts";
+import { messageOf } from "../reprise-error.ts";
+import { type Job, type JobOutcome, LIMITS } from "./job.ts";
+
+let worker: Worker | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Runs one call of a simulator, after those already asked for. The first starts QuickJS. Never rejects. */
+export function runInSandbox(job: Job): Promise<JobOutcome> {
+  const outcome = queue.then(() => runAlone(job));
+  queue = outcome;
+  return outcome;
+}
+
+async function runAlone(job: Job): Promise<JobOutcome> {
+  const deadline = AbortSignal.timeout(LIMITS.milliseconds);
+  let outcome: JobOutcome;
+  try {
+    worker ??= new Worker(join(PACKAGE_ROOT, "dist/simulator-worker.js"), { env: {}, execArgv: [] });
+    worker.ref();
+    worker.postMessage(job);
+    [outcome] = await once(worker, "message", { signal: deadline });
+  } catch (error) {
+    outcome = { fault: deadline.aborted ? `it took more than ${LIMITS.milliseconds / 1000} s` : messageOf(error) };
+  }
+  worker?.unref();
+  if ("fault" in outcome) {
+    void worker?.on("error", () => {}).terminate();
+    worker = undefined;
+  }
+  return outcome;
+}

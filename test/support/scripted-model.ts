@@ -1,0 +1,103 @@
+/**
+ * A scripted stand-in for a model's provider, on loopback. It speaks OpenAI's chat completions and Anthropic's messages,
+ * whole or streamed, and answers 400 to a request that the real ones would refuse. No model is involved.
+ */
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text as readText } from "node:stream/consumers";
+import { anthropic, openai } from "./scripted-dialects.ts";
+
+export const SCRIPTED_KEY = "scripted-key-0123456789abcdef";
+
+export interface ModelRequest {
+  model: string;
+  system: string;
+  /** The first and the last user message. */
+  prompt: string;
+  last: string;
+  /** The names of the tools on offer. */
+  tools: string[];
+  /** The text of each tool result so far. */
+  results: string[];
+  /** How many times the model has already spoken in this conversation. */
+  turn: number;
+  body;
+  headers;
+}
+
+export interface ModelReply {
+  text?: string;
+  /** Sent as the text. */
+  json?: unknown;
+  /** Arguments given as a string are sent as they stand, so they can be malformed. */
+  calls?: { name: string; arguments?: unknown }[];
+  /** OpenAI's `finish_reason`, such as `length` or `content_filter`. */
+  finish?: string;
+  /** An HTTP error, whose message is `text`. */
+  status?: number;
+  headers?: Record<string, string>;
+  /** Drops the connection halfway through the reply. */
+  cut?: boolean;
+  /** The default is 100 in and 10 out. */
+  usage?: { input: number; output: number; cost?: number };
+}
+
+type Reply = string | ModelReply;
+
+/** A list is played by turn: its Nth item answers a conversation in which the model has spoken N times. */
+export type Script = Reply[] | ((request: ModelRequest) => Reply | Promise<Reply>);
+
+export async function scriptedModel(script: Script, { key = SCRIPTED_KEY } = {}) {
+  const requests: ModelRequest[] = [];
+  /** What was wrong with each request that was refused, and what the script threw. */
+  const faults: string[] = [];
+  const server = createServer(async (incoming, outgoing) => {
+    const fail = (status: number, message: string, headers = {}) => {
+      outgoing.writeHead(status, { "content-type": "application/json", ...headers });
+      outgoing.end(JSON.stringify({ type: "error", error: { type: "scripted_error", message } }));
+    };
+    const dialect = { "/v1/chat/completions": openai, "/v1/messages": anthropic }[incoming.url?.split("?")[0] ?? ""];
+    if (!dialect || incoming.method !== "POST") return fail(404, `There is no ${incoming.method} ${incoming.url}.`);
+    const given = dialect.keyOf(incoming.headers);
+    if (given !== key) return fail(401, `Incorrect API key provided: ${given}.`);
+    try {
+      const body = JSON.parse(await readText(incoming));
+      const request = { ...dialect.read(body), model: body.model, body, headers: incoming.headers };
+      requests.push(request);
+      const said = Array.isArray(script) ? script[Math.min(request.turn, script.length - 1)] : await script(request);
+      const reply: ModelReply = typeof said === "string" ? { text: said } : said;
+      if (reply.status) return fail(reply.status, reply.text ?? "The script refuses.", reply.headers);
+      const turn = {
+        model: body.model,
+        text: reply.json === undefined ? reply.text : JSON.stringify(reply.json),
+        calls: (reply.calls ?? []).map(({ name, arguments: args = {} }, index) => ({
+          id: `call_${requests.length}_${index}`,
+          name,
+          arguments: typeof args === "string" ? args : JSON.stringify(args),
+        })),
+        finish: reply.finish ?? (reply.calls?.length ? "tool_calls" : "stop"),
+        usage: reply.usage ?? { input: 100, output: 10 },
+      };
+      const payload = body.stream ? dialect.stream(turn) : JSON.stringify(dialect.whole(turn));
+      outgoing.writeHead(200, { "content-type": body.stream ? "text/event-stream" : "application/json" });
+      if (reply.cut) outgoing.write(payload.slice(0, payload.length / 2), () => outgoing.destroy());
+      else outgoing.end(payload);
+    } catch (error) {
+      faults.push(String(error));
+      fail(400, String(error));
+    }
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  return {
+    /** For `--base-url`. */
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    key,
+    env: { OPENAI_API_KEY: key, ANTHROPIC_API_KEY: key },
+    requests,
+    faults,
+    close() {
+      server.closeAllConnections();
+      return new Promise((resolve) => server.close(resolve));
+    },
+  };
+}
