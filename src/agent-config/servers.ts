@@ -1,0 +1,70 @@
+import { basename, dirname, resolve } from "node:path";
+import { parseEntry } from "../document/document.ts";
+import { decodeText } from "../document/text.ts";
+import { asObject, asString, type Json, type JsonObject } from "../wire/json.ts";
+import { headersFromEnv, headersOf, type Transport, transportOf } from "./remote.ts";
+import { envOf, hasServerTable, type Site, sitesOf, urlKeyOf, wordsOf } from "./sites.ts";
+import { isToml, tomlSyntax } from "./toml-syntax.ts";
+import { variableTranslator, workspaceOf } from "./variables.ts";
+import { runsReprise, splitLine, unwrappedFields } from "./wrapped-entry.ts";
+
+/** How to reach one server. Variables are spelled `${env:NAME}` and are not yet expanded. */
+export interface ServerEntry {
+  command?: string;
+  args?: string[];
+  env?: Record<string, string>;
+  cwd?: string;
+  url?: string;
+  headers?: Record<string, string>;
+  transport?: Transport;
+}
+
+/**
+ * The enabled servers of any agent's config, as they are without `wrap`. Nothing if the file is no agent's config,
+ * which leaves it to be read as a reprise.yaml.
+ */
+export function agentServers(path: string, input: string | Uint8Array): Record<string, ServerEntry> | undefined {
+  const text = decodeText(path, input);
+  const toml = isToml(path, text);
+  const config = toml ? tomlSyntax(path).parse(text) : asObject(parseEntry(path, text).value);
+  if (!toml && (!hasServerTable(config) || isRepriseConfig(path, config))) return undefined;
+  const translate = toml ? (plain: string) => plain : variableTranslator(path);
+  const servers = sitesOf(config)
+    .filter(({ isDisabled, project }) => !isDisabled && (project === undefined || resolve(project) === process.cwd()))
+    .map((site) => [site.server, entryOf(path, { ...site, fields: unwrappedFields(site) ?? site.fields }, translate)]);
+  return Object.fromEntries(servers.filter(([, entry]) => entry));
+}
+
+/** VS Code also lists its servers under "servers". */
+function isRepriseConfig(path: string, config: JsonObject): boolean {
+  if (!("servers" in config)) return false;
+  const isNamedSo = /^reprise|\.ya?ml$/i.test(basename(path));
+  const hasSandbox = ["copy", "setup", "teardown", "servers"].some((key) => key in asObject(config.sandbox));
+  return isNamedSo || hasSandbox || ["tools", "shared_state", "redact"].some((key) => key in config);
+}
+
+function entryOf(path: string, site: Site, translate: (text: string) => string): ServerEntry | undefined {
+  const { fields } = site;
+  const text = (value: Json | undefined): string => translate(String(value));
+  const texts = (values: JsonObject): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(values).flatMap(([name, value]) => (value === null ? [] : [[name, text(value)]])),
+    );
+  const written = wordsOf(site);
+  const words = runsReprise(written) && written.includes("--") ? written.slice(written.indexOf("--") + 1) : written;
+  const [command, ...args] = (splitLine(words) ?? words).map(text);
+  if (command) {
+    const workspace = site.project ?? workspaceOf(path);
+    const cwd = asString(fields.cwd) ? resolve(workspace ?? dirname(path), text(fields.cwd)) : workspace;
+    const isVariable = asString(fields.cwd) && text(fields.cwd).startsWith("${");
+    return present({ command, args, env: texts(envOf(site)), cwd: isVariable ? text(fields.cwd) : cwd });
+  }
+  const urlKey = urlKeyOf(fields);
+  if (!urlKey) return undefined;
+  const headers = { ...texts(headersOf(fields)), ...headersFromEnv(fields) };
+  return present({ url: text(fields[urlKey]), headers, transport: transportOf(fields) });
+}
+
+function present(entry: ServerEntry): ServerEntry {
+  return Object.fromEntries(Object.entries(entry).filter(([, value]) => value && Object.keys(value).length > 0));
+}
