@@ -1,0 +1,16 @@
+import { Gate } from "../cassette/gate.ts";
+import { findSecrets } from "../cassette/secrets.ts";
+import type { Config } from "./config.ts";
+import { secretPattern } from "./secret-pattern.ts";
+import { expandSetVariables, mapValues } from "./variables.ts";
+
+/** Knows the secrets of every server in the config, since one server's answer may hold another's. */
+export function gateFor(config: Config, { workdirs }: { workdirs?: readonly string[] } = {}): Gate {
+  const configured = config.redact.env;
+  const ofServers = Object.values(config.servers).flatMap(({ env, headers, url = "" }) => {
+    const given = { ...mapValues(env, expandSetVariables), ...(url && { url: expandSetVariables(url) }) };
+    return findSecrets({ env: given, headers: mapValues(headers, expandSetVariables), configured }).secrets;
+  });
+  const secrets = [...findSecrets({ env: process.env, configured }).secrets, ...ofServers];
+  return new Gate({ secrets, patterns: config.redact.patterns.map(secretPattern), workdirs });
+}

@@ -1,0 +1,92 @@
+import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { EXIT, RepriseError } from "../reprise-error.ts";
+import { canonicalJson, type Json } from "../wire/json.ts";
+import type { Config, SandboxSpec, ServerConfig } from "./config.ts";
+import { gateFor } from "./config-gate.ts";
+import { usesSandbox } from "./variables.ts";
+import { describeFiles, hashFile } from "./world-files.ts";
+
+/** All that is known of a sandbox before one is made. */
+export interface SandboxPlan {
+  /** The config's folder, where hooks run. */
+  dir: string;
+  /** An absolute path. */
+  copy: string | undefined;
+  setup: readonly string[] | undefined;
+  teardown: readonly string[] | undefined;
+  /** The servers that it resets. */
+  servers: readonly string[];
+  /** `sandbox-STATE-COMMANDS`: a hash of its files and hooks, then one of the commands of the servers that it resets. */
+  world: string;
+  /** Takes the config's secrets out of a hook's output. */
+  hide(text: string): string;
+}
+
+const plans = new WeakMap<Config, Map<string, SandboxPlan>>();
+
+/** Undefined if the config has no sandbox and no server asks for one. `own` is a task's, whose fields win. */
+export function planSandbox(config: Config, own?: SandboxSpec): SandboxPlan | undefined {
+  const using = Object.entries(config.servers).flatMap(([name, server]) => (needsSandbox(server) ? [name] : []));
+  if (!config.sandbox && !own && using.length === 0) return undefined;
+  const given = Object.entries(own ?? {}).filter(([, value]) => value !== undefined);
+  const spec: SandboxSpec = { ...config.sandbox, ...Object.fromEntries(given) };
+  const known = plans.get(config) ?? new Map<string, SandboxPlan>();
+  const plan = known.get(canonicalJson(spec)) ?? newPlan(config, spec, spec.servers ?? using);
+  plans.set(config, known.set(canonicalJson(spec), plan));
+  return plan;
+}
+
+/** The part of a sandbox's world that names its files and hooks. Undefined for any other world. */
+export function stateOf(world: string): string | undefined {
+  return /^sandbox-([0-9a-f]{12})-/.exec(world)?.[1];
+}
+
+export function needsSandbox({
+  command = "",
+  args = [],
+  env = {},
+  cwd = "",
+  url = "",
+  headers = {},
+}: ServerConfig): boolean {
+  return [command, ...args, ...Object.values(env), cwd, url, ...Object.values(headers)].some(usesSandbox);
+}
+
+function newPlan(config: Config, spec: SandboxSpec, servers: readonly string[]): SandboxPlan {
+  const { dir, path, servers: all } = config;
+  const unknown = servers.find((name) => !Object.hasOwn(all, name));
+  if (unknown !== undefined) {
+    throw new RepriseError("sandbox-server", `sandbox.servers names "${unknown}", which is no server of ${path}.`);
+  }
+  const copy = spec.copy === undefined ? undefined : resolve(dir, spec.copy);
+  if (copy !== undefined && !statSync(copy, { throwIfNoEntry: false })?.isDirectory()) {
+    const message = `sandbox.copy needs a folder, and ${copy} is none. Make it, or change ${path}.`;
+    throw new RepriseError("sandbox-copy", message, EXIT.setup);
+  }
+  const [setup, teardown] = [spec.setup, spec.teardown].map((words) => (words?.length ? words : undefined));
+  const hooks = [setup, teardown].map((words = []) => words.map((word) => [word, scriptHash(dir, word)]));
+  const state = hashOf([copy === undefined ? [] : [...describeFiles(copy)], hooks]);
+  const commands = hashOf(
+    [...servers].sort().map((name) => {
+      const { command, args = [], env = {}, cwd, url } = all[name] ?? {};
+      return { name, command, args, env, cwd, url };
+    }),
+  );
+  const hide = (text: string): string => gateFor(config).passText(text);
+  return { dir, copy, setup, teardown, servers, world: `sandbox-${state}-${commands}`, hide };
+}
+
+/** A hook's word may name a script or its data in the suite, and then the content counts too. */
+function scriptHash(dir: string, word: string): string | null {
+  try {
+    return !isAbsolute(word) && statSync(resolve(dir, word)).isFile() ? hashFile(resolve(dir, word)) : null;
+  } catch {
+    return null;
+  }
+}
+
+function hashOf(value: Json): string {
+  return createHash("sha256").update(canonicalJson(value)).digest("hex").slice(0, 12);
+}

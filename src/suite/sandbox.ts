@@ -1,0 +1,61 @@
+import { cp, realpath } from "node:fs/promises";
+import { EXIT, messageOf, RepriseError } from "../reprise-error.ts";
+import { environmentOf, runHook } from "./hook.ts";
+import { type Claim, claimAbandoned, claimNew, release } from "./sandbox-ledger.ts";
+import type { SandboxPlan } from "./sandbox-plan.ts";
+import { expandVariables, type Place } from "./variables.ts";
+
+/** A fresh folder, filled and set up, for one take. */
+export interface Sandbox extends Place {
+  world: string;
+  /** The servers that it resets. */
+  servers: readonly string[];
+  /** What hooks and command probes get beside the environment. */
+  env: Record<string, string>;
+  /** Expands `${workdir}`, `${sandbox_id}` and `${env:NAME}` in a word of the user's config. */
+  expand(text: string): string;
+  /** Runs `teardown` and removes the folder, even if that fails; then it rejects. Safe to call twice. */
+  close(): Promise<void>;
+}
+
+const cleared = new WeakMap<SandboxPlan, Promise<void>>();
+
+/** Rejects with a set-up error if the copy or `setup` fails, once `teardown` has run and the folder is gone. */
+export async function openSandbox(plan: SandboxPlan): Promise<Sandbox> {
+  if (!cleared.has(plan)) cleared.set(plan, clearAbandoned(plan));
+  await cleared.get(plan);
+  const claim = claimNew(plan);
+  const place = { workdir: claim.workdir, id: claim.id };
+  let closing: Promise<void> | undefined;
+  const close = (): Promise<void> => {
+    closing ??= clear(plan, claim);
+    return closing;
+  };
+  try {
+    const options = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
+    if (plan.copy) await cp(await realpath(plan.copy), place.workdir, options);
+    await runHook(plan, "setup", place);
+  } catch (error) {
+    const cause = error instanceof RepriseError ? error.message : `Cannot make the sandbox: ${messageOf(error)}`;
+    const also = await close().then(
+      () => "",
+      (second: unknown) => `\n${messageOf(second)}`,
+    );
+    throw new RepriseError("sandbox-setup", cause + also, EXIT.setup);
+  }
+  const expand = (text: string): string => expandVariables(text, "The suite", place);
+  return { ...place, world: plan.world, servers: plan.servers, env: environmentOf(place), expand, close };
+}
+
+async function clear(plan: SandboxPlan, claim: Claim): Promise<void> {
+  try {
+    if (claim.needsTeardown) await runHook(plan, "teardown", claim);
+  } finally {
+    release(claim);
+  }
+}
+
+async function clearAbandoned(plan: SandboxPlan): Promise<void> {
+  // Its owner may have died before `setup` made anything, so a teardown that fails here says nothing of this run.
+  for (const claim of claimAbandoned(plan)) await clear(plan, claim).catch(() => {});
+}
