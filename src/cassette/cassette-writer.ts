@@ -1,7 +1,7 @@
 import { RepriseError } from "../reprise-error.ts";
 import { type JsonObject, stringifyJson } from "../wire/json.ts";
 import { CassetteReader } from "./cassette-reader.ts";
-import { openForWriting } from "./database.ts";
+import { openForWriting, openInMemory } from "./database.ts";
 import { Gate } from "./gate.ts";
 import { isAlive, ownerOf } from "./owner.ts";
 import { type Connection, KINDS, type Origin, type Row, SERVED, type Take, type TakeEvent } from "./records.ts";
@@ -46,6 +46,11 @@ export class CassetteWriter extends CassetteReader {
 
   static override open(path: string, gate: Gate = new Gate()): CassetteWriter {
     return new CassetteWriter(new Store(path, openForWriting(path)), gate);
+  }
+
+  /** A log that leaves no file. */
+  static inMemory(gate: Gate = new Gate()): CassetteWriter {
+    return new CassetteWriter(new Store("the log", openInMemory()), gate);
   }
 
   constructor(store: Store, gate: Gate) {

@@ -8,6 +8,8 @@ import { APPLICATION_ID, FORMAT_VERSION, migrate, PAGE_SIZE, versionOf } from ".
 import { damaged, foreign, storageError } from "./storage-error.ts";
 
 const BUSY_TIMEOUT_MS = 30_000;
+/** No file can have this name. */
+const IN_MEMORY = "\0";
 
 export interface OpenDatabase {
   db: Sqlite.Database;
@@ -17,7 +19,7 @@ export interface OpenDatabase {
 /** `require` skips the export scan that importing CommonJS costs, and commands that open no cassette skip it all. */
 function connect(path: string, options: Sqlite.Options = {}): Sqlite.Database {
   const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
-  return new Database(resolve(path), { timeout: BUSY_TIMEOUT_MS, ...options });
+  return new Database(path === IN_MEMORY ? ":memory:" : resolve(path), { timeout: BUSY_TIMEOUT_MS, ...options });
 }
 
 /** Opens a cassette without ever creating or changing it. */
@@ -94,6 +96,12 @@ export function openForWriting(path: string): OpenDatabase {
     opened?.close();
     throw storageError(path, error);
   }
+}
+
+export function openInMemory(): OpenDatabase {
+  const db = connect(IN_MEMORY);
+  migrate(db);
+  return { db, close: db.close.bind(db) };
 }
 
 /** SQLite does not wait for the lock that a change of journal mode needs. */
