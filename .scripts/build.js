@@ -8,7 +8,7 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { cli: "src/cli/main.ts" },
+  entryPoints: { cli: "src/cli/main.ts", "simulator-worker": "src/simulate/simulator-worker.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
