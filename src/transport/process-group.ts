@@ -2,7 +2,9 @@ import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process"
 import { createRequire } from "node:module";
 import type { Socket } from "node:net";
 
-const WINDOWS = process.platform === "win32";
+function onWindows(): boolean {
+  return process.platform === "win32";
+}
 
 /** Under the 2 s that clients leave between their own SIGTERM and SIGKILL. */
 export const KILL_AFTER_MS = 1500;
@@ -25,7 +27,7 @@ for id in $groups; do kill -s KILL -- "-$id"; done`;
 let watchdog: ChildProcess | undefined;
 
 function tellWatchdog(line: string): void {
-  if (WINDOWS) return;
+  if (onWindows()) return;
   if (!watchdog) {
     const env = { PATH: "/usr/bin:/bin" };
     watchdog = spawn("/bin/sh", ["-c", WATCHDOG], {
@@ -49,14 +51,14 @@ export class ProcessGroup {
 
   constructor(command: string, args: readonly string[], options: SpawnOptions) {
     // cross-spawn finds `.cmd` shims and quotes for cmd.exe. Elsewhere it adds nothing but its load time.
-    const start: typeof spawn = WINDOWS ? createRequire(import.meta.url)("cross-spawn") : spawn;
-    this.child = start(command, args, { ...options, detached: !WINDOWS, windowsHide: true });
+    const start: typeof spawn = onWindows() ? createRequire(import.meta.url)("cross-spawn") : spawn;
+    this.child = start(command, args, { ...options, detached: !onWindows(), windowsHide: true });
     const { pid } = this.child;
     if (pid === undefined) return;
     tellWatchdog(`+${pid}`);
     this.child.once("exit", () => {
       clearTimeout(this.#killTimer);
-      if (!WINDOWS) this.signal("SIGKILL");
+      if (!onWindows()) this.signal("SIGKILL");
       this.#gone = true;
       tellWatchdog(`-${pid}`);
     });
@@ -66,7 +68,7 @@ export class ProcessGroup {
     const { pid } = this.child;
     if (pid === undefined || this.#gone) return;
     try {
-      if (WINDOWS) spawn("taskkill", ["/pid", String(pid), "/T", "/F"], { stdio: "ignore" }).on("error", () => {});
+      if (onWindows()) spawn("taskkill", ["/pid", String(pid), "/T", "/F"], { stdio: "ignore" }).on("error", () => {});
       else process.kill(-pid, signal);
     } catch {
       // The group is already empty.
