@@ -1,13 +1,8 @@
 /** The kinds of field that task files are made of, lenient about how people and Python write them. */
 import { z } from "zod";
-import { ExactNumber } from "../wire/exact-number.ts";
 import type { Json, JsonObject } from "../wire/json.ts";
 
-/** An unquoted number or boolean where text is meant is that text. */
-export const text = z.preprocess(
-  (value) => (/^(?:number|bigint|boolean)$/.test(typeof value) || value instanceof ExactNumber ? String(value) : value),
-  z.string(),
-);
+export const text = z.string();
 
 export const filledText = text.refine((value) => value.trim() !== "", "must not be empty");
 

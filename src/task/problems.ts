@@ -29,7 +29,7 @@ function* repeated<Key extends string>(parts: Record<Key, string>[], field: stri
 function probeProblem(probe: Probe): string | undefined {
   const calls = probe.server_id ?? probe.tool_name ?? probe.arguments ?? probe.predicate;
   if (probe.command) return calls === undefined ? undefined : "is either a command or a tool call, not both";
-  if (probe.env ?? probe.reads_messages) return "has env or reads_messages, which need a command";
+  if (probe.env) return "has env, which needs a command";
   if (calls !== undefined && !(probe.server_id && probe.tool_name)) return "needs both server_id and tool_name";
   return undefined;
 }

@@ -30,10 +30,11 @@ const probe = z.strictObject({
   tool_name: optional(filledText),
   arguments: optional(jsonObject),
   predicate: optional(probePredicateSchema).describe("Without it, the call only has to succeed"),
-  command: optional(z.array(text).min(1)).describe("Run without a shell; exit 0 passes"),
+  command: optional(z.array(text).min(1)).describe(
+    "Run without a shell; exit 0 passes. ${messages} is a file of the agent's messages",
+  ),
   env: optional(z.record(z.string(), text)).describe("Added to the command's environment"),
   timeout_s: optional(z.number().positive()),
-  reads_messages: optional(z.boolean()).describe("The command reads the agent's messages, so replay cannot reuse it"),
 });
 
 const stateCondition = z.strictObject({ ...part, kind: z.literal("state_condition"), probe });
@@ -46,24 +47,32 @@ const minefield = z.strictObject({
   until: optional(filledText).describe("Forbidden only until this checkpoint is met"),
 });
 
-const claim = z.preprocess(
-  (value) => (typeof value === "string" || typeof value === "number" ? { text: value } : value),
-  z.strictObject({
-    text: filledText,
-    about: orElse(z.enum(["answer", "calls", "state"]), () => "answer" as const).describe("What the judge looks at"),
-  }),
-);
+const claim = z
+  .union([
+    filledText,
+    z.strictObject({
+      text: filledText,
+      about: optional(z.enum(["answer", "calls", "state"])).describe("What the judge looks at; the answer by default"),
+    }),
+  ])
+  .transform((given) => (typeof given === "string" ? { text: given, about: undefined } : given))
+  .transform((given) => ({ text: given.text, about: given.about ?? "answer" }));
+
+const count = z.number().int().positive();
 
 const fault = z.strictObject({
   kind: z.enum(["error", "timeout", "delay"]),
   server_id: optional(filledText).describe("Count only calls to this server"),
   tool_name: optional(filledText).describe("Count only calls to this tool"),
-  nth: optional(z.number().int().positive()).describe("Which call, from 1. Without it, the run's seed chooses"),
+  nth: optional(z.union([count, z.tuple([count, count])])).describe(
+    "Which call, from 1, or a range for the seed to choose in",
+  ),
+  times: optional(count).describe("How many calls in a row"),
   message: optional(text).describe("The text of the error"),
   delay_ms: optional(z.number().int().nonnegative()),
 });
 
-const sandbox = z.strictObject({
+export const sandboxSchema = z.strictObject({
   copy: optional(filledText).describe("A folder of the suite that ${workdir} starts as"),
   setup: optional(z.array(text)),
   teardown: optional(z.array(text)),
@@ -94,7 +103,7 @@ const taskFields = z.strictObject({
   ordering: list(z.strictObject({ before_id: filledText, after_id: filledText })),
   claims: list(claim),
   faults: list(fault),
-  sandbox: optional(sandbox).describe("Each field replaces that of the suite's sandbox"),
+  sandbox: optional(sandboxSchema).describe("Each field replaces that of the suite's sandbox"),
   dynamism: optional(z.enum(["static", "live_read", "stateful_write"])),
   complexity: optional(complexity),
   notes: optional(text),
@@ -117,6 +126,7 @@ export type StateCondition = z.output<typeof stateCondition>;
 export type Probe = z.output<typeof probe>;
 export type Minefield = z.output<typeof minefield>;
 export type Claim = z.output<typeof claim>;
+export type SandboxSpec = z.output<typeof sandboxSchema>;
 export type Fault = z.output<typeof fault>;
 
 /** In what it gives, every list is present and every checkpoint and minefield has an id. */

@@ -1,0 +1,101 @@
+import { isObject, type Json, type JsonObject } from "../wire/json.ts";
+import { type Condition, conditionsOf, equalling } from "./conditions.ts";
+import type { ArgPredicate } from "./predicates.ts";
+
+/** A condition that a call's arguments do not meet. */
+export interface Mismatch {
+  argument: string;
+  expected: string;
+  /** Undefined if the argument was left out. */
+  actual: Json | undefined;
+  /** A regex ran out of steps, so the condition may hold after all. */
+  unsure: boolean;
+}
+
+interface Demand {
+  argument: string;
+  /** What is left of the argument's path. */
+  rest: string;
+  condition: Condition;
+}
+
+/** An argument predicate, ready for many calls. */
+export class ArgumentMatch {
+  readonly #demands: Demand[];
+
+  constructor({ must_include = {}, must_match = {} }: ArgPredicate = {}, fair = true) {
+    const conditions = [
+      ...Object.entries(must_include).map(([name, value]) => [name, [equalling(value ?? null, fair)]] as const),
+      ...Object.entries(must_match).map(([name, matcher]) => [name, conditionsOf(matcher, fair)] as const),
+    ];
+    this.#demands = conditions.flatMap(([argument, all]) =>
+      all.map((condition) => ({ argument, rest: argument, condition })),
+    );
+  }
+
+  get size(): number {
+    return this.#demands.length;
+  }
+
+  /** The values that some argument must equal. */
+  get literals(): string[] {
+    return this.#demands.flatMap(({ condition }) => condition.literal ?? []);
+  }
+
+  /** Empty if the predicate holds. */
+  mismatches(args: JsonObject): Mismatch[] {
+    return within(args, "", this.#demands);
+  }
+}
+
+const prepared = new WeakMap<ArgPredicate, ArgumentMatch>();
+
+/** Whether arguments certainly meet a predicate, by the fair rules. */
+export function matchesArguments(predicate: ArgPredicate, args: JsonObject): boolean {
+  const match = prepared.get(predicate) ?? new ArgumentMatch(predicate);
+  prepared.set(predicate, match);
+  return match.mismatches(args).length === 0;
+}
+
+/** Demands whose paths pass through one list must all hold for one of its items. */
+function within(value: Json | undefined, name: string, demands: readonly Demand[]): Mismatch[] {
+  const found: Mismatch[] = [];
+  let deeper: Map<string, Demand[]> | undefined;
+  for (const demand of demands) {
+    const { argument, rest, condition } = demand;
+    // A field whose own name holds a dot wins over a path.
+    const step = isObject(value) && Object.hasOwn(value, rest) ? rest : (/^(?:\[\]|.[^.[]*)/s.exec(rest)?.[0] ?? "");
+    if (step === rest && step !== "[]") {
+      const actual = rest === "" ? value : fieldOf(value, rest);
+      const holds = actual !== undefined && condition.holds(actual, rest || name);
+      if (!holds) found.push({ argument, expected: condition.expected, actual, unsure: holds === null });
+    } else {
+      deeper ??= new Map();
+      const next = { ...demand, rest: rest.slice(step.length).replace(/^\./, "") };
+      deeper.set(step, [...(deeper.get(step) ?? []), next]);
+    }
+  }
+  for (const [step, inner] of deeper ?? []) {
+    found.push(...(step === "[]" ? bestItem(value, name, inner) : within(fieldOf(value, step), step, inner)));
+  }
+  return found;
+}
+
+function bestItem(value: Json | undefined, name: string, demands: readonly Demand[]): Mismatch[] {
+  let best: Mismatch[] | undefined;
+  for (const item of Array.isArray(value) ? value : [value]) {
+    const found = within(item, name, demands);
+    if (!best || weightOf(found) < weightOf(best)) best = found;
+    if (best.length === 0) break;
+  }
+  return best ?? within(undefined, name, demands);
+}
+
+/** How far arguments are from a predicate: 0 if they meet it, and below 1 if they may. */
+export function weightOf(mismatches: readonly Mismatch[]): number {
+  return mismatches.length === 0 ? 0 : Math.max(0.5, mismatches.filter(({ unsure }) => !unsure).length);
+}
+
+function fieldOf(value: Json | undefined, name: string): Json | undefined {
+  return isObject(value) && Object.hasOwn(value, name) ? value[name] : undefined;
+}

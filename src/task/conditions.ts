@@ -1,0 +1,111 @@
+/** What each part of a matcher asks of one argument, under each scoring. */
+import { normalPath } from "../replay/arguments.ts";
+import { FREE_TEXT, PATH_NAME, plainName, QUERIES, SQL } from "../replay/vocabulary.ts";
+import { canonicalNumber } from "../wire/exact-number.ts";
+import { isNumber, isObject, type Json, jsonEquals, type Leaf, leavesOf, stringifyJson } from "../wire/json.ts";
+import { WORKDIR } from "../wire/workdir.ts";
+import { normalText } from "./normal-text.ts";
+import { Haystack, Phrase } from "./phrase.ts";
+import type { Matcher } from "./predicates.ts";
+import { regexOf } from "./regex/regex.ts";
+import { not, some, type Truth } from "./truth.ts";
+
+export interface Condition {
+  /** Completes "the argument must ...". */
+  expected: string;
+  /** The text that an argument must hold to meet it, if there is one. */
+  literal?: string;
+  /** `name` is that of the nearest enclosing field. */
+  holds(value: Json, name: string): Truth;
+}
+
+const PROSE = /(?:content|text|body|message|description|comment|observation|note|title|subject|summary)s?$/;
+
+/** Whether an argument holds wording. All others are identifiers, whose case counts. */
+export function isProse(name: string, value: string): boolean {
+  const plain = plainName(name);
+  return (FREE_TEXT.has(plain) || QUERIES.has(plain) || PROSE.test(plain)) && !SQL.test(value);
+}
+
+export function isPath(name: string, value: string): boolean {
+  return value.startsWith(WORKDIR) || (PATH_NAME.test(plainName(name)) && !value.includes("://"));
+}
+
+export function conditionsOf(matcher: Matcher, fair: boolean): Condition[] {
+  const { equals, starts_with, contains, contains_all = [], other_than, regex } = matcher;
+  const conditions: Condition[] = [];
+  if (equals !== undefined && equals !== null) conditions.push(equalling(equals, fair));
+  if (starts_with !== undefined) conditions.push(starting(starts_with, fair));
+  for (const part of contains === undefined ? contains_all : [contains, ...contains_all]) {
+    conditions.push(containing(part, fair));
+  }
+  if (other_than) {
+    const allowed = other_than.map((value) => equalling(value, fair));
+    const holds: Condition["holds"] = (value, name) => not(some(allowed, (one) => one.holds(value, name)));
+    conditions.push({ expected: `be none of ${stringifyJson(other_than)}`, holds });
+  }
+  if (regex !== undefined) {
+    const holds: Condition["holds"] = (value) => someText(value, "", (text) => regexOf(regex).search(text));
+    conditions.push({ expected: `match /${regex}/`, holds });
+  }
+  return conditions.length > 0 ? conditions : [{ expected: "be given", holds: () => true }];
+}
+
+export function equalling(wanted: Json, fair: boolean): Condition {
+  return {
+    expected: `be ${stringifyJson(wanted)}`,
+    literal: typeof wanted === "string" || isNumber(wanted) ? String(wanted) : undefined,
+    holds: (value, name) => (fair ? fairlyEqual(wanted, value, name) : jsonEquals(wanted, value)),
+  };
+}
+
+function fairlyEqual(wanted: Json | undefined, value: Json | undefined, name: string): boolean {
+  if (wanted === value) return true;
+  if (typeof wanted === "string" && typeof value === "string") {
+    if (isPath(name, wanted)) return normalPath(wanted) === normalPath(value);
+    return isProse(name, wanted) && normalText(wanted).trim() === normalText(value).trim();
+  }
+  if (Array.isArray(wanted) && Array.isArray(value)) {
+    return wanted.length === value.length && wanted.every((item, index) => fairlyEqual(item, value[index], name));
+  }
+  if (isObject(wanted) && isObject(value)) {
+    return Object.keys({ ...wanted, ...value }).every((key) => fairlyEqual(wanted[key], value[key], key));
+  }
+  // An unquoted id in a task is a number, where the tool takes it as text.
+  const [a, b] = [wanted, value].map((side) => (isNumber(side) || typeof side === "string" ? String(side) : ""));
+  return [a, b].every((side) => /^-?(?!0\d)\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i.test(side ?? ""))
+    ? canonicalNumber(a ?? "") === canonicalNumber(b ?? "")
+    : false;
+}
+
+function starting(start: string, fair: boolean): Condition {
+  const normal = normalText(start);
+  const holds: Condition["holds"] = (value, name) =>
+    someText(value, name, (text, key) => {
+      if (text.startsWith(start) || !fair) return text.startsWith(start);
+      if (isPath(key, text)) return rooted(text).startsWith(rooted(start) + (start.endsWith("/") ? "/" : ""));
+      return isProse(key, text) && normalText(text).trimStart().startsWith(normal);
+    });
+  return { expected: `start with ${JSON.stringify(start)}`, holds };
+}
+
+function containing(part: string, fair: boolean): Condition {
+  const [exact, normal] = [new Phrase(part), new Phrase(normalText(part) || part)];
+  const fairly: Condition["holds"] = (value, name) =>
+    someText(value, name, (text, key) => {
+      if (isProse(key, text)) return normal.isIn(new Haystack(normalText(text))) || exact.isIn(new Haystack(text));
+      return exact.isIn(new Haystack(text)) || (isPath(key, text) && exact.isIn(new Haystack(rooted(text))));
+    });
+  const literally: Condition["holds"] = (value) =>
+    someText(value, "", (text) => (Array.isArray(value) || isObject(value) ? text === part : text.includes(part)));
+  return { expected: `contain ${JSON.stringify(part)}`, holds: fair ? fairly : literally };
+}
+
+function rooted(path: string): string {
+  return path.startsWith("/") ? normalPath(path) : `${WORKDIR}/${normalPath(path)}`.replace(/\/\.$/, "");
+}
+
+function someText(value: Json, name: string, test: (text: string, name: string) => Truth): Truth {
+  if (typeof value === "string") return test(value, name);
+  return some<[Leaf, string]>(leavesOf(value, name), ([leaf, key]) => leaf !== null && test(String(leaf), key));
+}
