@@ -1,0 +1,12 @@
+import { columns, plain } from "../../cli/terminal.ts";
+import { outline } from "../outline.ts";
+import type { Summary } from "../summary.ts";
+
+export function asText(summary: Summary, heading: (title: string) => string = (title) => title): string {
+  return outline(summary)
+    .map(({ title, table = [], lines = [] }) => {
+      const body = [...columns(table.map((row) => row.map(plain))), ...lines.map(plain)];
+      return `${heading(plain(title))}\n${body.map((line) => `  ${line}\n`).join("")}`;
+    })
+    .join("\n");
+}

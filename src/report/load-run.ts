@@ -1,0 +1,125 @@
+import type { Judgment } from "../judge/judgment.ts";
+import { readJudgments } from "../judge/read-judgments.ts";
+import { type Attempt, attemptKey, type RunTask } from "../run/run-format.ts";
+import type { RunReader } from "../run/run-reader.ts";
+import { asArray, asString } from "../wire/json.ts";
+import { count, counted } from "./figures.ts";
+import { type AgentResults, type AttemptResult, byText, type TaskResults } from "./results.ts";
+import { missingShardsOf, shardNotices, type WholeRun } from "./shards.ts";
+import { mean, round } from "./statistics.ts";
+import { groupBy } from "./summary.ts";
+
+/** A folder's tasks and results, as stored or as scored again. */
+export interface RunContents {
+  tasks: RunTask[];
+  attempts: Iterable<Attempt>;
+  notices?: string[];
+}
+
+export interface LoadedTask {
+  reader: RunReader;
+  task: RunTask;
+}
+
+export interface LoadedRun {
+  results: AgentResults;
+  tasks: Map<string, LoadedTask>;
+  /** By `attemptKey`. Empty unless asked for, since only the page needs whole records. */
+  attempts: Map<string, Attempt>;
+}
+
+export interface LoadOptions {
+  read?(reader: RunReader): RunContents | Promise<RunContents>;
+  keepAttempts?: boolean;
+}
+
+const MISSING: AttemptResult = { status: "missing" };
+
+export async function loadRun(run: WholeRun, { read = stored, keepAttempts }: LoadOptions = {}): Promise<LoadedRun> {
+  const { k } = run.parts[0].manifest;
+  const tasks = new Map<string, LoadedTask & { results: TaskResults }>();
+  const attempts = new Map<string, Attempt>();
+  const notices = new Set<string>();
+  for (const reader of run.parts) {
+    const contents = await read(reader);
+    const judgments = new Map(groupBy(readJudgments(reader.folder), ({ take }) => [take]));
+    for (const task of contents.tasks) tasks.set(task.task_id, { reader, task, results: unattempted(task, k) });
+    for (const attempt of contents.attempts) {
+      const planned = tasks.get(attempt.task_id);
+      if (planned?.reader !== reader || attempt.attempt > k) continue;
+      planned.results.attempts[attempt.attempt - 1] = resultOf(attempt, planned.task, judgments.get(attempt.take));
+      if (keepAttempts) attempts.set(attemptKey(attempt), attempt);
+    }
+    for (const notice of contents.notices ?? []) notices.add(notice);
+  }
+  const sorted = [...tasks.values()].map(({ results }) => results).sort((a, b) => byText(a.id, b.id));
+  const results = {
+    agent: run.agent,
+    k,
+    tasks: sorted,
+    missingShards: missingShardsOf(run),
+    notices: [...shardNotices(run, tasks.size), ...attemptNotices(sorted), ...[...notices].sort(byText)],
+  };
+  return { results, tasks, attempts };
+}
+
+function stored(reader: RunReader): RunContents {
+  return { tasks: [...reader.tasks()], attempts: reader.attempts() };
+}
+
+function unattempted({ task_id, prompt, category, chain_length, servers }: RunTask, k: number): TaskResults {
+  return { id: task_id, prompt, category, chainLength: chain_length, servers, attempts: Array(k).fill(MISSING) };
+}
+
+function resultOf(attempt: Attempt, task: RunTask, judgments: Judgment[] | undefined): AttemptResult {
+  const { verdict, checkpoints } = attempt;
+  const scored = verdict !== "error" && checkpoints.length > 0;
+  const changing = checkpoints.filter(({ id }) => task.state_checkpoints.includes(id));
+  const onlyClaims = verdict === "inconclusive" && asArray(task.spec.checkpoints).length === 0;
+  const judged = onlyClaims ? judgments?.findLast((judgment) => judgment.verdict)?.verdict : undefined;
+  return {
+    status: judged ?? verdict,
+    score: scored ? attempt.score : undefined,
+    stateScore: scored && changing.length > 0 ? round(mean(changing.map(({ passed }) => Number(passed)))) : undefined,
+    failureModes: attempt.failure_modes,
+    reason:
+      judged === "fail" ? "A model judged that too few of its claims hold." : judged ? undefined : reasonOf(attempt),
+    calls: attempt.calls,
+    faithfulCalls: attempt.faithful_calls,
+    reruns: attempt.reruns,
+    inputTokens: attempt.tokens?.input,
+    outputTokens: attempt.tokens?.output,
+    cost: attempt.cost,
+    seconds: round(attempt.duration_ms / 1000, 3),
+    judgments,
+    judged: judged && true,
+  };
+}
+
+/** The first thing that kept an attempt from passing. */
+function reasonOf({ verdict, error, reason, minefields, checkpoints, ordering }: Attempt): string | undefined {
+  if (verdict === "pass") return undefined;
+  if (verdict === "error") return error ?? asString(reason);
+  const hit = minefields.find((minefield) => minefield.hit);
+  const unmet = checkpoints.find(({ passed }) => passed === false) ?? checkpoints.find(({ passed }) => !passed);
+  const broken = ordering.find(({ held }) => held === false);
+  const cause =
+    (hit && `Minefield "${hit.id}": ${asString(hit.reason) ?? "hit"}`) ??
+    asString(reason) ??
+    (unmet && `Checkpoint "${unmet.id}": ${unmet.reason ?? "not met"}`) ??
+    (broken && `"${broken.before}" did not come before "${broken.after}"`);
+  return cause && error ? `${cause} (${error})` : (cause ?? error);
+}
+
+function attemptNotices(tasks: readonly TaskResults[]): string[] {
+  const all = tasks.flatMap(({ attempts }) => attempts);
+  const notice = (test: (attempt: AttemptResult) => unknown, text: string): string[] => {
+    const found = all.filter(test).length;
+    return found === 0 ? [] : [`${count(found)} of ${counted(all.length, "attempt")}: ${text}`];
+  };
+  return [
+    ...notice(({ status }) => status === "missing", 'no result yet. The same "reprise run" command finishes the run.'),
+    ...notice(({ status }) => status === "error", 'the set-up failed. The same "reprise run" command retries them.'),
+    ...notice(({ judged }) => judged, "the task has only claims, so the verdict is a model's judgment."),
+  ];
+}

@@ -1,0 +1,159 @@
+/** The report as headings, tables and sentences, which text and Markdown each lay out in their own way. */
+import type { Comparison } from "./compare.ts";
+import { conclusionOf, count, counted, dollars, interval, percent, UNKNOWN } from "./figures.ts";
+import { STATUSES } from "./metrics.ts";
+import { type AgentSummary, type Group, groupBy, ranked, type Summary } from "./summary.ts";
+
+export interface Section {
+  title: string;
+  /** The first row is the header. */
+  table?: string[][];
+  lines?: string[];
+}
+
+type Column = [header: string, cell: (agent: AgentSummary) => string];
+
+const MAX_LISTED = 12;
+
+export function outline(summary: Summary): Section[] {
+  const agents = ranked(summary.agents);
+  const k = new Set(agents.map((agent) => agent.k)).size === 1 ? agents[0]?.k : "k";
+  const table = (...columns: Column[]): string[][] => {
+    const shown = columns.filter(([, cell]) => agents.some((agent) => cell(agent) !== UNKNOWN));
+    return [
+      ["agent", ...shown.map(([header]) => header)],
+      ...agents.map((agent) => [agent.agent, ...shown.map(([, cell]) => cell(agent))]),
+    ];
+  };
+  const rate = (name: "pass_hat_k" | "pass_at_k" | "pass_at_1", header: string): Column[] => [
+    [header, (agent) => percent(agent[name])],
+    ["95% interval", (agent) => interval(agent[`${name}_ci`])],
+    ["upper bound", (agent) => percent(agent[`${name}_upper`])],
+  ];
+  const breakdown = (name: string, groupsOf: (agent: AgentSummary) => Group[]): Section => ({
+    title: `pass^${k} by ${name}`,
+    table: pivot(name, agents, groupsOf, (group) =>
+      group ? `${percent(group.pass_hat_k)} of ${count(group.tasks)}` : UNKNOWN,
+    ),
+  });
+  const sections: Section[] = [
+    { title: "Notices", lines: agents.flatMap(({ agent, notices }) => notices.map((text) => `${agent}: ${text}`)) },
+    {
+      title: "Leaderboard",
+      table: table(
+        ["tasks", (agent) => count(agent.tasks)],
+        ["k", (agent) => `${agent.k}`],
+        ...rate("pass_hat_k", `pass^${k}`),
+      ),
+      lines: ["An upper bound also counts inconclusive, error and missing attempts as passed."],
+    },
+    {
+      title: "Other rates",
+      table: table(
+        ...rate("pass_at_1", "pass@1").toSpliced(1, 0, ["deviation", (agent) => percent(agent.pass_at_1_std)]),
+        ...rate("pass_at_k", `pass@${k}`),
+      ),
+    },
+    {
+      title: "Attempts",
+      table: table(
+        ...STATUSES.map((status): Column => [status, (agent) => count(agent.verdicts[status])]),
+        ["reruns", (agent) => count(agent.reruns)],
+        ["faithful answers", (agent) => percent(agent.faithful)],
+      ),
+    },
+    {
+      title: "Scores and cost",
+      table: table(
+        ["mean score", (agent) => percent(agent.mean_score)],
+        ["SR-0.8", (agent) => percent(agent.sr_0_8)],
+        ["state-changing", (agent) => percent(agent.state_score)],
+        ["tokens in", ({ tokens }) => (tokens ? count(tokens.input) : UNKNOWN)],
+        ["tokens out", ({ tokens }) => (tokens ? count(tokens.output) : UNKNOWN)],
+        ["cost", ({ cost }) => dollars(cost?.total)],
+        ["per attempt", ({ cost }) => dollars(cost?.per_attempt)],
+      ),
+    },
+    { title: "A model's judgments", table: judgedTable(agents) },
+    ...summary.comparisons.map(comparisonSection),
+    breakdown("category", (agent) => agent.by_category),
+    breakdown("chain length", (agent) => agent.by_chain_length),
+    breakdown("server", (agent) => agent.by_server),
+    {
+      title: "Failed attempts by failure mode",
+      table: pivot(
+        "failure mode",
+        agents,
+        (agent) => agent.by_failure_mode,
+        (mode) => count(mode?.attempts ?? 0),
+      ),
+    },
+    {
+      title: "Tasks",
+      lines: [
+        ...listed(agents.length === 1 ? "Not solved" : "Solved by no agent", summary.solved_by_none),
+        ...listed(agents.length === 1 ? "Solved" : "Solved by every agent", summary.solved_by_all),
+      ],
+    },
+  ];
+  return sections.filter(({ table, lines }) => lines?.length || table?.[1]?.[1] !== undefined);
+}
+
+/** A row for each agent and judge. */
+export function judgedTable(agents: readonly AgentSummary[]): string[][] {
+  const rows = agents.flatMap(({ agent, judged }) =>
+    judged.map(({ model, attempts, second_opinions: { asked, met }, ...figures }) => [
+      agent,
+      model,
+      count(attempts),
+      ...[figures.mean_coverage, figures.pass_rate, figures.acc, figures.sr_08, figures.exec_acc].map(percent),
+      asked === 0 ? UNKNOWN : `${count(met)} of ${count(asked)}`,
+      Object.entries(figures.failure_modes).sort((a, b) => b[1] - a[1])[0]?.[0] ?? UNKNOWN,
+    ]),
+  );
+  const header = [
+    "agent",
+    "judge",
+    "attempts",
+    "claim coverage",
+    "claims passed",
+    "Acc",
+    "SR-0.8",
+    "Exec-Acc",
+    "unmet, yet judged met",
+    "commonest cause",
+  ];
+  return [header, ...rows].map((row) => row.filter((_, index) => rows.some((other) => other[index] !== UNKNOWN)));
+}
+
+function comparisonSection(comparison: Comparison): Section {
+  return {
+    title: `${comparison.agent} against ${comparison.baseline}`,
+    lines: [
+      conclusionOf(comparison),
+      ...listed("Gained", comparison.gained),
+      ...listed("Lost", comparison.lost),
+      ...listed("Flipped without a failure, and left out of the test", comparison.undecided),
+    ],
+  };
+}
+
+function pivot<Item extends { name: string }>(
+  corner: string,
+  agents: readonly AgentSummary[],
+  itemsOf: (agent: AgentSummary) => Item[],
+  cell: (item: Item | undefined) => string,
+): string[][] {
+  const names = groupBy(agents.flatMap(itemsOf), ({ name }) => [name]).map(([name]) => name);
+  return [
+    [corner, ...agents.map(({ agent }) => agent)],
+    ...names.map((name) => [name, ...agents.map((agent) => cell(itemsOf(agent).find((item) => item.name === name)))]),
+  ];
+}
+
+function listed(label: string, ids: readonly string[]): string[] {
+  const more = ids.length > MAX_LISTED ? `, and ${count(ids.length - MAX_LISTED)} more in the JSON report` : "";
+  return ids.length === 0
+    ? []
+    : [`${label} (${counted(ids.length, "task")}): ${ids.slice(0, MAX_LISTED).join(", ")}${more}`];
+}

@@ -1,0 +1,63 @@
+/** What a report is made from: one agent's attempts, with its shards already merged. Pure, so that the page shares it. */
+import type { Judgment } from "../judge/judgment.ts";
+import type { Status } from "./metrics.ts";
+
+export interface AttemptResult {
+  status: Status;
+  /** The share of checkpoints met. Absent for an error, and for a task with only claims. */
+  score?: number;
+  /** The same over state-changing checkpoints, if the task has any. */
+  stateScore?: number;
+  failureModes?: string[];
+  /** One sentence on why it did not pass. */
+  reason?: string;
+  calls?: number;
+  faithfulCalls?: number;
+  /** How often it was run again because the cassette had grown. */
+  reruns?: number;
+  inputTokens?: number;
+  outputTokens?: number;
+  cost?: number;
+  seconds?: number;
+  judgments?: Judgment[];
+  /** The task has only claims, so `status` is a model's. */
+  judged?: true;
+}
+
+export interface TaskResults {
+  id: string;
+  prompt: string;
+  category?: string;
+  /** The number of calls that solving it takes. */
+  chainLength?: number;
+  servers: string[];
+  /** Always k of them. */
+  attempts: AttemptResult[];
+}
+
+export interface AgentResults {
+  agent: string;
+  k: number;
+  /** Sorted by id. */
+  tasks: TaskResults[];
+  missingShards: number[];
+  /** What a reader must know before trusting the figures. */
+  notices: string[];
+}
+
+export const NO_CATEGORY = "(none)";
+
+export function statusesOf(task: TaskResults): Status[] {
+  return task.attempts.map(({ status }) => status);
+}
+
+/** The bands of DynamicMCPBench, so that figures compare with its own. */
+export function chainBandOf({ chainLength }: Pick<TaskResults, "chainLength">): string {
+  if (!chainLength) return "unknown";
+  return chainLength <= 2 ? "1-2" : chainLength <= 4 ? "3-4" : "5+";
+}
+
+/** By code unit, which no locale changes. */
+export function byText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
