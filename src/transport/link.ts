@@ -7,7 +7,12 @@ import type { Oversized } from "../wire/line-splitter.ts";
 import { type Envelope, readEnvelope } from "../wire/message.ts";
 
 /** One HTTP exchange. Frames that share a channel belong together, whatever their ids. */
-export type Channel = object;
+export interface Channel {
+  /** The client's `Mcp-Param-*` headers, which an intermediary must pass on. */
+  paramHeaders?: Record<string, string>;
+  /** The error status that a remote server gave with its answer. */
+  status?: number;
+}
 
 /** One line, event or body, as its sender wrote it. */
 export interface Frame {

@@ -1,0 +1,45 @@
+import { RepriseError } from "../reprise-error.ts";
+import { type Auth, Remote } from "./http/remote.ts";
+import { dialSse } from "./http/sse-upstream.ts";
+import { dialStreamable } from "./http/streamable-upstream.ts";
+import { dialWebSocket } from "./http/websocket-upstream.ts";
+import type { Dial } from "./link.ts";
+
+export type { Auth };
+
+export interface UrlOptions {
+  headers?: Readonly<Record<string, string>>;
+  /** The default is WebSocket for `ws:` and `wss:`, else Streamable HTTP, else the 2024 transport if that is refused. */
+  transport?: "http" | "sse" | "ws";
+  /** Not asked if `headers` holds an `Authorization`. */
+  auth?: Auth;
+}
+
+/** A server at a URL. Throws at once for a URL or a header that could never be sent. */
+export function dialUrl(url: string | URL, { headers = {}, transport, auth }: UrlOptions = {}): Dial {
+  const target = URL.canParse(String(url)) ? new URL(url) : undefined;
+  if (!target || !/^(?:http|ws)s?:$/.test(target.protocol)) {
+    // The URL is not repeated, since it may hold a key.
+    throw new RepriseError(
+      "bad-url",
+      "A server's URL must be whole, and start with http://, https://, ws:// or wss://.",
+    );
+  }
+  const remote = new Remote(target, headers, auth);
+  if (transport === "ws" || target.protocol.startsWith("ws")) return dialWebSocket(remote);
+  if (transport === "sse") return dialSse(remote);
+  if (transport === "http") return dialStreamable(remote);
+  return (listener) => {
+    let link = dialStreamable(remote, (refusal, unsent, ended) => {
+      link = dialSse(remote, refusal)(listener);
+      for (const frame of unsent) link.send(frame);
+      if (ended) link.end();
+    })(listener);
+    return {
+      send: (frame) => link.send(frame),
+      end: () => link.end(),
+      close: (signal) => link.close(signal),
+      congested: (congested) => link.congested?.(congested),
+    };
+  };
+}

@@ -1,0 +1,87 @@
+import { idKey } from "../../wire/message.ts";
+import { textAt } from "../../wire/scan.ts";
+import { failureFrame } from "../failure.ts";
+import { envelopeOf, type Frame, type Link, type Listener } from "../link.ts";
+
+/** What a transport with one connection for all its messages can do once that is open. */
+export interface Wire {
+  write(frame: Frame): void;
+  pause(paused: boolean): void;
+}
+
+/**
+ * The link of such a transport. It holds frames until the connection is open, and stands in for the half-close that
+ * neither SSE nor WebSocket has: after `end` it waits for the answers that are due, then hangs up.
+ */
+export class Duplex implements Link {
+  readonly #listener: Listener;
+  readonly #hangUp: () => void;
+  readonly #awaited = new Map<string, { id: string; channel: Frame["channel"] }>();
+  #held: Frame[] = [];
+  #wire: Wire | undefined;
+  #ended = false;
+  closed = false;
+
+  constructor(listener: Listener, hangUp: () => void) {
+    this.#listener = listener;
+    this.#hangUp = hangUp;
+  }
+
+  send(frame: Frame): void {
+    const { messages } = envelopeOf(frame);
+    if (this.closed || messages.length === 0) return;
+    for (const { kind, id, method, bytes } of messages) {
+      if (kind === "request" && method !== "subscriptions/listen")
+        this.#awaited.set(idKey(id), { id, channel: frame.channel });
+      else if (method === "notifications/cancelled")
+        this.#awaited.delete(idKey(textAt(bytes, ["params", "requestId"]) ?? ""));
+    }
+    if (this.#wire) this.#wire.write(frame);
+    else this.#held.push(frame);
+  }
+
+  end(): void {
+    this.#ended = true;
+    if (this.#awaited.size === 0) this.close();
+  }
+
+  close(): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.#hangUp();
+    queueMicrotask(() => this.#listener.closed({ cause: "was disconnected", asked: true, code: 0 }));
+  }
+
+  congested(congested: boolean): void {
+    this.#wire?.pause(congested);
+  }
+
+  opened(wire: Wire): void {
+    this.#wire = wire;
+    for (const frame of this.#held.splice(0)) wire.write(frame);
+  }
+
+  receive(frame: Frame): void {
+    if (this.closed) return;
+    for (const { kind, id } of envelopeOf(frame).messages) if (kind === "response") this.#awaited.delete(idKey(id));
+    this.#listener.frame(frame);
+    if (this.#ended) this.end();
+  }
+
+  /** One frame did not get through. Each `cause` completes "The server ...". */
+  refused(frame: Frame, cause: string): void {
+    for (const { kind, id } of envelopeOf(frame).messages) {
+      if (kind === "request") this.receive(failureFrame(id, `the server ${cause}`, frame.channel));
+    }
+  }
+
+  /** The connection is gone, or never came. */
+  lost(cause: string): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.#hangUp();
+    for (const { id, channel } of this.#awaited.values())
+      this.#listener.frame(failureFrame(id, `the server ${cause}`, channel));
+    this.#listener.closed({ cause, asked: false });
+  }
+}

@@ -1,0 +1,252 @@
+import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import { asObject, asString } from "../../wire/json.ts";
+import { MAX_MESSAGE_BYTES } from "../../wire/limits.ts";
+import { bodyOf, errorBytes, idKey, type Message, paramsOf, withId } from "../../wire/message.ts";
+import { ERROR, eraOf } from "../../wire/protocol.ts";
+import { textAt } from "../../wire/scan.ts";
+import { failureFrame } from "../failure.ts";
+import { type Dial, envelopeOf, type Frame, type Link, type Listener } from "../link.ts";
+import { EVENT_STREAM, headerOf, JSON_TYPE, mediaTypeOf, readBody } from "./body.ts";
+import { Errand, isEventStream } from "./errand.ts";
+import { type HttpRefusal, readRefusal, succeeded } from "./http-refusal.ts";
+import { encodeHeader, McpHeaders, SESSION_HEADER, VERSION_HEADER } from "./mcp-headers.ts";
+import { Readers } from "./readers.ts";
+import { decoded, type Remote } from "./remote.ts";
+
+/** Takes a link over when its `initialize` was refused in the way that a 2024 server would. */
+export type Handover = (refusal: HttpRefusal, unsent: Frame[], ended: boolean) => void;
+
+/** One frame of the client's, from its POST to its last answer. */
+interface Post {
+  frame: Frame;
+  errand: Errand;
+  modern: boolean;
+  /** Its requests that still await an answer, by `idKey`. */
+  awaited: Map<string, Message>;
+}
+
+const GOODBYE_MS = 1000;
+const POSTING = { "content-type": JSON_TYPE, accept: `${JSON_TYPE}, ${EVENT_STREAM}` };
+
+/** A Streamable HTTP server of either era. Nothing that it may have acted on is ever sent twice. */
+export function dialStreamable(remote: Remote, handover?: Handover): Dial {
+  return (listener) => new StreamableUpstream(remote, listener, handover);
+}
+
+class StreamableUpstream implements Link {
+  readonly #remote: Remote;
+  readonly #listener: Listener;
+  readonly #handover: Handover | undefined;
+  readonly #readers = new Readers();
+  readonly #mcpHeaders = new McpHeaders();
+  readonly #posts = new Set<Post>();
+  readonly #session: Record<string, string> = {};
+  /** A step of the handshake, and the frames that must not overtake it. */
+  #barrier: { post: Post; held: Frame[] } | undefined;
+  #standalone: Errand | undefined;
+  #ended = false;
+  #closed = false;
+
+  constructor(remote: Remote, listener: Listener, handover: Handover | undefined) {
+    this.#remote = remote;
+    this.#listener = listener;
+    this.#handover = handover;
+  }
+
+  send(frame: Frame): void {
+    const { messages } = envelopeOf(frame);
+    const [first] = messages;
+    if (this.#closed || !first) return;
+    if (this.#barrier && first.kind !== "response") {
+      this.#barrier.held.push(frame);
+      return;
+    }
+    if (first.method === "notifications/cancelled" && this.#cancel(first)) return;
+    const params = first.bytes.includes("protocolVersion") ? paramsOf(first) : {};
+    const modern = first.kind !== "response" && eraOf(params) === "modern";
+    const requests = messages.filter(({ kind }) => kind === "request");
+    const awaited = new Map(requests.map((request) => [idKey(request.id), request]));
+    const post = { frame, errand: new Errand(this.#remote, this.#readers), modern, awaited };
+    const headers: OutgoingHttpHeaders = { ...POSTING, ...(!modern && first.method !== "initialize" && this.#session) };
+    if (modern) {
+      for (const [name, value] of this.#mcpHeaders.of(first.method, params)) headers[name] = encodeHeader(value);
+      Object.assign(headers, frame.channel?.paramHeaders);
+    } else if (first.method === "initialize" || first.method === "notifications/initialized") {
+      this.#barrier = { post, held: [] };
+      if (first.kind === "notification") void this.#listen();
+    }
+    this.#posts.add(post);
+    this.#post(post, headers).then(
+      (cause) => this.#settle(post, cause),
+      (error: unknown) => this.#settle(post, this.#remote.unreachable(error)),
+    );
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.#closeIfDone();
+  }
+
+  close(): void {
+    if (!this.#stop()) return;
+    const closed = (): void => this.#listener.closed({ cause: "was disconnected", asked: true, code: 0 });
+    if (!this.#session[SESSION_HEADER]) {
+      queueMicrotask(closed);
+      return;
+    }
+    const goodbye = new Errand(this.#remote, this.#readers);
+    const timer = setTimeout(() => goodbye.abort(), GOODBYE_MS);
+    goodbye
+      .request({ method: "DELETE", headers: this.#session })
+      .then((response) => response.resume())
+      // A session that cannot be ended is left to expire.
+      .catch(() => {})
+      .finally(() => {
+        clearTimeout(timer);
+        closed();
+      });
+  }
+
+  congested(congested: boolean): void {
+    this.#readers.pause(congested);
+  }
+
+  /** Resolves to the cause for any request that it leaves unanswered. */
+  async #post(post: Post, headers: OutgoingHttpHeaders): Promise<string> {
+    const response = await post.errand.request({ method: "POST", headers, body: post.frame.bytes });
+    if (!succeeded(response)) return this.#refused(post, await readRefusal(this.#remote, response), headers);
+    const session = headerOf(response, SESSION_HEADER);
+    if (session && this.#barrier?.post === post) this.#session[SESSION_HEADER] = session;
+    if (isEventStream(response)) {
+      if (post.awaited.size === 0) this.#release(post);
+      return post.errand.follow(response, {
+        onData: (data) => this.#deliver(data, post),
+        again: (resumable) => resumable && !post.modern && post.awaited.size > 0,
+        headers: () => this.#session,
+      });
+    }
+    const body = await readBody(decoded(response), MAX_MESSAGE_BYTES).catch((error: unknown) => {
+      response.destroy();
+      throw error;
+    });
+    if (post.awaited.size > 0) this.#deliver(body, post);
+    return `at ${this.#remote.url.origin} sent ${describe(response, body)} in place of an answer. Check the URL`;
+  }
+
+  #refused(post: Post, refusal: HttpRefusal, sent: OutgoingHttpHeaders): string {
+    const { status, cause, error } = refusal;
+    const [request] = post.awaited.values();
+    const { channel } = post.frame;
+    const own = error !== undefined && post.awaited.has(idKey(error.id));
+    const unknown = status === 400 || status === 404 || status === 405;
+    if (status === 404 && sent[SESSION_HEADER]) {
+      if (channel) channel.status = status;
+      const ended = `at ${this.#remote.url.origin} no longer knows the session (HTTP 404). Connect again`;
+      this.#fail(post, ended);
+      if (this.#stop()) this.#listener.closed({ cause: ended, asked: false });
+    } else if (request?.method === "initialize" && unknown && !own && !post.modern && this.#handover) {
+      const held = this.#barrier?.held ?? [];
+      if (this.#stop()) this.#handover(refusal, [post.frame, ...held], this.#ended);
+    } else if (request && error && (own ? unknown || status === 500 : unknown && post.modern)) {
+      if (channel) channel.status = status;
+      this.#deliver(own ? error.bytes : underId(error, request.id), post);
+    } else if (request?.method === "server/discover" && unknown) {
+      // This is how a legacy server says that it is one, and no failure.
+      this.#deliver(errorBytes(request.id, ERROR.unknownMethod, `The server ${cause}.`), post);
+    }
+    return cause;
+  }
+
+  #deliver(bytes: Buffer, post?: Post): void {
+    const frame: Frame = { bytes, channel: post?.frame.channel };
+    const { messages } = envelopeOf(frame);
+    if (this.#closed || messages.length === 0) return;
+    for (const message of messages) {
+      const request = message.kind === "response" ? post?.awaited.get(idKey(message.id)) : undefined;
+      if (!request) continue;
+      post?.awaited.delete(idKey(message.id));
+      if (request.method === "tools/list") this.#mcpHeaders.learn(message);
+      const version = request.method === "initialize" && asString(asObject(bodyOf(message)).protocolVersion);
+      if (version) this.#session[VERSION_HEADER] = encodeHeader(version);
+    }
+    this.#listener.frame(frame);
+    if (post?.awaited.size === 0) this.#release(post);
+  }
+
+  /** The stream for what a legacy server says unprompted. It need not offer one. */
+  async #listen(): Promise<void> {
+    this.#standalone?.abort();
+    const errand = new Errand(this.#remote, this.#readers);
+    this.#standalone = errand;
+    try {
+      const response = await errand.request({ method: "GET", headers: { ...this.#session, accept: EVENT_STREAM } });
+      const following = {
+        onData: (data: Buffer) => this.#deliver(data),
+        again: () => true,
+        headers: () => this.#session,
+      };
+      if (isEventStream(response)) await errand.follow(response, following);
+      else response.resume();
+    } catch {
+      // The next request meets the same fault, and has someone to tell.
+    }
+  }
+
+  /** True if that was all there is to do: a modern request is cancelled by closing its stream. */
+  #cancel(notification: Message): boolean {
+    const key = idKey(textAt(notification.bytes, ["params", "requestId"]) ?? "");
+    const post = [...this.#posts].findLast(({ awaited }) => awaited.has(key));
+    post?.awaited.delete(key);
+    if (post?.modern) post.errand.abort();
+    return post ? post.modern : this.#session[VERSION_HEADER] === undefined;
+  }
+
+  #settle(post: Post, cause: string): void {
+    this.#fail(post, cause);
+    this.#posts.delete(post);
+    this.#release(post);
+  }
+
+  #fail({ awaited, frame }: Post, cause: string): void {
+    for (const [key, { id }] of awaited) {
+      awaited.delete(key);
+      if (!this.#closed) this.#listener.frame(failureFrame(id, `the server ${cause}`, frame.channel));
+    }
+  }
+
+  #release(post: Post): void {
+    if (this.#barrier?.post === post) {
+      const { held } = this.#barrier;
+      this.#barrier = undefined;
+      for (const frame of held) this.send(frame);
+    }
+    this.#closeIfDone();
+  }
+
+  #closeIfDone(): void {
+    if (!this.#ended || this.#barrier) return;
+    const busy = ({ frame, awaited }: Post): boolean =>
+      envelopeOf(frame).messages.every(({ kind }) => kind !== "request") ||
+      [...awaited.values()].some(({ method }) => method !== "subscriptions/listen");
+    if (![...this.#posts].some(busy)) this.close();
+  }
+
+  /** False if it had stopped before. */
+  #stop(): boolean {
+    if (this.#closed) return false;
+    this.#closed = true;
+    this.#standalone?.abort();
+    for (const { errand } of this.#posts) errand.abort();
+    return true;
+  }
+}
+
+/** A refusal at the door often has a null id or none, which a client on another transport could not pair. */
+function underId(error: Message, id: string): Buffer {
+  if (error.idSpan) return withId(error, id);
+  return Buffer.from(`{"jsonrpc":"2.0","id":${id},"error":${textAt(error.bytes, ["error"])}}`);
+}
+
+function describe(response: IncomingMessage, body: Buffer): string {
+  return body.length === 0 ? `an empty HTTP ${response.statusCode}` : `other ${mediaTypeOf(response) || "data"}`;
+}
