@@ -1,4 +1,5 @@
 import type { Rules, ToolRule } from "../replay/rules.ts";
+import { matchesArguments } from "../task/argument-match.ts";
 import { asObject, type JsonObject, parseJson, stringifyJson } from "../wire/json.ts";
 import { type ConfigFields, type ToolConfig, writtenRulesSchema } from "./config-schema.ts";
 
@@ -20,10 +21,11 @@ export function writtenRules({ tools, shared_state }: Written): JsonObject | und
 }
 
 function ruleOf({ effect, same_as, ...lists }: ToolConfig): ToolRule {
+  const predicate = typeof effect === "object" ? { must_match: effect.read_if } : {};
   const rule: ToolRule = {
     ...lists,
     sameAs: same_as,
-    effect: typeof effect === "object" ? "write" : effect,
+    effect: typeof effect === "object" ? (args) => matchesArguments(predicate, args) : effect,
   };
   // An absent field must not hide the one that the tool inherits through `same_as`.
   return Object.fromEntries(Object.entries(rule).filter(([, value]) => value !== undefined));

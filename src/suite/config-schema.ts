@@ -3,16 +3,10 @@ import { didYouMean } from "../document/likely.ts";
 import { messageOf } from "../reprise-error.ts";
 import { filledText, list, optional, orElse, text } from "../task/fields.ts";
 import { matchersSchema } from "../task/predicates.ts";
+import { sandboxSchema } from "../task/task-spec.ts";
 import { secretPattern } from "./secret-pattern.ts";
 
 export const CONFIG_FORMAT = 1;
-
-const sandboxSchema = z.strictObject({
-  copy: optional(filledText),
-  setup: optional(z.array(text)),
-  teardown: optional(z.array(text)),
-  servers: optional(z.array(filledText)),
-});
 
 const serverSchema = z.strictObject({
   command: optional(filledText),

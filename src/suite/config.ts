@@ -30,5 +30,5 @@ export async function loadConfig(given: string): Promise<Config> {
 
 /** A config made in code, with what a file may leave out filled in. Throws a ZodError. */
 export function defineConfig(fields: object, dir: string = process.cwd()): Config {
-  return { ...configSchema.parse(fields), path: "the config", dir };
+  return { ...configSchema.parse(fields), path: "the config", dir: resolve(dir) };
 }

@@ -43,6 +43,11 @@ export async function dialServer(config: Config, name: string, options: DialOpti
   const server = serverOf(config, name);
   const expand = (text: string): string => expandVariables(text, `Server "${name}" of ${config.path}`, sandbox);
   const gate = gateFor(config, { workdirs: sandbox && [sandbox.workdir] });
+  if (server.url !== undefined) {
+    const { dialUrl } = await import("../transport/dial-url.ts");
+    const url = expand(server.url);
+    return { dial: dialUrl(url, { headers: mapValues(server.headers, expand), transport: server.transport }), gate };
+  }
   if (server.command === undefined) {
     const message = `Server "${name}" of ${config.path} has no command or url, so it can only be replayed. Add one.`;
     throw new RepriseError("server-unreachable", message, EXIT.setup);

@@ -1,0 +1,112 @@
+import { pathToFileURL } from "node:url";
+import type { CassetteWriter } from "../cassette/cassette-writer.ts";
+import type { Gate } from "../cassette/gate.ts";
+import type { Take } from "../cassette/records.ts";
+import { Caller } from "../proxy/caller.ts";
+import { ConnectionLog } from "../proxy/connection-log.ts";
+import { withWorkdir } from "../proxy/rendering.ts";
+import { tap } from "../proxy/tap.ts";
+import { EXIT, RepriseError } from "../reprise-error.ts";
+import type { Config } from "../suite/config.ts";
+import { dialServer } from "../suite/dial-server.ts";
+import type { Sandbox } from "../suite/sandbox.ts";
+import { asObject, type Json, type JsonObject, parseJson, stringifyJson, without } from "../wire/json.ts";
+import { isToolError, needsInput } from "../wire/protocol.ts";
+
+/** Where live exchanges are kept. The take is started when the first one is. */
+export interface Filing {
+  cassette: CassetteWriter;
+  take(): Take;
+}
+
+export interface Answer {
+  /** Its `result` or `error`, as a cassette would store it. */
+  body: Json;
+  failed: boolean;
+  /** The stored id of its request, if it was filed. */
+  exchange?: number;
+  /** The server asked for input that only the agent or its user could give. */
+  wantedInput?: boolean;
+}
+
+export interface ConnectionOptions {
+  config: Config;
+  server: string;
+  sandbox?: Sandbox;
+  /** Those of the client that Reprise stands in for. A server may offer other tools to other clients. */
+  capabilities: JsonObject;
+  filing?: Filing;
+}
+
+const STDERR_IN_ERROR = 2000;
+
+/** Reprise's own connection to a live server. Requests and answers cross it in their stored form. */
+export class LiveConnection {
+  readonly #options: ConnectionOptions;
+  #caller: Caller | undefined;
+  #gate: Gate | undefined;
+  #stderr = "";
+  #exchange: number | undefined;
+  #wantedInput = false;
+
+  constructor(options: ConnectionOptions) {
+    this.#options = options;
+  }
+
+  async open(): Promise<void> {
+    const { config, server, sandbox, filing } = this.#options;
+    const onStderr = (chunk: Buffer): void => {
+      this.#stderr = (this.#stderr + chunk).slice(-8 * STDERR_IN_ERROR);
+    };
+    const { dial, gate } = await dialServer(config, server, { sandbox, onStderr });
+    this.#gate = gate;
+    const onAnswer = ({ id }: { id: number }): void => {
+      this.#exchange = id;
+    };
+    const logged = filing ? tap(dial, () => new ConnectionLog({ ...filing, server, gate }), { onAnswer }) : dial;
+    const capabilities = sandbox ? this.#options.capabilities : without(this.#options.capabilities, "roots");
+    await this.#explained(async () => {
+      this.#caller = await Caller.connect(logged, { capabilities, onRequest: (method) => this.#reply(method) });
+      // A server asks for roots right after the handshake. That must not look like part of the first call.
+      if (capabilities.roots) await this.#caller.request("ping");
+    });
+  }
+
+  /** One request at a time. Throws a set-up error if the server cannot answer. */
+  async request(method: string, params: JsonObject): Promise<Answer> {
+    const [caller, gate, { sandbox }] = [this.#caller, this.#gate, this.#options];
+    if (!caller || !gate) throw new Error("The connection is not open.");
+    const stored = Buffer.from(stringifyJson(without(params, "_meta")));
+    const real = asObject(parseJson((sandbox ? withWorkdir(stored, sandbox.workdir) : stored).toString()));
+    this.#wantedInput = false;
+    const { result, error } = await this.#explained(() => caller.request(method, real));
+    const body = parseJson(gate.pass(Buffer.from(stringifyJson(error ?? result ?? null))).bytes.toString());
+    const failed = error !== undefined || isToolError(body);
+    return { body, failed, exchange: this.#exchange, wantedInput: this.#wantedInput || needsInput(body) };
+  }
+
+  /** Throws if what was asked could not all be filed. */
+  async close(): Promise<void> {
+    const ending = await this.#caller?.close();
+    if (ending?.asked && ending.error instanceof RepriseError) throw ending.error;
+  }
+
+  #reply(method: string): Json | undefined {
+    const { sandbox } = this.#options;
+    if (method === "roots/list") return sandbox && { roots: [{ uri: pathToFileURL(sandbox.workdir).href }] };
+    this.#wantedInput = true;
+    return undefined;
+  }
+
+  async #explained<Result>(action: () => Promise<Result>): Promise<Result> {
+    try {
+      return await action();
+    } catch (error) {
+      if (!(error instanceof RepriseError) || !/^(?:server-|cannot-start)/.test(error.code)) throw error;
+      const hide = (text: string): string => this.#gate?.passText(text) ?? "";
+      const said = error.message.includes("Its stderr") ? "" : hide(this.#stderr).trim().slice(-STDERR_IN_ERROR);
+      const message = `Server "${this.#options.server}" failed. ${hide(error.message)}${said && ` Its stderr ended with:\n${said}`}`;
+      throw new RepriseError(error.code, message, EXIT.setup);
+    }
+  }
+}

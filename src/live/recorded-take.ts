@@ -1,0 +1,49 @@
+import type { CassetteReader } from "../cassette/cassette-reader.ts";
+import type { CassetteWriter } from "../cassette/cassette-writer.ts";
+import { copyRows } from "../cassette/copy.ts";
+import type { Take } from "../cassette/records.ts";
+import type { Library } from "../replay/library.ts";
+import type { Recording } from "../replay/recording.ts";
+import type { SandboxSpec } from "../suite/config.ts";
+import type { TaskSpec } from "../task/task-spec.ts";
+import type { JsonObject } from "../wire/json.ts";
+import { isCall, LISTS } from "../wire/protocol.ts";
+
+/** Whether an agent made it, or `refresh` in an agent's steps. */
+export function isOriginal({ origin }: Take): boolean {
+  return origin !== "widen" && origin !== "extend";
+}
+
+/** A take's calls and lists that reached a server, in order of arrival. */
+export function recordingsOf(
+  cassette: CassetteReader,
+  library: Library,
+  take: Take,
+  servers?: readonly string[],
+): Recording[] {
+  return [...cassette.exchanges(take)].flatMap(({ id, server, method, served }) => {
+    if (!(isCall(method) || LISTS.has(method)) || (servers && !servers.includes(server))) return [];
+    if (served === "fault" || served === "rejected" || served === "miss") return [];
+    return library.world(server, take).recording(id) ?? [];
+  });
+}
+
+/** What the take's client declared to a server. */
+export function capabilitiesIn(library: Library, take: Take | undefined, server: string): JsonObject {
+  const world = library.world(server, take);
+  const lanes = ["initialize", "tools/list"].flatMap((method) => world.lane(server, method));
+  const [recording] = world.recordings(lanes.filter((lane) => lane.take === take?.id));
+  return recording ? world.capabilitiesOf(recording) : {};
+}
+
+/** The sandbox of the task that a take was recorded for. */
+export function taskSandbox(tasks: readonly TaskSpec[], take: Take): SandboxSpec | undefined {
+  return tasks.find((task) => task.reference_take === take.name || task.task_id === take.taskId)?.sandbox;
+}
+
+/** Copies a write that cannot be made again into a take, whose later reads were answered after it. */
+export function carryWrite(from: CassetteReader, { id }: Recording, to: CassetteWriter, take: Take): void {
+  const request = from.row(id);
+  if (request)
+    copyRows(from, [{ ...request, note: { ...request.note, carried: true } }, ...from.parts(request)], to, take);
+}

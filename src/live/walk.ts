@@ -1,0 +1,110 @@
+import { isFaithful } from "../cassette/records.ts";
+import type { Call } from "../replay/call.ts";
+import type { Client } from "../replay/client.ts";
+import { History } from "../replay/history.ts";
+import { isStanding, standingAnswer } from "../replay/housekeeping.ts";
+import type { Recording } from "../replay/recording.ts";
+import { underSameHistory } from "../replay/same-history.ts";
+import type { World } from "../replay/world.ts";
+import { RepriseError } from "../reprise-error.ts";
+import type { Ask } from "../wire/key.ts";
+import type { Answer } from "./live-connection.ts";
+import type { Site } from "./site.ts";
+import { Trip } from "./trip.ts";
+
+/** A server that fails this often in a row is not failing over one bad call. */
+const MAX_FAILURES = 3;
+
+export interface WalkListener {
+  answered(how: "known" | "recorded", call: Call): void;
+  /** A call that could not be recorded, and why, as a clause. */
+  passedOver(call: Call, reason: string): void;
+}
+
+/** Thrown when the live servers turn out to be in another world than the one being walked. */
+export class Moved extends Error {}
+
+/** One path through a world, as an agent might take it. Only what replay cannot answer faithfully is asked live. */
+export class Walk {
+  readonly history: History;
+  readonly site: Site;
+  readonly #trip: Trip;
+  readonly #listener: WalkListener;
+  /** What was answered under the present history. */
+  readonly #answers = new Map<string, Answer | undefined>();
+  #failures = 0;
+
+  constructor(site: Site, world: World, listener: WalkListener) {
+    this.site = site;
+    this.history = new History(world);
+    this.#trip = new Trip(site);
+    this.#listener = listener;
+    for (const { call, id } of site.reset ? [] : site.writes) this.#joinHistory(call, id);
+  }
+
+  call(ask: Ask): Call {
+    return this.history.world.call(ask);
+  }
+
+  /** Undefined if it may not be sent, or got no answer. */
+  async ask(call: Call): Promise<Answer | undefined> {
+    if (this.#answers.has(call.normalKey)) return this.#answers.get(call.normalKey);
+    const known = this.#known(call);
+    const answer = known
+      ? { body: known.body ?? null, failed: known.failed, exchange: known.id }
+      : await this.#live(call);
+    if (answer) this.#listener.answered(known ? "known" : "recorded", call);
+    if (answer && call.effect !== "read" && !answer.failed) this.#joinHistory(call, answer.exchange);
+    else this.#answers.set(call.normalKey, answer);
+    return answer;
+  }
+
+  async close(): Promise<void> {
+    const added = this.site.added.length;
+    await this.#trip.close().finally(() => this.site.added.length > added && this.site.reload());
+  }
+
+  #known(call: Call): Recording | undefined {
+    const { history } = this;
+    const { world } = history;
+    const { key, method, server } = call.ask;
+    const client: Client = { era: "legacy", capabilities: this.site.options.capabilitiesFor(server), replies: [] };
+    const searches = [
+      () => underSameHistory(history, call, client, world.withKey(key)),
+      () =>
+        isStanding(method)
+          ? standingAnswer(history, call, client)
+          : underSameHistory(history, call, client, world.withTarget(call)),
+    ];
+    for (const search of searches) {
+      const choice = search();
+      // A write that cannot be made here must not move the walk on.
+      const usable = choice?.recording && (this.site.reset || !choice.recording.wrote);
+      if (usable && isFaithful(choice.served) && !choice.recording?.inferred) return choice.recording;
+    }
+    return undefined;
+  }
+
+  async #live(call: Call): Promise<Answer | undefined> {
+    let reason = this.#trip.objectionTo(this.history.writes, call);
+    if (!reason && (await this.site.placement()).world !== this.history.world.from?.world) throw new Moved();
+    try {
+      const answer = reason ? { objection: reason } : await this.#trip.ask(this.history.writes, call);
+      if ("body" in answer) this.#failures = 0;
+      if ("body" in answer && !answer.wantedInput) return answer;
+      reason = "objection" in answer ? answer.objection : "the server asked its client for input";
+    } catch (error) {
+      const ofServer = error instanceof RepriseError && error.code.startsWith("server-");
+      if (!ofServer || ++this.#failures === MAX_FAILURES) throw error;
+      reason =
+        error.code === "server-timeout" ? "the server did not answer in time" : "the server ended without answering";
+    }
+    this.#listener.passedOver(call, reason);
+    return undefined;
+  }
+
+  #joinHistory(call: Call, source: number | undefined): void {
+    this.history.observe(call, { served: "exact", note: { wrote: true, source } });
+    this.#answers.clear();
+  }
+}
