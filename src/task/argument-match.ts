@@ -8,7 +8,7 @@ export interface Mismatch {
   expected: string;
   /** Undefined if the argument was left out. */
   actual: Json | undefined;
-  /** A regex ran out of steps, so the condition may hold after all. */
+  /** A regex is invalid or ran out of steps, so the condition may hold after all. */
   unsure: boolean;
 }
 
@@ -35,11 +35,6 @@ export class ArgumentMatch {
 
   get size(): number {
     return this.#demands.length;
-  }
-
-  /** The values that some argument must equal. */
-  get literals(): string[] {
-    return this.#demands.flatMap(({ condition }) => condition.literal ?? []);
   }
 
   /** Empty if the predicate holds. */

@@ -9,12 +9,11 @@ import { Haystack, Phrase } from "./phrase.ts";
 import type { Matcher } from "./predicates.ts";
 import { regexOf } from "./regex/regex.ts";
 import { not, some, type Truth } from "./truth.ts";
+import { searchFor, Wording } from "./wording.ts";
 
 export interface Condition {
   /** Completes "the argument must ...". */
   expected: string;
-  /** The text that an argument must hold to meet it, if there is one. */
-  literal?: string;
   /** `name` is that of the nearest enclosing field. */
   holds(value: Json, name: string): Truth;
 }
@@ -45,7 +44,8 @@ export function conditionsOf(matcher: Matcher, fair: boolean): Condition[] {
     conditions.push({ expected: `be none of ${stringifyJson(other_than)}`, holds });
   }
   if (regex !== undefined) {
-    const holds: Condition["holds"] = (value) => someText(value, "", (text) => regexOf(regex).search(text));
+    const { search, problem } = regexOf(regex);
+    const holds: Condition["holds"] = (value) => (fair && problem ? null : someText(value, "", search));
     conditions.push({ expected: `match /${regex}/`, holds });
   }
   return conditions.length > 0 ? conditions : [{ expected: "be given", holds: () => true }];
@@ -54,7 +54,6 @@ export function conditionsOf(matcher: Matcher, fair: boolean): Condition[] {
 export function equalling(wanted: Json, fair: boolean): Condition {
   return {
     expected: `be ${stringifyJson(wanted)}`,
-    literal: typeof wanted === "string" || isNumber(wanted) ? String(wanted) : undefined,
     holds: (value, name) => (fair ? fairlyEqual(wanted, value, name) : jsonEquals(wanted, value)),
   };
 }
@@ -90,10 +89,10 @@ function starting(start: string, fair: boolean): Condition {
 }
 
 function containing(part: string, fair: boolean): Condition {
-  const [exact, normal] = [new Phrase(part), new Phrase(normalText(part) || part)];
+  const [exact, search] = [new Phrase(part), searchFor(part)];
   const fairly: Condition["holds"] = (value, name) =>
     someText(value, name, (text, key) => {
-      if (isProse(key, text)) return normal.isIn(new Haystack(normalText(text))) || exact.isIn(new Haystack(text));
+      if (isProse(key, text)) return search(new Wording(text));
       return exact.isIn(new Haystack(text)) || (isPath(key, text) && exact.isIn(new Haystack(rooted(text))));
     });
   const literally: Condition["holds"] = (value) =>

@@ -1,0 +1,112 @@
+/** A verdict is a function of a take's log and a TaskSpec, and of nothing else. docs/tasks.md has the rules. */
+import { type Exchange, isFaithful, type TakeLog } from "../cassette/records.ts";
+import { NO_RULES, type Rules } from "../replay/rules.ts";
+import { serversOf, type TaskSpec } from "../task/task-spec.ts";
+import { Wording } from "../task/wording.ts";
+import { asString } from "../wire/json.ts";
+import { isCall } from "../wire/protocol.ts";
+import { type Assessment, nameOf } from "./assessment.ts";
+import { failureModes } from "./failure-modes.ts";
+import { assessMinefield } from "./minefield.ts";
+import { fairOrder, paperOrder } from "./order.ts";
+import { isProbeEvent, probeFailure } from "./probe-event.ts";
+import { assessState } from "./state-condition.ts";
+import { assessEffect, meets } from "./tool-effect.ts";
+import { Trace } from "./trace.ts";
+import { assessValue, type ValueContext } from "./value-produced.ts";
+import type { Scoring, Verdict } from "./verdict.ts";
+
+export interface CheckOptions {
+  /** The default is `fair`. */
+  scoring?: Scoring;
+  /** The agent's final message, in place of the one in the log. */
+  answer?: string;
+  /** The config's rules, for `same_as`, `paths` and `effect`. */
+  rules?: Rules;
+}
+
+export function check(log: TakeLog, task: TaskSpec, options: CheckOptions = {}): Verdict {
+  const fair = options.scoring !== "paper";
+  const trace = new Trace(log, options.rules ?? NO_RULES, fair);
+  const assessments = assess(trace, task, options.answer ?? log.take.answer);
+  const checkpoints = Array.from(assessments.values(), ({ result }) => result);
+  const minefields = task.minefields.map((minefield) => assessMinefield(trace, minefield, assessments));
+  const ordering = (fair ? fairOrder : paperOrder)(task.ordering, assessments);
+  const gaps = gapsOf(log, task);
+  const truths = [...checkpoints.map(({ passed }) => passed), ...ordering.map(({ held }) => held)];
+  const verdict: Verdict = {
+    task_id: task.task_id,
+    take: log.take.name,
+    verdict: "pass",
+    faithful: gaps.length === 0,
+    score: checkpoints.filter(({ passed }) => passed).length / (checkpoints.length || 1),
+    checkpoints,
+    minefields,
+    ordering,
+    failure_modes: [],
+    gaps: gaps.map(({ seq }) => seq),
+  };
+  const failure = setupFailure(log);
+  if (failure !== undefined)
+    return { ...verdict, verdict: "error", reason: `The set-up failed: ${failure.replace(/\.$/, "")}.` };
+  const [gap] = gaps;
+  const unmet = truths.includes(false);
+  const onlyClaims = checkpoints.length === 0;
+  if (minefields.some(({ hit }) => hit) || (fair ? unmet && !gap : unmet || onlyClaims || truths.includes(null))) {
+    return { ...verdict, verdict: "fail", failure_modes: failureModes(trace, task, verdict) };
+  }
+  const inconclusive = (reason: string): Verdict => ({ ...verdict, verdict: "inconclusive", reason });
+  if (onlyClaims) return inconclusive('The task has only claims, which "reprise judge" scores.');
+  if (unmet && gap) {
+    const more = gaps.length > 1 ? ` and ${gaps.length - 1} more` : "";
+    return inconclusive(
+      `The cassette had no faithful answer to ${nameOf(gap)}${more}, so the agent may not be at fault.`,
+    );
+  }
+  const unknown = truths.includes(null) || minefields.some(({ hit }) => hit === null);
+  return unknown ? inconclusive("Nothing is known to be wrong, but not all could be checked.") : verdict;
+}
+
+function assess(trace: Trace, task: TaskSpec, answer: string | undefined): Map<string, Assessment> {
+  const required = new Map<Exchange, boolean>();
+  const context: ValueContext = {
+    trace,
+    answer: answer === undefined ? undefined : new Wording(answer),
+    isRequired(call) {
+      const known =
+        required.get(call) ?? task.checkpoints.some((one) => one.kind === "tool_effect" && meets(trace, one, call));
+      required.set(call, known);
+      return known;
+    },
+  };
+  const assessments = new Map<string, Assessment>();
+  for (const checkpoint of task.checkpoints) {
+    const id = checkpoint.checkpoint_id;
+    if (checkpoint.kind === "tool_effect") assessments.set(id, assessEffect(trace, checkpoint));
+    else if (checkpoint.kind === "value_produced") assessments.set(id, assessValue(context, checkpoint));
+    else assessments.set(id, assessState(trace, checkpoint));
+  }
+  return assessments;
+}
+
+/** Unless a task lists its servers, a value or a claim could have come from any, so none is known to be a distractor. */
+function gapsOf({ exchanges }: TakeLog, task: TaskSpec): Exchange[] {
+  const unfaithful = exchanges.filter(
+    ({ probe, method, served }) => served && !isFaithful(served) && !probe && isCall(method),
+  );
+  if (unfaithful.length === 0) return unfaithful;
+  const open = task.checkpoints.length === 0 || task.checkpoints.some(({ kind }) => kind !== "tool_effect");
+  if (task.servers_used.length === 0 && open) return unfaithful;
+  const used = new Set(serversOf(task));
+  return unfaithful.filter(({ server }) => used.has(server));
+}
+
+function setupFailure({ events, exchanges }: TakeLog): string | undefined {
+  for (const event of events) {
+    if (event.type === "failure") return asString(event.cause) ?? "no cause was logged";
+    const failure = isProbeEvent(event) ? probeFailure(event) : undefined;
+    if (failure !== undefined) return `the probe of "${event.checkpoint_id}" ${failure}`;
+  }
+  const failed = exchanges.find(({ note }) => note.failure !== undefined);
+  return failed && `${nameOf(failed)} got no answer: ${failed.note.failure}`;
+}

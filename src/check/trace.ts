@@ -1,0 +1,103 @@
+import type { Exchange, TakeLog } from "../cassette/records.ts";
+import { normalArguments } from "../replay/arguments.ts";
+import { classify, type Effect } from "../replay/effect.ts";
+import { type Rules, ruleFor, type ToolRule } from "../replay/rules.ts";
+import { resultText } from "../task/result-text.ts";
+import { Wording } from "../task/wording.ts";
+import { asArray, asObject, asString, type JsonObject, leavesOf, stringifyJson } from "../wire/json.ts";
+import { isCall, isToolError, needsInput, textOf } from "../wire/protocol.ts";
+
+export function succeeded({ result, served }: Exchange): boolean {
+  return result !== undefined && served !== "miss" && !isToolError(result) && !needsInput(result);
+}
+
+/** An answer that a simulator gave, or that was recorded in another state, proves no value. */
+export function isDoubtful({ served, note }: Exchange): boolean {
+  if (served !== "approximate") return served === "simulated";
+  return note.reasons?.some((reason) => reason === "history" || reason === "world") ?? false;
+}
+
+/** The agent's calls in a take, with what a scoring may know about them. Each view is worked out on first use. */
+export class Trace {
+  readonly log: TakeLog;
+  readonly fair: boolean;
+  /** Under paper scoring, only tool calls. */
+  readonly calls: Exchange[];
+  readonly #rules: Rules;
+  readonly #byTool = new Map<string, Exchange[]>();
+  readonly #said = new Map<Exchange, Wording>();
+  readonly #asked = new Map<Exchange, Wording>();
+  #definitions: Map<string, Map<string, JsonObject>> | undefined;
+
+  constructor(log: TakeLog, rules: Rules, fair = true) {
+    this.log = log;
+    this.fair = fair;
+    this.#rules = rules;
+    this.calls = log.exchanges.filter(
+      ({ probe, method }) => !probe && (fair ? isCall(method) : method === "tools/call"),
+    );
+    for (const call of this.calls) {
+      if (call.tool === undefined) continue;
+      const key = this.keyOf(call.server, call.tool);
+      if (!this.#byTool.get(key)?.push(call)) this.#byTool.set(key, [call]);
+    }
+  }
+
+  /** Tools that count as one have one key. */
+  keyOf(server: string, tool: string): string {
+    return `${server}.${(this.fair && this.ruleOf(server, tool).sameAs) || tool}`;
+  }
+
+  callsTo(server: string, tool: string): readonly Exchange[] {
+    return this.#byTool.get(this.keyOf(server, tool)) ?? [];
+  }
+
+  ruleOf(server: string, tool: string): ToolRule {
+    return this.#rules.tools.size === 0 ? {} : ruleFor(this.#rules, server, tool);
+  }
+
+  /** The tools that the take's servers listed, by server and name. */
+  get definitions(): ReadonlyMap<string, ReadonlyMap<string, JsonObject>> {
+    if (this.#definitions) return this.#definitions;
+    this.#definitions = new Map();
+    for (const { method, server, result } of this.log.exchanges) {
+      if (method !== "tools/list" || result === undefined) continue;
+      const tools = this.#definitions.get(server) ?? new Map<string, JsonObject>();
+      for (const tool of asArray(asObject(result).tools))
+        tools.set(asString(asObject(tool).name) ?? "", asObject(tool));
+      this.#definitions.set(server, tools);
+    }
+    return this.#definitions;
+  }
+
+  schemaOf(server: string, tool = ""): JsonObject {
+    return asObject(this.definitions.get(server)?.get(tool)?.inputSchema);
+  }
+
+  effectOf(server: string, tool: string | undefined, args?: JsonObject): Effect {
+    if (tool === undefined) return "read";
+    return classify(tool, this.definitions.get(server)?.get(tool), this.ruleOf(server, tool), args).effect;
+  }
+
+  /** A call's arguments with the schema's defaults filled in, and the config's `paths` in their plain form. */
+  fullArguments({ server, tool = "", arguments: args, note }: Exchange): JsonObject {
+    const { paths } = this.ruleOf(server, tool);
+    return { ...note.defaults, ...normalArguments(args, this.schemaOf(server, tool), { paths }) };
+  }
+
+  said(call: Exchange): Wording {
+    return remembered(this.#said, call, () => {
+      return this.fair ? resultText(call.result) : textOf(call.result) || stringifyJson(call.result);
+    });
+  }
+
+  asked(call: Exchange): Wording {
+    return remembered(this.#asked, call, () => Array.from(leavesOf(call.arguments), ([leaf]) => leaf).join("\n"));
+  }
+}
+
+function remembered(known: Map<Exchange, Wording>, call: Exchange, text: () => string): Wording {
+  const wording = known.get(call) ?? new Wording(text());
+  known.set(call, wording);
+  return wording;
+}
