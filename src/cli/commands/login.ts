@@ -1,0 +1,40 @@
+import { serverOf } from "../../auth/logins.ts";
+import { forgetLogin, signIn } from "../../auth/sign-in.ts";
+import { defineCommand } from "../command.ts";
+import { openBrowser } from "../open-browser.ts";
+import { print, warn } from "../terminal.ts";
+
+export default defineCommand({
+  options: (yargs) =>
+    yargs
+      .positional("url", { type: "string", demandOption: true, describe: "The MCP server, as given to record" })
+      .option("scope", { type: "string", describe: "What to ask for", defaultDescription: "what the server names" })
+      .option("client-id", {
+        type: "string",
+        describe: "A client that you registered; its secret, if any, is read from REPRISE_CLIENT_SECRET",
+      })
+      .option("port", { type: "number", describe: "Where the browser comes back to", defaultDescription: "a free one" })
+      .option("browser", { type: "boolean", default: true, describe: "With --no-browser, only print the address" })
+      .option("forget", { type: "boolean", describe: "Delete the stored tokens instead" })
+      .example("$0 login https://example.com/mcp", ""),
+
+  async run({ url, scope, clientId, port, browser, forget }) {
+    if (forget) {
+      const wasStored = await forgetLogin(url);
+      warn(wasStored ? `Forgot the login to ${serverOf(url)}.` : `There is no login to ${serverOf(url)}.`);
+      return undefined;
+    }
+    const path = await signIn(url, {
+      scope,
+      port,
+      client: clientId ? { client_id: clientId, client_secret: process.env.REPRISE_CLIENT_SECRET } : undefined,
+      visit(page) {
+        warn("Sign in at this address, in a browser on this machine:");
+        print(page.href);
+        if (browser) openBrowser(page);
+      },
+    });
+    warn(`Signed in to ${serverOf(url)}. The tokens are in ${path}.`);
+    return undefined;
+  },
+});
