@@ -1,0 +1,72 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { CassetteReader } from "../cassette/cassette-reader.ts";
+import { readBytes } from "../files/read-bytes.ts";
+import { writeAtomically } from "../files/write-atomically.ts";
+import { PACKAGE_ROOT } from "../package-root.ts";
+import { RepriseError } from "../reprise-error.ts";
+import { openConfigFile } from "./config-file.ts";
+import { launcherFor, logOf, type WrapOptions } from "./launcher.ts";
+import { type Site, TABLE_NAMES, wordsOf } from "./sites.ts";
+import { unwrapText, wrapText } from "./wrap.ts";
+
+/** Gives what to tell the user, a line each. */
+export function wrapFile(path: string, options: WrapOptions & { out?: string }): string[] {
+  const launch = launcherFor(options);
+  const out = options.out ?? path;
+  if ([path, out].some((config) => resolve(config) === resolve(options.cassette))) {
+    throw new RepriseError("usage", "--cassette must be another file than the config.");
+  }
+  if (/\.ya?ml$/i.test(path)) {
+    throw new RepriseError(
+      "usage",
+      `wrap edits an agent's JSON or TOML config. For a reprise.yaml, use "reprise serve".`,
+    );
+  }
+  const file = openConfigFile(path, readBytes(path));
+  const { text, sites, skipped } = wrapText(file.syntax, file.text, launch);
+  const remarks = skipped.map((site) => {
+    return `Left "${site.name}" alone: ${wordsOf(site).length ? "it already runs Reprise" : "it has no command or URL"}.`;
+  });
+  if (sites.length === 0) {
+    const problem = `${path} has no server to wrap: none with a command or a URL under ${TABLE_NAMES}.`;
+    throw new RepriseError("no-servers", [...remarks, problem].join("\n"));
+  }
+  if (options.mode === "replay") remarks.push(...unrecorded(options.cassette, sites));
+  for (const { name, server } of sites) if (name !== server) remarks.push(`In the cassette, "${name}" is "${server}".`);
+  if (/[\\/]_npx[\\/]/.test(PACKAGE_ROOT)) {
+    remarks.push("The config now points into npx's cache, which npm may clear. Install mcp-reprise and wrap again.");
+  }
+  // A copy holds the same credentials as the original, so it is no more readable.
+  writeAtomically(out, file.encode(text), { mode: statSync(path).mode & (out === path ? 0o777 : 0o666) });
+  const doing =
+    options.mode === "record"
+      ? `records ${namesOf(sites)} into ${options.cassette}`
+      : `replays ${namesOf(sites)} from ${options.cassette} and logs to ${logOf(options)}`;
+  return [...remarks, `${out} now ${doing}. Restart the agent.`];
+}
+
+export function unwrapFile(path: string): string {
+  const file = openConfigFile(path, readBytes(path));
+  const { text, sites } = unwrapText(file.syntax, file.text);
+  if (sites.length === 0) return `${path} is not wrapped.`;
+  writeAtomically(path, file.encode(text));
+  return `${path} reaches ${namesOf(sites)} directly again. Restart the agent.`;
+}
+
+/** Such servers are wrapped all the same: in replay, nothing may go live. */
+function unrecorded(path: string, sites: readonly Site[]): string[] {
+  if (!existsSync(path)) return [`${path} does not exist yet, so no server will start until it does.`];
+  const cassette = CassetteReader.open(path);
+  try {
+    const recorded = cassette.servers();
+    const missing = sites.filter(({ server, isDisabled }) => !isDisabled && !recorded.includes(server));
+    return missing.length ? [`${path} holds no recording of ${namesOf(missing)}, which will not start.`] : [];
+  } finally {
+    cassette.close();
+  }
+}
+
+function namesOf(sites: readonly Site[]): string {
+  return [...new Set(sites.map(({ name }) => name))].join(", ");
+}

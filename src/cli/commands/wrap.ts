@@ -1,0 +1,25 @@
+import { wrapFile } from "../../agent-config/wrap-file.ts";
+import { defineCommand } from "../command.ts";
+import { warn } from "../terminal.ts";
+
+export default defineCommand({
+  options: (yargs) =>
+    yargs
+      .positional("config", { type: "string", demandOption: true, describe: "The agent's MCP config, JSON or TOML" })
+      .option("mode", {
+        choices: ["record", "replay"] as const,
+        demandOption: true,
+        describe: "What the servers become",
+      })
+      .option("cassette", { type: "string", demandOption: true, describe: "The file to record into or replay from" })
+      .option("log", { type: "string", describe: "Where replay logs", defaultDescription: "NAME.log.cassette" })
+      .option("take", { type: "string", describe: "Put every run in the take of this name" })
+      .option("world", { type: "string", describe: "Name the state in which the servers start" })
+      .option("out", { type: "string", describe: "Write here and leave the config alone" })
+      .example("$0 wrap .mcp.json --mode record --cassette demo.cassette", ""),
+
+  run(options) {
+    for (const line of wrapFile(options.config, options)) warn(line);
+    return undefined;
+  },
+});
