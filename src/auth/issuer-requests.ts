@@ -1,13 +1,13 @@
 import { Gate } from "../cassette/gate.ts";
 import { messageOf, RepriseError } from "../reprise-error.ts";
+import { isLoopback } from "../transport/http/host-guard.ts";
 
 const TIMEOUT_MS = 30_000;
 
 /** OAuth 2.1 allows plain HTTP on loopback only. */
 export function requireSecure(url: string | URL): void {
   const { protocol, hostname, origin } = new URL(url);
-  const isLoopback = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
-  if (protocol === "https:" || (protocol === "http:" && isLoopback)) return;
+  if (protocol === "https:" || (protocol === "http:" && isLoopback(hostname))) return;
   const shown = origin === "null" ? `a ${protocol} address` : origin;
   throw new RepriseError("insecure-login", `A login needs https, except on this machine, but it leads to ${shown}.`);
 }

@@ -1,11 +1,6 @@
 import type { Secret } from "../cassette/secrets.ts";
+import type { Auth } from "../transport/http/remote.ts";
 import { hasExpired, isDue, type Login, loginPath, readLogin } from "./logins.ts";
-
-export interface Auth {
-  token(): Promise<string | undefined>;
-  /** The server answered 401 to this token. True if there is now another to try. */
-  refused(token: string | undefined): Promise<boolean>;
-}
 
 const refreshing = new Map<string, Promise<Login | undefined>>();
 

@@ -18,7 +18,7 @@ export default defineCommand({
       .option("forget", { type: "boolean", describe: "Delete the stored tokens instead" })
       .example("$0 login https://example.com/mcp", ""),
 
-  async run({ url, scope, clientId, port, browser, forget }) {
+  async run({ url, scope, "client-id": clientId, port, browser, forget }) {
     if (forget) {
       const wasStored = await forgetLogin(url);
       warn(wasStored ? `Forgot the login to ${serverOf(url)}.` : `There is no login to ${serverOf(url)}.`);
