@@ -1,0 +1,17 @@
+import type { Argv } from "yargs";
+import type { ModelOptions } from "../model/model-options.ts";
+
+/** The flags of every command that calls a model, apart from those that name one. It loads no model code. */
+export function modelOptions<Options>(yargs: Argv<Options>): Argv<Options & ModelOptions> {
+  return yargs
+    .option("base-url", { type: "string", describe: "The model's endpoint, such as http://localhost:11434/v1" })
+    .option("price", {
+      type: "string",
+      array: true,
+      nargs: 1,
+      describe: "[ID=]IN,OUT: US dollars per million tokens; repeatable",
+    })
+    .option("max-cost", { type: "number", describe: "Ask the model no more once this many US dollars are spent" })
+    .option("max-tokens", { type: "number", describe: "The longest reply, in tokens" })
+    .group(["base-url", "price", "max-cost", "max-tokens"], "Model:") as Argv<Options & ModelOptions>;
+}

@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { MIN_SECRET_LENGTH } from "../cassette/secrets.ts";
+import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
+import { type Endpoint, endpointOf } from "./endpoint.ts";
+import { addUsage, Ledger, type Usage } from "./ledger.ts";
+import type { ModelOptions } from "./model-options.ts";
+import { streamTurn, type Turn, type TurnRequest } from "./stream-turn.ts";
+import { type Trouble, troubleWithError, troubleWithTurn } from "./trouble.ts";
+
+const MAX_TRIES = 5;
+const FIRST_DELAY_MS = 500;
+const MAX_DELAY_MS = 300_000;
+const MAX_REPLY_MS = 600_000;
+
+/** Checks the key, the address and the price, and sends nothing. Models that share a ledger share its cap. */
+export function openModel(id: string, options: ModelOptions = {}, ledger: Ledger = new Ledger(options)): Model {
+  const { maxTokens } = options;
+  if (maxTokens !== undefined && !(Number.isInteger(maxTokens) && maxTokens > 0))
+    throw new RepriseError("usage", "--max-tokens must be a whole number above 0.");
+  const endpoint = endpointOf(id, options);
+  ledger.requirePrice(id);
+  return new Model(id, endpoint, options, ledger);
+}
+
+/** Whether an error means that asking the model about anything else is pointless too. */
+export function endsAllRequests(error: unknown): boolean {
+  return /^(?:spending-cap|model-unusable)$/.test(codeOf(error));
+}
+
+export class Model {
+  readonly id: string;
+  readonly ledger: Ledger;
+  readonly #endpoint: Endpoint;
+  readonly #options: ModelOptions;
+  #takesTemperature = true;
+
+  constructor(id: string, endpoint: Endpoint, options: ModelOptions, ledger: Ledger) {
+    this.id = id;
+    this.ledger = ledger;
+    this.#endpoint = endpoint;
+    this.#options = options;
+  }
+
+  get url(): string {
+    return this.#endpoint.url;
+  }
+
+  /** A reply with text or calls in it. Anything less is asked for again, and in the end is a set-up error. */
+  async turn(request: TurnRequest): Promise<Turn> {
+    for (let tries = 1; ; tries++) {
+      this.ledger.requireFunds();
+      const outcome = await this.#try(request);
+      if (!("cause" in outcome)) return { ...outcome, text: this.#withoutKey(outcome.text) };
+      const { cause, hopeless, retryAfterMs } = outcome;
+      const delay = retryAfterMs ?? FIRST_DELAY_MS * 2 ** (tries - 1) * (0.5 + Math.random());
+      if (hopeless || tries === MAX_TRIES || delay > MAX_DELAY_MS) throw this.#failure(outcome, tries);
+      this.#options.onRetry?.(this.#withoutKey(`The model "${this.id}" ${cause}.`), delay);
+      await sleep(delay, undefined, { signal: request.signal });
+    }
+  }
+
+  async #try(request: TurnRequest): Promise<Turn | Trouble> {
+    const deadline = AbortSignal.timeout(MAX_REPLY_MS);
+    const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
+    const temperature = this.#takesTemperature ? request.temperature : undefined;
+    const charge = (reported: Usage): void => {
+      const usage = this.ledger.charge(this.id, reported);
+      if (request.usage) addUsage(request.usage, usage);
+    };
+    try {
+      const turn = await streamTurn(
+        this.#endpoint,
+        { ...request, temperature, signal },
+        this.#options.maxTokens,
+        charge,
+      );
+      return troubleWithTurn(turn) ?? turn;
+    } catch (error) {
+      request.signal?.throwIfAborted();
+      if (deadline.aborted) return { cause: `did not finish its reply in ${MAX_REPLY_MS / 1000} s` };
+      const trouble = troubleWithError(error);
+      // Reasoning models refuse any temperature but their own.
+      if (temperature === undefined || trouble.hopeless !== "request" || !/temperature/i.test(trouble.cause))
+        return trouble;
+      this.#takesTemperature = false;
+      return this.#try(request);
+    }
+  }
+
+  #failure({ cause, hopeless, retryAfterMs = 0 }: Trouble, tries: number): RepriseError {
+    const { url, keyName } = this.#endpoint;
+    const throttled = retryAfterMs > MAX_DELAY_MS;
+    const unusable = hopeless === "model" || throttled || cause.startsWith("could not be reached");
+    const advice = throttled
+      ? ` It asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes; run the command again then.`
+      : unusable
+        ? ` Check the model's name, --base-url and ${keyName}.`
+        : "";
+    const message = `The model "${this.id}" at ${url} ${cause}${tries > 1 ? `, after ${tries} tries` : ""}.${advice}`;
+    return new RepriseError(unusable ? "model-unusable" : "model-failed", this.#withoutKey(message), EXIT.setup);
+  }
+
+  /** Endpoints quote the key in their errors, and what is said here ends up in files. */
+  #withoutKey(text: string): string {
+    const { key, keyName } = this.#endpoint;
+    return key.length < MIN_SECRET_LENGTH ? text : text.replaceAll(key, () => `\${secret:${keyName}}`);
+  }
+}

@@ -1,0 +1,90 @@
+import { Caller } from "../proxy/caller.ts";
+import { codeOf, messageOf } from "../reprise-error.ts";
+import type { StageTake } from "../stage/stage.ts";
+import { asObject, asString, isObject, type JsonObject, tryParseJson, without } from "../wire/json.ts";
+import type { OfferedTool, ToolCall } from "./stream-turn.ts";
+import { answerText, hasFailed, shortened } from "./transcript.ts";
+
+/** The longest name that both providers accept. */
+const MAX_NAME_LENGTH = 64;
+const MAX_RESULT_CHARACTERS = 100_000;
+
+export interface ServerTool extends OfferedTool {
+  server: string;
+  /** Its entry in `tools/list`. */
+  definition: JsonObject;
+  tool: string;
+}
+
+export interface ToolReply {
+  text: string;
+  failed: boolean;
+}
+
+/** A take's servers as one list of functions for a model: an ordinary MCP client of each. */
+export class Toolbox {
+  readonly tools: ServerTool[] = [];
+  readonly #callers = new Map<string, Caller>();
+
+  static async open(take: Pick<StageTake, "servers" | "dial">): Promise<Toolbox> {
+    const toolbox = new Toolbox();
+    const lists = await Promise.allSettled(
+      take.servers.map(async (server) => {
+        const caller = await Caller.connect(take.dial(server));
+        toolbox.#callers.set(server, caller);
+        return { server, definitions: await caller.list("tools/list") };
+      }),
+    );
+    for (const list of lists) {
+      if (list.status === "rejected") {
+        await toolbox.close();
+        throw list.reason;
+      }
+      for (const definition of list.value.definitions) toolbox.#add(list.value.server, definition);
+    }
+    return toolbox;
+  }
+
+  /** What each server said about its own use, in the handshake. */
+  get instructions(): [server: string, text: string][] {
+    return [...this.#callers.keys()].sort().flatMap((server) => {
+      const text = asString(this.#callers.get(server)?.server.instructions);
+      return text ? [[server, text]] : [];
+    });
+  }
+
+  /** The model's own mistakes come back as errors for it to read. Rejects only if a server is gone. */
+  async call({ name, arguments: written }: Pick<ToolCall, "name" | "arguments">): Promise<ToolReply> {
+    const found = this.tools.find((tool) => tool.name === name);
+    const caller = found && this.#callers.get(found.server);
+    if (!found || !caller) return { text: `There is no tool named ${JSON.stringify(name)}.`, failed: true };
+    const args = written.trim() === "" ? {} : tryParseJson(written);
+    if (!isObject(args)) {
+      const text = `The call was not made, because its arguments are not a JSON object: ${shortened(written, 500)}`;
+      return { text, failed: true };
+    }
+    try {
+      const reply = await caller.callTool(found.tool, args);
+      return { text: shortened(answerText(reply), MAX_RESULT_CHARACTERS), failed: hasFailed(reply) };
+    } catch (error) {
+      if (codeOf(error) === "server-timeout") return { text: messageOf(error), failed: true };
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#callers.values()].map((caller) => caller.close()));
+  }
+
+  #add(server: string, definition: JsonObject): void {
+    const tool = asString(definition.name);
+    if (tool === undefined) return;
+    const stem = `${server}__${tool}`.replace(/[^\w-]/g, "_");
+    let name = stem.slice(0, MAX_NAME_LENGTH);
+    for (let number = 2; this.tools.some((other) => other.name === name); number++)
+      name = `${stem.slice(0, MAX_NAME_LENGTH - `_${number}`.length)}_${number}`;
+    // OpenAI refuses a schema without `properties`, which MCP allows.
+    const schema = { properties: {}, ...without(asObject(definition.inputSchema), "$schema"), type: "object" };
+    this.tools.push({ name, description: asString(definition.description), schema, server, tool, definition });
+  }
+}

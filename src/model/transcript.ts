@@ -1,0 +1,53 @@
+/** Tool traffic as a model is shown it. */
+import type { Exchange, TakeLog } from "../cassette/records.ts";
+import { asArray, asObject, asString, type Json, type JsonObject, mapStrings, stringifyJson } from "../wire/json.ts";
+import { isToolError } from "../wire/protocol.ts";
+
+type Answer = Partial<Pick<Exchange, "result" | "error">>;
+
+/** Keeps both ends, since totals and errors tend to come last. */
+export function shortened(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const [head, tail] = [text.slice(0, Math.ceil(limit * 0.8)), text.slice(text.length - Math.floor(limit * 0.2))];
+  return Buffer.from(`${head}\n[${text.length - limit} characters left out]\n${tail}`).toString();
+}
+
+export function shortenedJson(value: Json, limit: number): Json {
+  return mapStrings(value, (text) => shortened(text, limit));
+}
+
+export function hasFailed({ result }: Answer): boolean {
+  return result === undefined || isToolError(result);
+}
+
+/** What a client shows its model of a tool's answer. */
+export function answerText({ result, error }: Answer): string {
+  if (error !== undefined) return asString(asObject(error).message) ?? stringifyJson(error);
+  if (result === undefined) return "(no answer)";
+  const { content, structuredContent } = asObject(result);
+  const text = asArray(content).map(asObject).map(blockText).join("\n");
+  return text || (structuredContent === undefined ? "" : stringifyJson(structuredContent));
+}
+
+function blockText({ type, text, resource, uri, mimeType }: JsonObject): string {
+  const embedded = asObject(resource);
+  const about = asString(uri ?? embedded.uri ?? mimeType);
+  return asString(text ?? embedded.text) ?? `[${asString(type) ?? "content"}${about ? `: ${about}` : ""}]`;
+}
+
+export function agentCalls(log: TakeLog): Exchange[] {
+  return log.exchanges.filter(({ method, probe }) => method === "tools/call" && !probe);
+}
+
+/** Calls with their answers, sharing about `budget` characters between them. */
+export function transcriptOf(calls: readonly Exchange[], budget = 120_000): JsonObject[] {
+  const share = Math.max(200, Math.min(6000, Math.floor(budget / (2 * calls.length))));
+  return calls.map((call) => ({
+    seq: call.seq,
+    server: call.server,
+    tool: call.tool,
+    arguments: shortenedJson(call.arguments, share),
+    status: call.served === "miss" ? "not recorded" : hasFailed(call) ? "error" : "success",
+    result: shortened(answerText(call), share),
+  }));
+}
