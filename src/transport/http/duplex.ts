@@ -1,5 +1,4 @@
-import { idKey } from "../../wire/message.ts";
-import { textAt } from "../../wire/scan.ts";
+import { Awaited } from "../awaited.ts";
 import { failureFrame } from "../failure.ts";
 import { envelopeOf, type Frame, type Link, type Listener } from "../link.ts";
 
@@ -16,7 +15,7 @@ export interface Wire {
 export class Duplex implements Link {
   readonly #listener: Listener;
   readonly #hangUp: () => void;
-  readonly #awaited = new Map<string, { id: string; channel: Frame["channel"] }>();
+  readonly #awaited = new Awaited();
   #held: Frame[] = [];
   #wire: Wire | undefined;
   #ended = false;
@@ -28,14 +27,8 @@ export class Duplex implements Link {
   }
 
   send(frame: Frame): void {
-    const { messages } = envelopeOf(frame);
-    if (this.closed || messages.length === 0) return;
-    for (const { kind, id, method, bytes } of messages) {
-      if (kind === "request" && method !== "subscriptions/listen")
-        this.#awaited.set(idKey(id), { id, channel: frame.channel });
-      else if (method === "notifications/cancelled")
-        this.#awaited.delete(idKey(textAt(bytes, ["params", "requestId"]) ?? ""));
-    }
+    if (this.closed || envelopeOf(frame).messages.length === 0) return;
+    this.#awaited.sent(frame);
     if (this.#wire) this.#wire.write(frame);
     else this.#held.push(frame);
   }
@@ -63,7 +56,7 @@ export class Duplex implements Link {
 
   receive(frame: Frame): void {
     if (this.closed) return;
-    for (const { kind, id } of envelopeOf(frame).messages) if (kind === "response") this.#awaited.delete(idKey(id));
+    this.#awaited.received(frame);
     this.#listener.frame(frame);
     if (this.#ended) this.end();
   }
@@ -80,8 +73,7 @@ export class Duplex implements Link {
     if (this.closed) return;
     this.closed = true;
     this.#hangUp();
-    for (const { id, channel } of this.#awaited.values())
-      this.#listener.frame(failureFrame(id, `the server ${cause}`, channel));
+    for (const error of this.#awaited.fail(`the server ${cause}`)) this.#listener.frame(error);
     this.#listener.closed({ cause, asked: false });
   }
 }

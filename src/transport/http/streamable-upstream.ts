@@ -4,6 +4,7 @@ import { MAX_MESSAGE_BYTES } from "../../wire/limits.ts";
 import { bodyOf, errorBytes, idKey, type Message, paramsOf, withId } from "../../wire/message.ts";
 import { ERROR, eraOf } from "../../wire/protocol.ts";
 import { textAt } from "../../wire/scan.ts";
+import { cancelledBy } from "../awaited.ts";
 import { failureFrame } from "../failure.ts";
 import { type Dial, envelopeOf, type Frame, type Link, type Listener } from "../link.ts";
 import { EVENT_STREAM, headerOf, JSON_TYPE, mediaTypeOf, readBody } from "./body.ts";
@@ -61,7 +62,8 @@ class StreamableUpstream implements Link {
       this.#barrier.held.push(frame);
       return;
     }
-    if (first.method === "notifications/cancelled" && this.#cancel(first)) return;
+    const cancelled = cancelledBy(first);
+    if (cancelled !== undefined && this.#cancel(cancelled)) return;
     const params = first.bytes.includes("protocolVersion") ? paramsOf(first) : {};
     const modern = first.kind !== "response" && eraOf(params) === "modern";
     const requests = messages.filter(({ kind }) => kind === "request");
@@ -193,8 +195,7 @@ class StreamableUpstream implements Link {
   }
 
   /** True if that was all there is to do: a modern request is cancelled by closing its stream. */
-  #cancel(notification: Message): boolean {
-    const key = idKey(textAt(notification.bytes, ["params", "requestId"]) ?? "");
+  #cancel(key: string): boolean {
     const post = [...this.#posts].findLast(({ awaited }) => awaited.has(key));
     post?.awaited.delete(key);
     if (post?.modern) post.errand.abort();

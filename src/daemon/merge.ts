@@ -1,0 +1,48 @@
+/** What several servers say, put as one server would say it. */
+import { VERSION } from "../version.ts";
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../wire/json.ts";
+import { META } from "../wire/protocol.ts";
+
+export const SEPARATOR = "__";
+
+const SERVER_INFO = { name: "reprise", version: VERSION };
+
+export interface Said {
+  server: string;
+  result: JsonObject;
+}
+
+/** Whatever either offers. */
+export function union(a: Json | undefined, b: Json | undefined): Json | undefined {
+  if (Array.isArray(a) && Array.isArray(b)) return [...new Set([...a, ...b])];
+  if (!isObject(a) || !isObject(b)) return a || (b ?? a);
+  return Object.fromEntries(Object.keys({ ...a, ...b }).map((key) => [key, union(a[key], b[key])]));
+}
+
+export function mergedHandshake(method: string, all: readonly Said[]): JsonObject {
+  const capabilities = all.map(({ result }) => result.capabilities).reduce(union, {});
+  const notes = all.flatMap(({ server, result }) => (result.instructions ? `# ${server}\n${result.instructions}` : []));
+  const instructions = notes.join("\n\n") || undefined;
+  if (method === "initialize") {
+    // Revisions only add to what a result may hold, so the newest covers them all.
+    const protocolVersion = all
+      .map(({ result }) => asString(result.protocolVersion) ?? "")
+      .sort()
+      .at(-1);
+    return { protocolVersion, capabilities, serverInfo: SERVER_INFO, instructions };
+  }
+  const [first = [], ...others] = all.map(({ result }) => asArray(result.supportedVersions));
+  const supportedVersions = first.filter((version) => others.every((versions) => versions.includes(version)));
+  return { supportedVersions, capabilities, instructions, _meta: { [META.serverInfo]: SERVER_INFO } };
+}
+
+/** Tools and prompts get their server's name. A resource keeps its URI, which other answers may mention. */
+export function mergedList(field: string, all: readonly Said[]): JsonObject {
+  const named = field === "tools" || field === "prompts";
+  const items = all.flatMap(({ server, result }) =>
+    asArray(result[field]).map((item) => {
+      return named ? { ...asObject(item), name: `${server}${SEPARATOR}${asObject(item).name}` } : item;
+    }),
+  );
+  return { [field]: items };
+}

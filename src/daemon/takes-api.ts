@@ -1,0 +1,66 @@
+import type { IncomingMessage } from "node:http";
+import { didYouMean } from "../document/likely.ts";
+import { RepriseError } from "../reprise-error.ts";
+import { HttpError, notAllowed } from "../transport/http/http-error.ts";
+import { readLimited } from "../transport/http/incoming.ts";
+import { isObject, type JsonObject, tryParseJson } from "../wire/json.ts";
+import type { PrivateTake, Takes } from "./takes.ts";
+
+export interface TakeAddress {
+  /** The take's three routes are below it. */
+  url: string;
+  /** For an agent, with an entry for each server. */
+  config: { mcpServers: Record<string, { type: "http"; url: string; headers?: Record<string, string> }> };
+}
+
+export function addressOf({ served, key, token }: PrivateTake, origin: string, withToken: boolean): TakeAddress {
+  const url = `${origin}/t/${key}`;
+  const headers = withToken && { headers: { Authorization: `Bearer ${token}` } };
+  const entries = served.take.servers.map((server) => {
+    return [server, { type: "http", url: `${url}/mcp/${encodeURIComponent(server)}`, ...headers }] as const;
+  });
+  return { url, config: { mcpServers: Object.fromEntries(entries) } };
+}
+
+export async function openTake(takes: Takes, request: IncomingMessage, limit: number): Promise<PrivateTake> {
+  const fields = await readFields(request, limit, ["name", "task_id", "from", "world"]);
+  const [empty] = Object.entries(fields).find(([, value]) => value === "") ?? [];
+  if (empty) throw new RepriseError("bad-request", `"${empty}" cannot be empty.`);
+  const { task_id: taskId, ...rest } = fields;
+  return takes.open({ ...rest, ...(taskId && { taskId }) });
+}
+
+export async function endTake(
+  takes: Takes,
+  name: string,
+  request: IncomingMessage,
+  limit: number,
+): Promise<JsonObject> {
+  const { answer } = await readFields(request, limit, ["answer"]);
+  const ended = await takes.end(name, answer);
+  if (ended) return ended;
+  throw new HttpError(404, `No take "${name}" is open.`);
+}
+
+/** An optional JSON object of optional strings. Its Content-Type is not checked, since `curl -d` gives a wrong one. */
+async function readFields<Field extends string>(
+  request: IncomingMessage,
+  limit: number,
+  known: readonly Field[],
+): Promise<Partial<Record<Field, string>>> {
+  if (request.method !== "POST") throw notAllowed("POST");
+  const body = tryParseJson((await readLimited(request, limit)).toString().trim() || "{}");
+  if (!isObject(body))
+    throw new RepriseError("bad-request", `The body must be a JSON object with: ${known.join(", ")}.`);
+  const fields: Partial<Record<Field, string>> = {};
+  for (const [name, value] of Object.entries(body)) {
+    const field = known.find((candidate) => candidate === name);
+    if (!field) {
+      const hint = didYouMean(name, known) || ` The fields are: ${known.join(", ")}.`;
+      throw new RepriseError("bad-request", `There is no field "${name}".${hint}`);
+    }
+    if (typeof value === "string") fields[field] = value;
+    else if (value !== null) throw new RepriseError("bad-request", `"${name}" must be a string.`);
+  }
+  return fields;
+}
