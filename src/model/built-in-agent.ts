@@ -3,6 +3,7 @@ import { RepriseError } from "../reprise-error.ts";
 import { converse, type Progress } from "./converse.ts";
 import { endsAllRequests, openModel } from "./model.ts";
 import type { ModelOptions } from "./model-options.ts";
+import { requireCount } from "./require-count.ts";
 import { Toolbox } from "./toolbox.ts";
 
 const DEFAULT_MAX_TURNS = 30;
@@ -26,8 +27,7 @@ export interface BuiltInAgentOptions extends ModelOptions {
 /** The agent of `run --model`. Throws at once if the model has no key. */
 export function builtInAgent(options: BuiltInAgentOptions): Agent {
   const { maxTurns = DEFAULT_MAX_TURNS, maxTokens } = options;
-  if (!(Number.isInteger(maxTurns) && maxTurns > 0))
-    throw new RepriseError("usage", "--max-turns must be a whole number above 0.");
+  requireCount("--max-turns", maxTurns);
   const model = openModel(options.model, options);
   return {
     name: model.id,

@@ -4,6 +4,7 @@ import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
 import { type Endpoint, endpointOf } from "./endpoint.ts";
 import { addUsage, Ledger, type Usage } from "./ledger.ts";
 import type { ModelOptions } from "./model-options.ts";
+import { requireCount } from "./require-count.ts";
 import { streamTurn, type Turn, type TurnRequest } from "./stream-turn.ts";
 import { type Trouble, troubleWithError, troubleWithTurn } from "./trouble.ts";
 
@@ -14,9 +15,7 @@ const MAX_REPLY_MS = 600_000;
 
 /** Checks the key, the address and the price, and sends nothing. Models that share a ledger share its cap. */
 export function openModel(id: string, options: ModelOptions = {}, ledger: Ledger = new Ledger(options)): Model {
-  const { maxTokens } = options;
-  if (maxTokens !== undefined && !(Number.isInteger(maxTokens) && maxTokens > 0))
-    throw new RepriseError("usage", "--max-tokens must be a whole number above 0.");
+  if (options.maxTokens !== undefined) requireCount("--max-tokens", options.maxTokens);
   const endpoint = endpointOf(id, options);
   ledger.requirePrice(id);
   return new Model(id, endpoint, options, ledger);
