@@ -24,8 +24,8 @@ export class CachedJudge {
     const asked = stringifyJson([this.model.id, question.instructions, question.data]);
     const key = createHash("sha256").update(asked).digest("hex");
     // The promise is kept, so that two attempts with one answer share a request and a grade.
-    const known = this.#answers.has(key) && question.schema.safeParse(await this.#answers.get(key));
-    if (known && known.success) return known.data;
+    const known = this.#answers.has(key) ? question.schema.safeParse(await this.#answers.get(key)) : undefined;
+    if (known?.success) return known.data;
     const pending = ask(this.model, question);
     this.#answers.set(key, pending);
     const answer = await pending;
