@@ -4,7 +4,9 @@ import { copyRows } from "../cassette/copy.ts";
 import type { Take } from "../cassette/records.ts";
 import type { Library } from "../replay/library.ts";
 import type { Recording } from "../replay/recording.ts";
-import type { SandboxSpec } from "../suite/config.ts";
+import { RepriseError } from "../reprise-error.ts";
+import type { Config, SandboxSpec } from "../suite/config.ts";
+import { isDiallable } from "../suite/dial-server.ts";
 import type { TaskSpec } from "../task/task-spec.ts";
 import type { JsonObject } from "../wire/json.ts";
 import { isCall, LISTS } from "../wire/protocol.ts";
@@ -46,4 +48,13 @@ export function carryWrite(from: CassetteReader, { id }: Recording, to: Cassette
   const request = from.row(id);
   if (request)
     copyRows(from, [{ ...request, note: { ...request.note, carried: true } }, ...from.parts(request)], to, take);
+}
+
+export function requireLiveServer(cassette: CassetteReader, config: Config): void {
+  const recorded = cassette.servers();
+  if (recorded.length === 0)
+    throw new RepriseError("cassette-empty", `${cassette.path} holds no recording. Record into it first.`);
+  if (recorded.some((server) => isDiallable(config, server))) return;
+  const message = `${config.path} gives no command or url for any server of ${cassette.path}. Add one under servers, named ${recorded.join(" or ")}.`;
+  throw new RepriseError("server-missing", message);
 }

@@ -1,5 +1,6 @@
 import type { Rules, ToolRule } from "../replay/rules.ts";
 import { matchesArguments } from "../task/argument-match.ts";
+import type { Matcher } from "../task/predicates.ts";
 import { asObject, type JsonObject, parseJson, stringifyJson } from "../wire/json.ts";
 import { type ConfigFields, type ToolConfig, writtenRulesSchema } from "./config-schema.ts";
 
@@ -21,12 +22,23 @@ export function writtenRules({ tools, shared_state }: Written): JsonObject | und
 }
 
 function ruleOf({ effect, same_as, ...lists }: ToolConfig): ToolRule {
-  const predicate = typeof effect === "object" ? { must_match: effect.read_if } : {};
   const rule: ToolRule = {
     ...lists,
     sameAs: same_as,
-    effect: typeof effect === "object" ? (args) => matchesArguments(predicate, args) : effect,
+    effect: typeof effect === "object" ? readIf(effect.read_if) : effect,
   };
   // An absent field must not hide the one that the tool inherits through `same_as`.
   return Object.fromEntries(Object.entries(rule).filter(([, value]) => value !== undefined));
+}
+
+/** A task's matcher is content with one item of a list. A batch of statements is a read only if each of them is. */
+function readIf(matchers: Record<string, Matcher>): (args: JsonObject) => boolean {
+  const predicates = Object.entries(matchers).map(([name, matcher]) => ({ name, must_match: { [name]: matcher } }));
+  return (args) =>
+    predicates.every((predicate) => {
+      const value = args[predicate.name];
+      const each =
+        Array.isArray(value) && value.length > 0 ? value.map((item) => ({ [predicate.name]: item })) : [args];
+      return each.every((one) => matchesArguments(predicate, one));
+    });
 }

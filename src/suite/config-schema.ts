@@ -3,6 +3,7 @@ import { didYouMean } from "../document/likely.ts";
 import { messageOf } from "../reprise-error.ts";
 import { filledText, list, optional, orElse, text } from "../task/fields.ts";
 import { matchersSchema } from "../task/predicates.ts";
+import { regexOf } from "../task/regex/regex.ts";
 import { sandboxSchema } from "../task/task-spec.ts";
 import { secretPattern } from "./secret-pattern.ts";
 
@@ -105,10 +106,14 @@ function* referenceProblems({ servers, sandbox, shared_state, tools }: ConfigFie
     ...(sandbox?.servers ?? []).map((name, index): Problem => [["sandbox", "servers", index], name]),
     ...shared_state.flatMap((group, row) => group.map((name, index): Problem => [["shared_state", row, index], name])),
   ];
-  for (const [key, { same_as }] of Object.entries(tools)) {
+  for (const [key, { same_as, effect }] of Object.entries(tools)) {
     const server = /^([^.]+)\../s.exec(key)?.[1];
     if (server === undefined) yield [["tools", key], `must be SERVER.TOOL, such as "${names[0] ?? "default"}.${key}".`];
     else references.push([["tools", key], server]);
+    for (const [argument, { regex }] of Object.entries(typeof effect === "object" ? effect.read_if : {})) {
+      const problem = regex === undefined ? undefined : regexOf(regex).problem;
+      if (problem) yield [["tools", key, "effect", "read_if", argument, "regex"], problem];
+    }
     if (key === `${server}.${same_as}`) yield [["tools", key, "same_as"], "must name another tool of the same server."];
   }
   for (const [path, name] of names.length > 0 ? references : []) {

@@ -45,8 +45,13 @@ export async function dialServer(config: Config, name: string, options: DialOpti
   const gate = gateFor(config, { workdirs: sandbox && [sandbox.workdir] });
   if (server.url !== undefined) {
     const { dialUrl } = await import("../transport/dial-url.ts");
+    const { storedAuth } = await import("../auth/stored-auth.ts");
     const url = expand(server.url);
-    return { dial: dialUrl(url, { headers: mapValues(server.headers, expand), transport: server.transport }), gate };
+    const auth = storedAuth(url, (secret) => gate.add([secret]));
+    return {
+      dial: dialUrl(url, { headers: mapValues(server.headers, expand), transport: server.transport, auth }),
+      gate,
+    };
   }
   if (server.command === undefined) {
     const message = `Server "${name}" of ${config.path} has no command or url, so it can only be replayed. Add one.`;

@@ -1,0 +1,73 @@
+import type { Comparison } from "../../live/compare-take.ts";
+import { STATUSES, type Status } from "../../live/drift.ts";
+import { Halt } from "../../live/pace.ts";
+import { refresh } from "../../live/refresh.ts";
+import { EXIT, type ExitCode, RepriseError, worstExit } from "../../reprise-error.ts";
+import { stringifyJson } from "../../wire/json.ts";
+import { defineCommand } from "../command.ts";
+import { liveInput, liveOptions } from "../live-options.ts";
+import { clip, columns, paint, plain, print, printJson, warn } from "../terminal.ts";
+
+const COLOURS = {
+  identical: "green",
+  drifted: "yellow",
+  schema_changed: "yellow",
+  broken: "red",
+  skipped: "dim",
+} as const;
+
+export default defineCommand({
+  options: (yargs) =>
+    liveOptions(yargs)
+      .option("update", { type: "boolean", describe: "Add today's answers as new takes, in a new world" })
+      .example("$0 refresh demo.cassette --config reprise.yaml", ""),
+
+  async run(flags) {
+    const { json, update = false } = flags;
+    const counts = new Map<string, Map<Status, number>>();
+    const codes = new Set<ExitCode>();
+    let take: string | undefined;
+    const onComparison = async ({ failure, ...comparison }: Comparison): Promise<void> => {
+      const { server, status } = comparison;
+      const ofServer = counts.get(server) ?? new Map<Status, number>();
+      counts.set(server, ofServer.set(status, (ofServer.get(status) ?? 0) + 1));
+      if (failure === "start") codes.add(EXIT.setup);
+      else if (status !== "skipped")
+        codes.add(status === "identical" || (update && status !== "broken") ? EXIT.done : EXIT.failed);
+      if (json) return void (await printJson(comparison));
+      if (take !== comparison.take) await print(paint("bold", `Take ${plain(comparison.take)}`));
+      take = comparison.take;
+      await print(linesOf(comparison).join("\n"));
+    };
+    const added = await refresh({ ...(await liveInput(flags)), update, onComparison }).catch((error: unknown) => {
+      throw error instanceof Halt
+        ? new RepriseError("interrupted", "Interrupted. Nothing was changed.", EXIT.failed)
+        : error;
+    });
+    const rows = [...counts].map(([server, found]) => [
+      plain(server),
+      ...STATUSES.map((status) => String(found.get(status) ?? 0)),
+    ]);
+    if (!json) await print(["", ...columns([["server", ...STATUSES.map(labelOf)], ...rows])].join("\n"));
+    for (const { name, world } of added) warn(`Added take "${name}" in world "${world}".`);
+    if (update && added.length === 0) warn("Nothing was added, since no take could be asked again in full.");
+    return codes.size === 0 ? EXIT.inconclusive : worstExit(codes);
+  },
+});
+
+function labelOf(status: Status): string {
+  return status.replace("_", " ");
+}
+
+function linesOf({ status, server, method, tool, arguments: args, reason, diff = [] }: Comparison): string[] {
+  const request = tool === undefined ? `${server} ${method}` : `${server}.${tool}`;
+  const given = Object.keys(args).length > 0 ? ` ${clip(stringifyJson(args), 80)}` : "";
+  const details = [
+    ...(reason?.split("\n").map(plain) ?? []),
+    ...diff.map((line) => paint(line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : "dim", plain(line))),
+  ];
+  return [
+    `  ${paint(COLOURS[status], labelOf(status).padEnd(14))}  ${plain(request)}${given}`,
+    ...details.map((line) => `      ${line}`),
+  ];
+}

@@ -1,0 +1,49 @@
+import { DEFAULT_BUDGET, type Widening, widen } from "../../live/widen.ts";
+import { EXIT, RepriseError } from "../../reprise-error.ts";
+import { defineCommand } from "../command.ts";
+import { liveInput, liveOptions } from "../live-options.ts";
+import { print, printJson, warn } from "../terminal.ts";
+
+const PROGRESS_EVERY_MS = 2000;
+
+export default defineCommand({
+  options: (yargs) =>
+    liveOptions(yargs)
+      .option("misses", { type: "string", describe: "Record only what this log or run's folder lacked" })
+      .option("budget", {
+        type: "number",
+        describe: "The most requests to send",
+        defaultDescription: String(DEFAULT_BUDGET),
+      })
+      .option("near", { type: "boolean", describe: "After a write, record only the reads that it may have changed" })
+      .example("$0 widen demo.cassette --config reprise.yaml", "")
+      .example("$0 widen my-suite --misses runs/today", ""),
+
+  async run(flags) {
+    const { misses, budget, near } = flags;
+    if (budget !== undefined && !(Number.isInteger(budget) && budget >= 0)) {
+      throw new RepriseError("usage", "--budget must be a whole number of requests.");
+    }
+    let shownAt = performance.now();
+    const onProgress = ({ walked, walks, recorded, sent }: Widening): void => {
+      if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
+      shownAt = performance.now();
+      warn(`Walk ${walked + 1} of ${walks}: ${recorded} answers recorded, ${sent} requests sent.`);
+    };
+    const widening = await widen({ ...(await liveInput(flags)), misses, budget, near, onProgress });
+    const { sent, recorded, stopped, skipped, moved, unasked } = widening;
+    for (const [what, count] of unasked) warn(`Not recorded (${count}): ${what}.`);
+    for (const { take, reason } of moved) warn(`New answers around take "${take}" form a new world, since ${reason}.`);
+    for (const { take, reason } of skipped) {
+      warn(`Take "${take}" was left alone, since ${reason}. Record it again with --config, or see "reprise refresh".`);
+    }
+    if (stopped)
+      warn(`${stopped === "budget" ? "The budget is spent" : "Interrupted"}. Run the command again to go on.`);
+    if (flags.json) await printJson({ recorded, sent, complete: !stopped, skipped, moved });
+    else
+      await print(
+        `Recorded ${recorded} new answer${recorded === 1 ? "" : "s"} with ${sent} request${sent === 1 ? "" : "s"}.`,
+      );
+    return skipped.length > 0 || stopped === "interrupted" ? EXIT.failed : EXIT.done;
+  },
+});

@@ -1,0 +1,82 @@
+import type { CassetteReader } from "../cassette/cassette-reader.ts";
+import type { Take } from "../cassette/records.ts";
+import type { Library } from "../replay/library.ts";
+import type { Recording } from "../replay/recording.ts";
+import { RepriseError } from "../reprise-error.ts";
+import { isDiallable } from "../suite/dial-server.ts";
+import type { JsonObject } from "../wire/json.ts";
+import { type Drift, driftOf, toolsDrift } from "./drift.ts";
+import type { Filing } from "./live-connection.ts";
+import { isReset, LiveServers, objectionIn, type Setting } from "./live-servers.ts";
+import { carryWrite, recordingsOf } from "./recorded-take.ts";
+import { Retake } from "./retake.ts";
+
+export interface Comparison extends Drift {
+  take: string;
+  server: string;
+  method: string;
+  tool: string | undefined;
+  arguments: JsonObject;
+  /** The server did not start, or stopped answering. */
+  failure?: "start" | "answer";
+}
+
+interface Subject {
+  cassette: CassetteReader;
+  library: Library;
+  setting: Setting;
+  take: Take;
+  /** Where to keep today's answers, if anywhere. */
+  filing?: Filing;
+}
+
+/** Compares each request of a take, in order, in one fresh sandbox. A server that fails does not stop the others. */
+export async function* compareTake({ cassette, library, setting, take, filing }: Subject): AsyncGenerator<Comparison> {
+  const recordings = recordingsOf(cassette, library, take);
+  const servers = new LiveServers(setting, filing);
+  const retake = new Retake(setting, servers, take, recordings);
+  const started = new Set<string>();
+  const failed = new Set<string>();
+  const listed = new Set<string>();
+
+  const compare = async (recording: Recording): Promise<Drift> => {
+    const { server, method } = recording.call.ask;
+    if (failed.has(server)) return { status: "skipped", reason: "the server had failed" };
+    const unreachable = !isDiallable(setting.config, server) && objectionIn(setting, recording.call);
+    if (unreachable) return { status: "skipped", reason: unreachable };
+    const tools = await servers.tools(server);
+    started.add(server);
+    if (method === "tools/list") return toolsDrift(firstListOf(recordings, server), tools);
+    const answer = await retake.ask(recording);
+    if ("body" in answer) return driftOf(recording, answer, retake.agrees(recording, answer), tools);
+    return { status: "skipped", reason: answer.objection };
+  };
+
+  try {
+    for (const recording of recordings) {
+      const { server, method, tool } = recording.call.ask;
+      if (method === "tools/list" && (recording.failed || listed.has(server))) continue;
+      if (method === "tools/list") listed.add(server);
+      const about = { take: take.name, server, method, tool: tool || undefined, arguments: recording.call.arguments };
+      const drift = await compare(recording).catch((error: unknown): Drift & Pick<Comparison, "failure"> => {
+        if (!(error instanceof RepriseError) || !/^(?:server-|cannot-start)/.test(error.code)) throw error;
+        failed.add(server);
+        return { status: "broken", reason: error.message, failure: started.has(server) ? "answer" : "start" };
+      });
+      const stillShows = drift.status === "skipped" && recording.wrote && !isReset(setting, server);
+      if (filing && stillShows) carryWrite(cassette, recording, filing.cassette, filing.take());
+      yield { ...about, ...drift };
+    }
+  } finally {
+    await servers.close();
+  }
+}
+
+/** The pages of the first list of tools that a take got from a server. */
+function firstListOf(recordings: readonly Recording[], server: string): Recording[] {
+  const pages = recordings.filter(
+    ({ call, failed }) => call.ask.server === server && call.ask.method === "tools/list" && !failed,
+  );
+  const again = pages.findIndex(({ call }, index) => index > 0 && call.ask.params.cursor === undefined);
+  return again === -1 ? pages : pages.slice(0, again);
+}

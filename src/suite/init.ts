@@ -1,0 +1,109 @@
+import { cpSync, existsSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { type CassetteReader, readCassette } from "../cassette/cassette-reader.ts";
+import { shelfOf } from "../cassette/cassette-shelf.ts";
+import { CassetteWriter } from "../cassette/cassette-writer.ts";
+import { copyRows, copyTake } from "../cassette/copy.ts";
+import { fileError } from "../files/file-error.ts";
+import { writeAtomically } from "../files/write-atomically.ts";
+import { classify } from "../replay/effect.ts";
+import { Library } from "../replay/library.ts";
+import { ruleFor } from "../replay/rules.ts";
+import { RepriseError } from "../reprise-error.ts";
+import { asString } from "../wire/json.ts";
+import { adoptConfig } from "./adopt-config.ts";
+import { type Config, defineConfig, rulesOf } from "./config.ts";
+import { gateFor } from "./config-gate.ts";
+import { configText } from "./config-text.ts";
+import { suitePaths } from "./suite-paths.ts";
+
+export interface Started {
+  /** What was made, relative to the suite's folder. */
+  files: string[];
+  /** What the user still has to do, in sentences. */
+  notes: string[];
+}
+
+const SERVERS_HINT = `# servers:
+#   fs: { command: npx, args: [mcp-server-filesystem, "\${workdir}"] }
+`;
+const SANDBOX_HINT = `
+# To give each attempt fresh files, put them in world/, write "\${workdir}" where a
+# server's args name their folder, and add:
+# sandbox: { copy: world }
+`;
+
+/** Starts a suite from a config, a cassette, both or neither. It changes neither of them, and overwrites nothing. */
+export function initSuite(dir: string, { config: source, cassette }: { config?: Config; cassette?: string }): Started {
+  const paths = suitePaths(dir);
+  const { config, copies, notes } = adoptConfig(source ?? defineConfig({}), resolve(dir));
+  const copied = cassette !== undefined && resolve(cassette) !== resolve(paths.cassette);
+  const targets = [paths.config, ...(copied ? [paths.cassette] : []), ...copies.map(({ to }) => to)];
+  const taken = targets.find((path) => existsSync(path));
+  if (taken)
+    throw new RepriseError(
+      "suite-exists",
+      `${taken} exists already, and init overwrites nothing. Give another folder.`,
+    );
+  if (existsSync(dir) && !statSync(dir).isDirectory())
+    throw new RepriseError("usage", `${dir} is a file, and a suite is a folder.`);
+
+  const recorded = cassette === undefined ? undefined : readCassette(cassette, (reader) => survey(reader, config));
+  for (const name of recorded?.servers.filter((server) => !Object.hasOwn(config.servers, server)) ?? []) {
+    config.servers[name] = {};
+    notes.push(`Server "${name}" can be replayed. To widen or record it, give it a command or url in reprise.yaml.`);
+  }
+  const unknown = (recorded?.unknown ?? []).map((tool) => `#   ${JSON.stringify(tool)}: { effect: write }\n`).join("");
+  const text = [
+    Object.keys(config.servers).length > 0 ? "" : SERVERS_HINT,
+    configText(config).replace(/^\{\}\n$/, ""),
+    config.sandbox ? "" : SANDBOX_HINT,
+    unknown && `\n# Nothing says whether these tools read or write. Say so for each, under tools:\n${unknown}`,
+  ];
+  try {
+    mkdirSync(paths.tasks, { recursive: true });
+    for (const { from, to } of copies)
+      cpSync(from, to, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+    if (copied) copyCassette(cassette, paths.cassette, source ?? config);
+    writeAtomically(paths.config, text.join(""));
+  } catch (error) {
+    for (const path of targets) rmSync(path, { recursive: true, force: true });
+    throw fileError("write", dir, error);
+  }
+  return {
+    files: [...targets, join(paths.tasks, "/")].map((path) => relative(dir, path) + (path.endsWith("/") ? "/" : "")),
+    notes,
+  };
+}
+
+/** The cassette's servers, and the tools of theirs whose class is unknown. */
+function survey(cassette: CassetteReader, config: Config): { servers: string[]; unknown: string[] } {
+  const library = new Library(shelfOf(cassette), rulesOf(config));
+  const servers = cassette.servers();
+  const unknown = servers.flatMap((server) =>
+    library
+      .world(server)
+      .catalog(server)
+      .all()
+      .flatMap(({ definition }) => {
+        const tool = asString(definition.name) ?? "";
+        return classify(tool, definition, ruleFor(library.rules, server, tool)).effect === "unknown"
+          ? [`${server}.${tool}`]
+          : [];
+      }),
+  );
+  return { servers, unknown };
+}
+
+/** Message by message, so that a recorder may still be at work on the original and the config's secrets stay out. */
+function copyCassette(from: string, to: string, config: Config): void {
+  const copy = CassetteWriter.open(to, gateFor(config));
+  try {
+    readCassette(from, (original) => {
+      copyRows(original, original.rows({ id: 0 }), copy, { id: 0 });
+      for (const take of original.takes()) copyTake(original, take, copy);
+    });
+  } finally {
+    copy.close();
+  }
+}
