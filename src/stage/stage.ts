@@ -2,25 +2,45 @@
  * A stage is everything behind the daemon's routes: the cassette or live servers, the log, and the takes in progress.
  * It knows nothing of HTTP, so a run or a test can use one directly.
  */
+import type { TakeLog } from "../cassette/records.ts";
+import type { Verdict } from "../check/verdict.ts";
+import type { TaskSpec } from "../task/task-spec.ts";
 import type { Dial } from "../transport/link.ts";
 import type { JsonObject } from "../wire/json.ts";
 
 export interface TakeRequest {
   name?: string;
   taskId?: string;
+  /** In place of `taskId`, for a task that need not be in the suite. */
+  task?: TaskSpec;
   /** The take of the cassette to replay from. */
   from?: string;
   world?: string;
+  /** The only tools that its agent may see, each as `SERVER.TOOL`. The default is the task's `enabled_tools`. */
+  tools?: readonly string[];
+  /** Chooses where the task's faults fall. */
+  seed?: string;
+  /** Tool calls beyond `calls` are refused, and `reached` hears of each. */
+  limit?: { calls: number; reached(): void };
+}
+
+export interface TakeEnding {
+  answer?: string;
+  /** The set-up failed around the agent. No probe is run, and the verdict is `error`. */
+  failure?: string;
+  meta?: JsonObject;
 }
 
 export interface StageTake {
   readonly name: string;
   /** The servers that its agent may reach. */
   readonly servers: readonly string[];
+  /** What `${workdir}` stands for, if anything. */
+  readonly workdir?: string;
   /** Each use of the dial is one more logged connection of this take. */
   dial(server: string): Dial;
   /** Closes its connections and frees what it held. If it was opened for a task, resolves to the line of `check --json`. */
-  end(ending?: { answer?: string }): Promise<JsonObject | undefined>;
+  end(ending?: TakeEnding): Promise<Verdict | undefined>;
 }
 
 export interface Stage {
@@ -29,4 +49,10 @@ export interface Stage {
   openTake(request?: TakeRequest): Promise<StageTake>;
   /** Ends the takes that are still open, stops every child and closes every file. */
   close(): Promise<void>;
+}
+
+/** A take as a run needs it, which scores the log itself. */
+export interface SealableTake extends StageTake {
+  /** Ends it as `end` does. If it was opened for a task, resolves to what was logged. */
+  seal(ending?: TakeEnding): Promise<TakeLog | undefined>;
 }

@@ -1,0 +1,49 @@
+import { setMaxListeners } from "node:events";
+import { resolve } from "node:path";
+import { CassetteWriter } from "../cassette/cassette-writer.ts";
+import { RepriseError } from "../reprise-error.ts";
+import { type LiveOptions, liveBacking } from "./live-backing.ts";
+import { type ReplayOptions, replayBacking } from "./replay-backing.ts";
+import { openStageSource, type SourceOptions, type StageSource } from "./stage-source.ts";
+import { Takes } from "./takes.ts";
+
+export interface ServingOptions extends ReplayOptions, LiveOptions {
+  /** Where takes are written. In record mode the default is the cassette, and with a log each is added once whole. */
+  log?: string;
+  /** Cuts short the probes that are running. */
+  signal?: AbortSignal;
+  onWarning?(text: string): void;
+}
+
+export type StageOptions = SourceOptions & ServingOptions;
+
+export async function openStage(options: StageOptions): Promise<Takes> {
+  const source = await openStageSource(options);
+  try {
+    return await stageOn(source, options);
+  } catch (error) {
+    source.close();
+    throw error;
+  }
+}
+
+/** The stage closes the source with itself. */
+export async function stageOn(source: StageSource, options: ServingOptions): Promise<Takes> {
+  const { mode, cassette, gate } = source;
+  if (options.log !== undefined && cassette && resolve(options.log) === resolve(cassette.path)) {
+    throw new RepriseError("usage", "--log must be another file than the cassette.");
+  }
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  options.signal?.addEventListener("abort", () => stopping.abort());
+  const backing =
+    mode === "record" || mode === "live"
+      ? liveBacking(source, options, stopping.signal)
+      : await replayBacking(source, options);
+  if (backing.servers.length === 0) {
+    const place = cassette?.path ?? source.suite?.paths.dir;
+    throw new RepriseError("cassette-empty", `${place} holds no recording. Make one with --mode record.`);
+  }
+  const log = options.log === undefined ? undefined : CassetteWriter.open(options.log, gate);
+  return new Takes({ source, backing, log, stopping, onWarning: options.onWarning ?? (() => {}) });
+}

@@ -1,0 +1,54 @@
+import type { CassetteReader } from "../cassette/cassette-reader.ts";
+import type { Take } from "../cassette/records.ts";
+import { isProbeEvent, type ProbeEvent, probeFailure } from "../check/probe-event.ts";
+import type { Histories } from "../replay/library.ts";
+import { Memo } from "../replay/memo.ts";
+import type { StateCondition, TaskSpec } from "../task/task-spec.ts";
+import { jsonEquals } from "../wire/json.ts";
+import { readsMessages } from "./command-probe.ts";
+
+interface Probed {
+  take: Take;
+  outcomes: ProbeEvent[];
+}
+
+/** The outcomes of command probes that a cassette holds. One stands for any take with the same world and history. */
+export class RecordedProbes {
+  readonly #cassette: CassetteReader;
+  readonly #probed = new Memo<string, Probed[]>(64);
+
+  constructor(cassette: CassetteReader) {
+    this.#cassette = cassette;
+  }
+
+  reuse(task: TaskSpec, checkpoint: StateCondition, from: Take, histories: Histories): ProbeEvent | undefined {
+    const { checkpoint_id, probe } = checkpoint;
+    if (readsMessages(probe)) return undefined;
+    for (const { take, outcomes } of this.#probed.get(`${from.id} ${task.task_id}`, () => this.#read(task, from))) {
+      const outcome = outcomes.find(({ command, env }) =>
+        jsonEquals([command, env ?? {}], [probe.command ?? [], probe.env ?? {}]),
+      );
+      if (outcome && this.#endedAlike(take, histories)) return { ...outcome, checkpoint_id, reused_from: take.name };
+    }
+    return undefined;
+  }
+
+  #read({ task_id }: TaskSpec, from: Take): Probed[] {
+    const sql = "WHERE world = ? AND (task_id = ? OR id = ?) ORDER BY id != ?, id";
+    return this.#cassette.store.takes(sql, from.world, task_id, from.id, from.id).flatMap((take) => {
+      const { exchanges, events } = this.#cassette.takeLog(take);
+      const outcomes = events.filter(isProbeEvent).filter((event) => probeFailure(event) === undefined);
+      // What an unanswered call did is not known, so neither is the state that the probe saw.
+      const certain = exchanges.every(({ tool, served }) => tool === undefined || served !== undefined);
+      return certain && outcomes.length > 0 ? [{ take, outcomes }] : [];
+    });
+  }
+
+  #endedAlike(take: Take, histories: Histories): boolean {
+    return this.#cassette.servers().every((server) => {
+      const history = histories.of(server);
+      const { position, quality, timeline } = history.cursor(take.id);
+      return !history.tainted && quality !== "approximate" && position !== undefined && !timeline.at(position);
+    });
+  }
+}

@@ -1,0 +1,24 @@
+import type { CassetteReader } from "../cassette/cassette-reader.ts";
+import type { Take } from "../cassette/records.ts";
+import { check } from "../check/check.ts";
+import { RepriseError } from "../reprise-error.ts";
+import { rulesOf } from "../suite/config-rules.ts";
+import type { TaskSpec } from "../task/task-spec.ts";
+import { asObject } from "../wire/json.ts";
+
+/** The take that a task replays from: the one it names, else the oldest that passed it, else the oldest. */
+export function referenceTakeOf(cassette: CassetteReader, task: TaskSpec): Take | undefined {
+  const { task_id, reference_take } = task;
+  if (reference_take !== undefined) {
+    const named = cassette.findTake(reference_take);
+    if (named) return named;
+    const message = `Task "${task_id}" has the reference_take "${reference_take}", which ${cassette.path} lacks. Correct the name, or remove it and record the task with --mode record.`;
+    throw new RepriseError("take-missing", message);
+  }
+  const takes = cassette.store.takes("WHERE task_id = ? AND origin NOT IN ('widen', 'extend') ORDER BY id", task_id);
+  if (takes.length < 2) return takes[0];
+  // Each is judged under its own rules, so that a change of config does not move a task to another take.
+  const passes = (take: Take): boolean =>
+    check(cassette.takeLog(take), task, { rules: rulesOf(asObject(take.meta.rules)) }).verdict === "pass";
+  return takes.find(passes) ?? takes[0];
+}

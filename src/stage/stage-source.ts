@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import { CassetteReader } from "../cassette/cassette-reader.ts";
+import { CassetteWriter } from "../cassette/cassette-writer.ts";
+import type { Gate } from "../cassette/gate.ts";
+import { openSource } from "../pack/open-source.ts";
+import { requireTrust } from "../pack/trust.ts";
+import type { Rules } from "../replay/rules.ts";
+import { RepriseError } from "../reprise-error.ts";
+import type { Mode } from "../run/run-format.ts";
+import { type Config, defineConfig, loadConfig, rulesOf, type ServerConfig } from "../suite/config.ts";
+import { gateFor } from "../suite/config-gate.ts";
+import { isDiallable } from "../suite/dial-server.ts";
+import { loadSuite, type Suite } from "../suite/suite.ts";
+
+export interface SourceOptions {
+  /** A cassette, a suite's folder, a pack or `starter`. */
+  source: string;
+  mode: Mode;
+  /** A `reprise.yaml` or an agent's config, in place of the suite's. */
+  config?: string;
+  /** Live servers beside the config's. */
+  servers?: Record<string, ServerConfig>;
+  trust?: boolean;
+  /** Refuses a bare cassette, before a mode that records would create it. */
+  needsSuite?: boolean;
+}
+
+/** What a stage is built from, loaded and fit for its mode. */
+export interface StageSource {
+  mode: Mode;
+  suite: Suite | undefined;
+  config: Config;
+  rules: Rules;
+  gate: Gate;
+  /** Absent if nothing was recorded yet and the mode records nothing. */
+  cassette: CassetteReader | undefined;
+  /** The same cassette, in the modes that add to it. */
+  writer: CassetteWriter | undefined;
+  close(): void;
+}
+
+export async function openStageSource(options: SourceOptions): Promise<StageSource> {
+  const { mode, trust } = options;
+  const source = await openSource(options.source);
+  try {
+    if (options.needsSuite && source.kind !== "suite") {
+      const found = existsSync(options.source)
+        ? 'holds no tasks. Make a suite of it with "reprise init"'
+        : "does not exist";
+      throw new RepriseError(
+        "suite-missing",
+        `A suite's folder, a pack or "starter" is needed, and ${options.source} ${found}.`,
+      );
+    }
+    const adding = mode === "record" || mode === "extend";
+    if (adding && !source.writable) {
+      const cure = `Make a copy of your own with "reprise unpack ${options.source} --out DIR"`;
+      throw new RepriseError(
+        "usage",
+        `--mode ${mode} adds to a cassette, and that of ${options.source} cannot change. ${cure}.`,
+      );
+    }
+    if (mode !== "replay" && source.kind === "suite") await requireTrust(source.path, trust);
+    if (mode !== "replay" && options.config !== undefined) await requireTrust(options.config, trust);
+    const suite = source.kind === "suite" ? await loadSuite(source.path) : undefined;
+    const given = options.config === undefined ? (suite?.config ?? defineConfig({})) : await loadConfig(options.config);
+    const config = options.servers ? { ...given, servers: { ...given.servers, ...options.servers } } : given;
+    if (mode !== "replay" && liveServersOf(config).length === 0) {
+      const cure = suite ? `Give each a command or url in ${config.path}` : "Name them with --config";
+      throw new RepriseError("usage", `--mode ${mode} needs live servers. ${cure}.`);
+    }
+    const gate = gateFor(config);
+    const writer = adding ? CassetteWriter.open(source.cassette, gate) : undefined;
+    const expected = (mode === "replay" && !suite) || existsSync(source.cassette);
+    const cassette = writer ?? (expected ? CassetteReader.open(source.cassette) : undefined);
+    const close = (): void => {
+      cassette?.close();
+      source.close();
+    };
+    return { mode, suite, config, rules: rulesOf(config), gate, cassette, writer, close };
+  } catch (error) {
+    source.close();
+    throw error;
+  }
+}
+
+export function liveServersOf(config: Config): string[] {
+  return Object.keys(config.servers).filter((name) => isDiallable(config, name));
+}

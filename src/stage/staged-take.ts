@@ -1,0 +1,141 @@
+import type { CassetteWriter } from "../cassette/cassette-writer.ts";
+import type { Connection, Take, TakeLog } from "../cassette/records.ts";
+import { check } from "../check/check.ts";
+import type { Verdict } from "../check/verdict.ts";
+import { ConnectionLog } from "../proxy/connection-log.ts";
+import { type Guard, guarded } from "../proxy/guard.ts";
+import { tap } from "../proxy/tap.ts";
+import type { Rules } from "../replay/rules.ts";
+import { messageOf, RepriseError } from "../reprise-error.ts";
+import type { TaskSpec } from "../task/task-spec.ts";
+import type { Dial } from "../transport/link.ts";
+import { answerRoots } from "./answer-roots.ts";
+import type { TakeBacking } from "./backing.ts";
+import { hideTools } from "./hide-tools.ts";
+import { interventions } from "./interventions.ts";
+import { OpenLinks } from "./open-links.ts";
+import type { SealableTake, TakeEnding, TakeRequest } from "./stage.ts";
+import { runToolProbes } from "./tool-probes.ts";
+
+/** Where a take is written. */
+export interface Logging {
+  cassette: CassetteWriter;
+  take: Take;
+  /** Hears of the take once it is whole. */
+  sealed?(take: Take): void;
+}
+
+export interface TakeParts {
+  name: string;
+  request: TakeRequest;
+  task: TaskSpec | undefined;
+  rules: Rules;
+  servers: readonly string[];
+  backing: TakeBacking;
+  /** Absent only for a replay that has neither a log nor a task. */
+  logging: Logging | undefined;
+  onWarning(text: string): void;
+  onClosed(): void;
+}
+
+/** A take in progress. From the agent inward: hidden tools and roots, the log, faults, then the server or player. */
+export class StagedTake implements SealableTake {
+  readonly name: string;
+  readonly servers: readonly string[];
+  readonly workdir: string | undefined;
+  readonly #parts: TakeParts;
+  readonly #links = new OpenLinks();
+  readonly #visible: ReadonlySet<string> | undefined;
+  readonly #guardFor: ((server: string) => Guard) | undefined;
+  #sealing: Promise<TakeLog | undefined> | undefined;
+
+  constructor(parts: TakeParts) {
+    const { request, task, servers } = parts;
+    const { seed, limit, tools = task?.enabled_tools } = request;
+    const faults = task?.faults ?? [];
+    const visible = tools && new Set(tools);
+    this.#parts = parts;
+    this.#visible = visible;
+    this.#guardFor =
+      visible || limit || faults.length > 0 ? interventions({ visible, faults, seed, limit }) : undefined;
+    this.name = parts.name;
+    this.workdir = parts.backing.workdir;
+    this.servers = tools ? servers.filter((server) => tools.some((tool) => tool.startsWith(`${server}.`))) : servers;
+  }
+
+  dial(server: string): Dial {
+    if (!this.servers.includes(server)) {
+      const known = this.servers.length > 0 ? `It has: ${this.servers.join(", ")}.` : "It has none at all.";
+      throw new RepriseError("server-missing", `Take "${this.name}" has no server "${server}". ${known}`);
+    }
+    const visible = this.#visible;
+    return (listener) => {
+      if (this.#sealing) throw new RepriseError("take-ended", `Take "${this.name}" has ended. Open another.`);
+      let dial = this.#logged(server, "agent", this.#guardFor?.(server));
+      if (visible) dial = hideTools(dial, (tool) => visible.has(`${server}.${tool}`));
+      if (this.workdir !== undefined || this.#parts.task) dial = answerRoots(dial, this.workdir);
+      return this.#links.track(dial)(listener);
+    };
+  }
+
+  async end(ending?: TakeEnding): Promise<Verdict | undefined> {
+    const { task } = this.#parts;
+    const log = await this.seal(ending);
+    return task && log && check(log, task, { rules: this.#parts.rules });
+  }
+
+  seal(ending: TakeEnding = {}): Promise<TakeLog | undefined> {
+    this.#sealing ??= this.#seal(ending).finally(() => this.#parts.onClosed());
+    return this.#sealing;
+  }
+
+  /** Ends it without the probes, as the stage closes. A task that was cut short is not the agent's failure. */
+  async abandon(): Promise<void> {
+    await this.seal({ failure: this.#parts.task && "Reprise was stopped before the take ended" });
+  }
+
+  #logged(server: string, role: Connection["role"], guard?: Guard): Dial {
+    const { backing, logging, task } = this.#parts;
+    const { dial, gate } = backing.connect(server);
+    const served = guard ? guarded(dial, guard) : dial;
+    if (!logging) return served;
+    return tap(served, () => {
+      const log = new ConnectionLog({ cassette: logging.cassette, server, gate, role, take: () => logging.take });
+      // A server that dies before the first message would otherwise leave no failure in the take.
+      if (task) log.join();
+      return log;
+    });
+  }
+
+  async #seal({ answer, failure, meta }: TakeEnding): Promise<TakeLog | undefined> {
+    const { backing, logging, task, onWarning } = this.#parts;
+    try {
+      await this.#links.closeAll();
+      if (!logging) return undefined;
+      const { cassette } = logging;
+      const cause = failure ?? (await this.#probe(logging, answer));
+      if (cause !== undefined) cassette.addEvent(logging.take, { type: "failure", cause }, backing.gate);
+      const take = cassette.endTake(logging.take, { answer, meta }, backing.gate);
+      const log = task && cassette.takeLog(take);
+      if (!log?.events.some(({ type }) => type === "failure")) logging.sealed?.(take);
+      return log;
+    } finally {
+      // The agent's work is done and scored, so a teardown that fails changes no verdict.
+      await backing.close().catch((error: unknown) => onWarning(messageOf(error)));
+    }
+  }
+
+  /** Resolves to the cause if the set-up failed. */
+  async #probe({ cassette, take }: Logging, answer: string | undefined): Promise<string | undefined> {
+    const { backing, task } = this.#parts;
+    const conditions = task?.checkpoints.filter((checkpoint) => checkpoint.kind === "state_condition") ?? [];
+    const failure = await runToolProbes(conditions, (server) => this.#logged(server, "probe"), this.workdir);
+    // What a recording cannot answer is unknown; only a live probe can fail.
+    if (failure !== undefined && backing.origin === "record") return failure;
+    for (const condition of conditions.filter(({ probe }) => probe.command)) {
+      const outcome = await backing.commandProbe(condition, () => cassette.takeLog({ ...take, answer }));
+      if (outcome) cassette.addEvent(take, outcome, backing.gate);
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,29 @@
+import { Caller } from "../proxy/caller.ts";
+import { messageOf } from "../reprise-error.ts";
+import type { StateCondition } from "../task/task-spec.ts";
+import type { Dial } from "../transport/link.ts";
+import { asObject, mapStrings } from "../wire/json.ts";
+import { expandWorkdir } from "../wire/workdir.ts";
+
+/** Makes the calls of tool probes, which the log then holds. Resolves to why one could not be made, if so. */
+export async function runToolProbes(
+  conditions: readonly StateCondition[],
+  dial: (server: string) => Dial,
+  workdir: string | undefined,
+): Promise<string | undefined> {
+  const expand = (text: string): string => (workdir === undefined ? text : expandWorkdir(text, workdir));
+  for (const { checkpoint_id, probe } of conditions) {
+    const { server_id, tool_name, timeout_s } = probe;
+    if (server_id === undefined || tool_name === undefined) continue;
+    let caller: Caller | undefined;
+    try {
+      caller = await Caller.connect(dial(server_id), { timeoutMs: timeout_s && timeout_s * 1000 });
+      await caller.callTool(tool_name, asObject(mapStrings(probe.arguments ?? {}, expand)));
+    } catch (error) {
+      return `probe "${checkpoint_id}" gave no outcome. ${messageOf(error)}`;
+    } finally {
+      await caller?.close();
+    }
+  }
+  return undefined;
+}
