@@ -1,5 +1,6 @@
+import type { Gate } from "../cassette/gate.ts";
 import type { Attempt } from "../run/run-format.ts";
-import type { StageTake } from "../stage/stage.ts";
+import type { Stage, StageTake } from "../stage/stage.ts";
 import type { JsonObject } from "../wire/json.ts";
 
 /** All that an agent is given for one attempt. */
@@ -27,6 +28,8 @@ export interface Agent {
   readonly name: string;
   /** What makes it this agent. It is stored, so it holds no secret, and a run resumes only if it is unchanged. */
   readonly settings: JsonObject;
+  /** Called once, before the first attempt. `gate` knows the run's secrets. */
+  open?(stage: Stage, gate: Gate): Promise<void>;
   /** Called for several attempts at once. Rejecting, like `ended: "error"`, means that the set-up failed. */
   attempt(assignment: Assignment): Promise<AgentResult>;
   close?(): Promise<void>;

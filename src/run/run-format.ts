@@ -45,7 +45,7 @@ export type RunManifest = z.infer<typeof manifestSchema>;
 const facts = {
   task_id: z.string(),
   category: z.string().optional(),
-  /** How many calls its reference take made, or else how many tool effects it demands. */
+  /** Its `complexity.trace_depth`, or else how many tool effects it demands. */
   chain_length: count,
   servers: names,
 };
@@ -82,7 +82,7 @@ export const attemptSchema = z.looseObject({
   checkpoints: z.array(
     z.looseObject({ id: z.string(), passed: z.boolean().nullable(), reason: z.string().nullish(), seq }),
   ),
-  minefields: z.array(z.looseObject({ id: z.string(), hit: z.boolean(), seq })),
+  minefields: z.array(z.looseObject({ id: z.string(), hit: z.boolean().nullable(), seq })),
   ordering: z.array(z.looseObject({ before: z.string(), after: z.string(), held: z.boolean().nullable() })),
   failure_modes: names,
   ended: z.enum(ENDINGS),

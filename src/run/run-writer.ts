@@ -1,6 +1,7 @@
-import { appendFileSync, closeSync, ftruncateSync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, ftruncateSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { storageError } from "../cassette/storage-error.ts";
+import { writeAtomically } from "../files/write-atomically.ts";
 import { stringifyJson } from "../wire/json.ts";
 import { type Attempt, RUN_FILES, type RunManifest, type RunTask } from "./run-format.ts";
 import { wholeLines } from "./whole-lines.ts";
@@ -14,10 +15,9 @@ export class RunWriter {
   /** Starts a run, or carries one on with the results that it has. */
   static open(folder: string, manifest: RunManifest, tasks: Iterable<RunTask>): RunWriter {
     try {
-      mkdirSync(folder, { recursive: true });
       // The manifest makes the folder a run, so it comes last.
-      replace(join(folder, RUN_FILES.tasks), Array.from(tasks, (task) => `${stringifyJson(task)}\n`).join(""));
-      replace(join(folder, RUN_FILES.manifest), `${stringifyJson(manifest, 2)}\n`);
+      writeAtomically(join(folder, RUN_FILES.tasks), Array.from(tasks, (task) => `${stringifyJson(task)}\n`).join(""));
+      writeAtomically(join(folder, RUN_FILES.manifest), `${stringifyJson(manifest, 2)}\n`);
       return new RunWriter(join(folder, RUN_FILES.attempts));
     } catch (error) {
       throw storageError(folder, error);
@@ -45,9 +45,4 @@ export class RunWriter {
   close(): void {
     closeSync(this.#file);
   }
-}
-
-function replace(path: string, text: string): void {
-  writeFileSync(`${path}.new`, text);
-  renameSync(`${path}.new`, path);
 }

@@ -1,0 +1,56 @@
+import { constants } from "node:os";
+import { Progress } from "../harness/progress.ts";
+import { type RunFlags, runOptionsOf } from "../harness/run-flags.ts";
+import { type RunResult, runSuite } from "../harness/run-suite.ts";
+import { asText } from "../report/formats/text.ts";
+import { loadRun } from "../report/load-run.ts";
+import { metrics } from "../report/metrics.ts";
+import { openRuns } from "../report/shards.ts";
+import { summarize } from "../report/summary.ts";
+import { EXIT } from "../reprise-error.ts";
+import { print, warn } from "./terminal.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** `run` at a terminal: its signals, its progress, its summary and its exit code. */
+export async function runCommand(flags: RunFlags): Promise<number> {
+  const progress = new Progress(process.stderr, warn);
+  const stop = new AbortController();
+  const codeFor = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
+  const interrupt = (signal: NodeJS.Signals): void => {
+    if (stop.signal.aborted) process.exit(codeFor(signal));
+    progress.say("Stopping. Interrupt again to leave the clearing up to the next run.");
+    stop.abort(signal);
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  let out: string;
+  let result: RunResult;
+  try {
+    const options = await runOptionsOf(flags, { signal: stop.signal, warn: (text) => progress.say(text) });
+    out = options.out;
+    result = await runSuite(options, progress);
+  } finally {
+    progress.end();
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+  }
+  if (stop.signal.aborted) {
+    warn(`Stopped after ${progress.line()}. The same command resumes.`);
+    return codeFor(stop.signal.reason);
+  }
+  if (result.plan.tasks.length === 0) warn("No task falls in this shard.");
+  else for (const run of openRuns([out])) await print(asText(summarize([(await loadRun(run)).results])).trimEnd());
+  return exitCodeOf(result, flags.minPass);
+}
+
+function exitCodeOf({ plan, standing }: RunResult, minPass = 0): number {
+  const { k } = plan.manifest;
+  const { tasks, pass_hat_k, verdicts } = metrics(standing, { k, tasks: plan.tasks.map(({ spec }) => spec.task_id) });
+  const unsettled = verdicts.error + verdicts.missing;
+  if (unsettled > 0) {
+    warn(`The set-up failed for ${unsettled} of ${tasks * k} attempts. The same command tries them again.`);
+    return EXIT.setup;
+  }
+  if (tasks === 0 || pass_hat_k >= minPass) return EXIT.done;
+  warn(`pass^${k} is ${pass_hat_k}, below --min-pass ${minPass}.`);
+  return EXIT.failed;
+}

@@ -1,0 +1,112 @@
+import type { CassetteWriter } from "../cassette/cassette-writer.ts";
+import type { TakeLog } from "../cassette/records.ts";
+import type { Rules } from "../replay/rules.ts";
+import { codeOf, messageOf, RepriseError } from "../reprise-error.ts";
+import type { Attempt, AttemptEnding } from "../run/run-format.ts";
+import { scoreTake } from "../run/score.ts";
+import type { SealableTake } from "../stage/stage.ts";
+import type { Takes } from "../stage/takes.ts";
+import { isCall } from "../wire/protocol.ts";
+import { expandWorkdir } from "../wire/workdir.ts";
+import type { Agent, AgentResult, Assignment } from "./agent.ts";
+import type { PlannedTask } from "./plan.ts";
+import type { RunOptions } from "./run-options.ts";
+
+/** What all the attempts of a run share. */
+export interface Venue extends Pick<RunOptions, "seed" | "timeoutS" | "maxCalls" | "signal"> {
+  stage: Takes;
+  log: CassetteWriter;
+  agent: Agent;
+  rules: Rules;
+  /** No later attempt could do better than fail in the same way. */
+  giveUp(cause: string): void;
+}
+
+/** Opens a take, lets the agent work within its limits, and scores what was logged. */
+export async function makeAttempt(
+  venue: Venue,
+  { spec, record }: PlannedTask,
+  attempt: number,
+  name: string,
+): Promise<Attempt> {
+  const { stage, log, seed, timeoutS, maxCalls } = venue;
+  const started = performance.now();
+  const stop = new AbortController();
+  let limit: AgentResult | undefined;
+  const reach = (ended: AttemptEnding, error: string): void => {
+    limit ??= { ended, error };
+    stop.abort();
+  };
+  const request = {
+    name,
+    task: spec,
+    tools: record.tools,
+    // Every agent meets the same faults at the same attempt.
+    seed: `${seed} ${spec.task_id} ${attempt}`,
+    limit:
+      maxCalls === undefined
+        ? undefined
+        : { calls: maxCalls, reached: () => reach("call-limit", `It used up its ${maxCalls} tool calls.`) },
+  };
+  const take = await stage.openTake(request).catch((error: unknown) => {
+    if (error instanceof RepriseError) return error;
+    throw error;
+  });
+  let result: AgentResult;
+  let logged: TakeLog | undefined;
+  if (take instanceof RepriseError) result = { ended: "error", error: take.message };
+  else {
+    const interrupt = (): void => reach("error", "The run was stopped.");
+    const timer = setTimeout(() => reach("timeout", `It did not end in ${timeoutS} s.`), timeoutS * 1000);
+    venue.signal.addEventListener("abort", interrupt);
+    if (venue.signal.aborted) interrupt();
+    const prompt = take.workdir === undefined ? record.prompt : expandWorkdir(record.prompt, take.workdir);
+    result = await work(venue, { taskId: spec.task_id, attempt, prompt, take, signal: stop.signal });
+    clearTimeout(timer);
+    venue.signal.removeEventListener("abort", interrupt);
+    // An agent that was stopped has given no answer, which is its own doing and not a gap in the log.
+    if (limit) result = { ...result, answer: result.answer ?? "", ...limit };
+    if (result.ended === "exit" && !madeCalls(log, take)) result.ended = "error";
+    const failure = result.ended === "error" ? (result.error ?? "The agent failed.") : undefined;
+    logged = await take.seal({ answer: result.answer, failure, meta: { ...result.meta, attempt } });
+  }
+  logged ??= failedTake(log, name, spec.task_id, result.error);
+  const score = scoreTake(logged, spec, { rules: venue.rules });
+  const { ended = "finished", tokens, cost, turns } = result;
+  const failed = score.verdict === "error";
+  const error = failed && ended !== "error" ? score.reason : result.error;
+  return {
+    ...score,
+    attempt,
+    ended: failed ? "error" : ended,
+    error: error && log.gate.passText(error),
+    reruns: 0,
+    tokens,
+    cost,
+    turns,
+    duration_ms: Math.round(performance.now() - started),
+  };
+}
+
+async function work({ agent, giveUp }: Venue, assignment: Assignment): Promise<AgentResult> {
+  try {
+    return assignment.signal.aborted ? {} : await agent.attempt(assignment);
+  } catch (error) {
+    if (/^(?:spending-cap|model-unusable)$/.test(codeOf(error))) giveUp(messageOf(error));
+    return { ended: "error", error: messageOf(error) };
+  }
+}
+
+function madeCalls(log: CassetteWriter, { name }: SealableTake): boolean {
+  for (const { method } of log.exchanges(log.take(name))) if (isCall(method)) return true;
+  return false;
+}
+
+/** An attempt whose sandbox did not open still has a take, so that the log tells the whole run. */
+function failedTake(log: CassetteWriter, name: string, taskId: string, cause: string | undefined): TakeLog {
+  return log.transaction(() => {
+    const take = log.startTake({ origin: "record", name, taskId });
+    log.addEvent(take, { type: "failure", cause });
+    return log.takeLog(log.endTake(take));
+  });
+}

@@ -1,0 +1,27 @@
+import { shuffled } from "../stage/seeded.ts";
+import type { TaskSpec } from "../task/task-spec.ts";
+
+export interface Padding {
+  /** How many distractor paragraphs to add. The default is all of the task's own. */
+  paragraphs?: number;
+  /** Other tasks' distractors, used once the task's own run out. */
+  spare?: readonly string[];
+  seed?: string;
+}
+
+/** A task's date, its context with the distractors mixed in, and then its prompt. `${workdir}` is left in. */
+export function promptOf(task: TaskSpec, { paragraphs, spare = [], seed = "0" }: Padding = {}): string {
+  const { necessary = [], distractors = [] } = task.context ?? {};
+  const mixed = (texts: readonly string[], step: string): string[] =>
+    shuffled([...new Set(texts)], `${seed} ${task.task_id} ${step}`, (text) => text);
+  const wanted = paragraphs ?? distractors.length;
+  const own = mixed(distractors, "own").slice(0, wanted);
+  const unused = own.length < wanted ? spare.filter((text) => !own.includes(text) && !necessary.includes(text)) : [];
+  const padding = [...own, ...mixed(unused, "spare")].slice(0, wanted);
+  // Needed paragraphs may depend on each other, so they keep their order among the places that they are dealt.
+  const needed = necessary.values();
+  const context = mixed([...necessary, ...padding], "order").map((text) =>
+    padding.includes(text) ? text : needed.next().value,
+  );
+  return [...(task.now === undefined ? [] : [`Today's date is ${task.now}.`]), ...context, task.prompt].join("\n\n");
+}

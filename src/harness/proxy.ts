@@ -1,0 +1,100 @@
+import type { Verdict } from "../check/verdict.ts";
+import { startDaemon } from "../daemon/daemon.ts";
+import { RepriseError } from "../reprise-error.ts";
+import { openStage } from "../stage/open-stage.ts";
+import type { TaskSpec } from "../task/task-spec.ts";
+import { parseTasks } from "../task/task-text.ts";
+import { loadTasks } from "../task-files/load-tasks.ts";
+import { stringifyJson } from "../wire/json.ts";
+import { expandWorkdir } from "../wire/workdir.ts";
+import { promptOf } from "./prompt.ts";
+
+export interface ProxyOptions {
+  /** The default is `replay`. */
+  mode?: "replay" | "extend" | "record" | "live";
+  /** A `reprise.yaml`, for its rules and its live servers. The default is the suite's. */
+  config?: string;
+  /** A file to write the takes to, for `reprise show` and `reprise view`. Without it, replay writes nothing. */
+  log?: string;
+  /** Miss instead of approximating. */
+  strict?: boolean;
+  /** Lets a suite that came from a pack go live. */
+  trust?: boolean;
+}
+
+export interface TakeOptions {
+  /** The id of one of the suite's tasks, the path of a file with one task, or a TaskSpec itself. */
+  task?: string | object;
+  name?: string;
+  /** The recorded take to replay from. */
+  from?: string;
+}
+
+export interface ProxyTake {
+  readonly name: string;
+  /** The task's prompt, as `reprise run` would give it. Empty without a task. */
+  readonly prompt: string;
+  /** All the servers as one Streamable HTTP endpoint, with tools named `SERVER__TOOL`. */
+  readonly mcpUrl: string;
+  /** Each server at its own endpoint. */
+  readonly config: { mcpServers: Record<string, { type: "http"; url: string }> };
+  /** Ends the take and scores it against its task. `answer` is the agent's final message. */
+  check(answer?: string): Promise<Verdict>;
+  /** Ends the take without a verdict. */
+  end(answer?: string): Promise<void>;
+}
+
+export interface ReplayProxy {
+  /** The ids of the suite's tasks. */
+  readonly tasks: readonly string[];
+  /** Each take has its own history, so tests may run at once. */
+  openTake(options?: TakeOptions): Promise<ProxyTake>;
+  close(): Promise<void>;
+}
+
+/** Serves a cassette, a suite's folder, a pack or `starter` on a free port of this machine. */
+export async function startProxy(source: string, options: ProxyOptions = {}): Promise<ReplayProxy> {
+  const stage = await openStage({ ...options, source, mode: options.mode ?? "replay" });
+  const daemon = await startDaemon(stage).catch(async (error: unknown) => {
+    await stage.close();
+    throw error;
+  });
+  const taskOf = (given: string | object): TaskSpec => {
+    if (typeof given === "object")
+      return only(
+        parseTasks("the task", stringifyJson(given)).map(({ task }) => task),
+        "The task",
+      );
+    const isFile = !stage.taskIds.includes(given) && /\.(?:ya?ml|jsonl?)$/i.test(given);
+    return isFile ? only(loadTasks(given), given) : stage.task(given);
+  };
+  return {
+    tasks: stage.taskIds,
+    async openTake({ name, from, task: given } = {}) {
+      const task = given === undefined ? undefined : taskOf(given);
+      const take = await stage.openTake({ name, from, task });
+      const exposed = daemon.expose(take);
+      const prompt = task ? promptOf(task) : "";
+      const end = (answer?: string): Promise<Verdict | undefined> => exposed.retire().then(() => take.end({ answer }));
+      return {
+        name: take.name,
+        prompt: take.workdir === undefined ? prompt : expandWorkdir(prompt, take.workdir),
+        mcpUrl: `${exposed.url}/mcp`,
+        config: exposed.config,
+        async check(answer) {
+          const verdict = await end(answer);
+          if (verdict) return verdict;
+          throw new RepriseError("task-missing", "This take has no task to be checked against. Open it with { task }.");
+        },
+        end: async (answer) => void (await end(answer)),
+      };
+    },
+    close: () => daemon.close().finally(() => stage.close()),
+  };
+}
+
+function only(tasks: readonly TaskSpec[], place: string): TaskSpec {
+  const [task] = tasks;
+  if (task && tasks.length === 1) return task;
+  throw new RepriseError("task-invalid", `A take is for one task, and ${place} holds ${tasks.length}.`);
+}

@@ -1,0 +1,26 @@
+import type { Mode } from "../run/run-format.ts";
+import type { Agent } from "./agent.ts";
+import type { Filters } from "./select-tasks.ts";
+import type { Shard } from "./shard.ts";
+import type { Exposure } from "./tool-pool.ts";
+
+export interface RunOptions extends Filters, Exposure {
+  /** A suite's folder, a pack or `starter`. */
+  suite: string;
+  out: string;
+  agent: Agent | "reference";
+  name?: string;
+  mode: Mode;
+  k: number;
+  jobs: number;
+  shard?: Shard;
+  timeoutS: number;
+  maxCalls?: number;
+  paragraphs?: number;
+  strict?: boolean;
+  config?: string;
+  trust?: boolean;
+  /** Stops the run. Attempts that it cuts short leave no result. */
+  signal: AbortSignal;
+  warn(text: string): void;
+}

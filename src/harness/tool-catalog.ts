@@ -1,0 +1,45 @@
+import { shelfOf } from "../cassette/cassette-shelf.ts";
+import { Caller } from "../proxy/caller.ts";
+import { Library } from "../replay/library.ts";
+import { liveServersOf, type StageSource } from "../stage/stage-source.ts";
+import { dialServer } from "../suite/dial-server.ts";
+import { openSandbox } from "../suite/sandbox.ts";
+import { planSandbox } from "../suite/sandbox-plan.ts";
+import { asString, type JsonObject } from "../wire/json.ts";
+import type { PoolTool } from "./distractors.ts";
+
+/** Every tool of the servers that a run can reach: from the recorded lists, and from live servers that have none. */
+export async function toolCatalog({ mode, config, cassette }: StageSource): Promise<PoolTool[]> {
+  const recorded = mode === "replay" || mode === "extend" ? (cassette?.servers() ?? []) : [];
+  const servers = new Set([...recorded, ...(mode === "replay" ? [] : liveServersOf(config))]);
+  const library = cassette && new Library(shelfOf(cassette));
+  const tools: PoolTool[] = [];
+  for (const server of servers) {
+    let definitions = (library?.world(server).catalog(server).all() ?? []).map(({ definition }) => definition);
+    if (definitions.length === 0 && mode !== "replay") definitions = await liveTools(config, server);
+    const tags = config.servers[server]?.tags ?? [];
+    for (const { name, description } of definitions) {
+      tools.push({
+        id: `${server}.${name}`,
+        server,
+        name: String(name),
+        description: asString(description) ?? "",
+        tags,
+      });
+    }
+  }
+  return tools;
+}
+
+async function liveTools(config: StageSource["config"], server: string): Promise<JsonObject[]> {
+  const plan = planSandbox(config);
+  const sandbox = plan && (await openSandbox(plan));
+  let caller: Caller | undefined;
+  try {
+    caller = await Caller.connect((await dialServer(config, server, { sandbox })).dial);
+    return await caller.list("tools/list");
+  } finally {
+    await caller?.close();
+    await sandbox?.close();
+  }
+}

@@ -1,0 +1,35 @@
+import { isFaithful, type TakeLog } from "../cassette/records.ts";
+import { type CheckOptions, check } from "../check/check.ts";
+import type { Verdict } from "../check/verdict.ts";
+import { rulesOf } from "../suite/config-rules.ts";
+import { chainLengthOf, serversOf, type TaskSpec } from "../task/task-spec.ts";
+import { asObject } from "../wire/json.ts";
+import { isCall } from "../wire/protocol.ts";
+import type { Attempt } from "./run-format.ts";
+
+export type TaskFacts = Pick<Attempt, "task_id" | "category" | "chain_length" | "servers">;
+
+/** The part of an attempt's record that follows from its take and its task. */
+export type Score = Omit<Verdict, "gaps"> & TaskFacts & Pick<Attempt, "calls" | "faithful_calls" | "gaps">;
+
+export function factsOf(task: TaskSpec): TaskFacts {
+  return {
+    task_id: task.task_id,
+    category: task.category,
+    chain_length: chainLengthOf(task),
+    servers: serversOf(task),
+  };
+}
+
+/** The rules default to those that the take was served under. */
+export function scoreTake(log: TakeLog, task: TaskSpec, options: CheckOptions = {}): Score {
+  const verdict = check(log, task, { ...options, rules: options.rules ?? rulesOf(asObject(log.take.meta.rules)) });
+  const calls = log.exchanges.filter(({ method, probe }) => isCall(method) && !probe);
+  return {
+    ...verdict,
+    ...factsOf(task),
+    calls: calls.length,
+    faithful_calls: calls.filter(({ served }) => served === undefined || isFaithful(served)).length,
+    gaps: verdict.gaps.length,
+  };
+}
