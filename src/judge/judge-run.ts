@@ -43,7 +43,7 @@ export async function judgeRun(folder: string, model: Model, { jobs, onProgress 
       try {
         judged.set(attempt.take, await judgeAttempt(judge, attempt, task, log.takeLog(log.take(attempt.take))));
       } catch (error) {
-        if (codeOf(error) !== "model-failed") throw error;
+        if (!/^model-(?:failed|reply)$/.test(codeOf(error))) throw error;
         failures.push({ take: attempt.take, cause: messageOf(error) });
       }
       onProgress?.(judged.size + failures.length, wanted.length);

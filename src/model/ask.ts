@@ -40,7 +40,7 @@ export async function ask<Answer>(model: Model, question: Question<Answer>): Pro
     if (parsed.success && problems.length === 0) return parsed.data;
     if (repairs === MAX_REPAIRS) {
       const message = `The model "${model.id}" gave no usable reply in ${repairs + 1} tries. ${problems[0]}`;
-      throw new RepriseError("model-failed", message, EXIT.setup);
+      throw new RepriseError("model-reply", message, EXIT.setup);
     }
     const faults = problems.slice(0, 12).join("\n- ");
     messages.push(...turn.messages, {

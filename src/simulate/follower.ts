@@ -57,7 +57,11 @@ export class Follower {
     this.#places.set(history, place);
     const writes = history.writes.slice(place.writes).filter(({ ask }) => ask.server === this.#server);
     place.writes = history.writes.length;
-    for (const write of writes) place.simulation = place.simulation.then((before) => follow(before, write));
+    for (const { ask, arguments: args } of writes) {
+      place.simulation = place.simulation.then((before) =>
+        typeof before === "string" ? before : before.after(ask.tool, args),
+      );
+    }
     return place.simulation;
   }
 
@@ -67,11 +71,4 @@ export class Follower {
     if (loaded.world !== undefined && loaded.world !== from?.world) return "it was made for another world";
     return new Simulation({ ...loaded, now: from?.startedAt ?? DEFAULT_NOW });
   }
-}
-
-async function follow(before: Simulation | string, { ask, arguments: args }: Call): Promise<Simulation | string> {
-  if (typeof before === "string") return before;
-  const simulated = await before.call(ask.tool, args);
-  if ("fault" in simulated) return `it could not repeat the take's earlier ${ask.tool} (${simulated.fault})`;
-  return isToolError(simulated.result) ? `it refuses the take's earlier ${ask.tool}, which succeeded` : simulated.next;
 }

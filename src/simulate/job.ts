@@ -21,5 +21,5 @@ export interface Job {
   seed: number;
 }
 
-/** `output` is the JSON text of `{state, result}`. */
-export type JobOutcome = { output: string } | { fault: string };
+/** `output` is the JSON text of `{state, result}`. `spent` means that the thread must not be used again. */
+export type JobOutcome = { output: string } | { fault: string; spent?: boolean };

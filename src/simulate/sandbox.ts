@@ -24,10 +24,13 @@ async function runAlone(job: Job): Promise<JobOutcome> {
     worker.postMessage(job);
     [outcome] = await once(worker, "message", { signal: deadline });
   } catch (error) {
-    outcome = { fault: deadline.aborted ? `it took more than ${LIMITS.milliseconds / 1000} s` : messageOf(error) };
+    outcome = {
+      fault: deadline.aborted ? `it took more than ${LIMITS.milliseconds / 1000} s` : messageOf(error),
+      spent: true,
+    };
   }
   worker?.unref();
-  if ("fault" in outcome) {
+  if ("fault" in outcome && outcome.spent) {
     void worker?.on("error", () => {}).terminate();
     worker = undefined;
   }

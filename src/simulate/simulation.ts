@@ -42,12 +42,19 @@ export class Simulation {
     // The same call in the same state draws the same numbers, and a second id differs from the first.
     const seed = crc32(this.state, crc32(tool + canonicalJson(given)));
     const outcome = await runInSandbox({ code, state: this.state, tool, args: stringifyJson(given), now, seed });
-    if ("fault" in outcome) return outcome;
+    if ("fault" in outcome) return { fault: outcome.fault };
     const { state, result } = asObject(tryParseJson(outcome.output));
     if (!isObject(result) || !Array.isArray(result.content) || !result.content.every(isContentBlock)) {
       return { fault: "it did not return { state, result: { content: [{ type, ... }] } }" };
     }
     return { result, next: isToolError(result) ? this : new Simulation(this.#program, stringifyJson(state)) };
+  }
+
+  /** The simulator after a write that is known to have succeeded, or why it cannot follow. */
+  async after(tool: string, args: JsonObject): Promise<Simulation | string> {
+    const simulated = await this.call(tool, args);
+    if ("fault" in simulated) return `it could not repeat the earlier ${tool} (${simulated.fault})`;
+    return isToolError(simulated.result) ? `it refuses the earlier ${tool}, which succeeded` : simulated.next;
   }
 }
 

@@ -64,8 +64,13 @@ function perform({ code, state, tool, args, now, seed }: Job): JobOutcome {
     scope.dispose();
     return output.length > LIMITS.outputCharacters ? { fault: "its state and result are too large" } : { output };
   } catch (error) {
-    // The runtime is not freed: after a fault QuickJS may abort in doing so. The whole thread is replaced instead.
-    return { fault: exhausted() ? `it took more than ${LIMITS.steps} steps` : describe(error) };
+    if (exhausted()) return { fault: `it took more than ${LIMITS.steps} steps`, spent: true };
+    const full = wasmMemory.buffer.byteLength > LIMITS.memoryBytes * 0.75;
+    const fault = full ? `it used more than ${LIMITS.memoryBytes / 2 ** 20} MB of memory` : describe(error);
+    // Once memory or stack has run out, QuickJS may abort in freeing the runtime. The thread is replaced instead.
+    if (full || /memory|stack/i.test(fault)) return { fault, spent: true };
+    scope.dispose();
+    return { fault };
   }
 }
 
