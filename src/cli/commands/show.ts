@@ -1,46 +1,42 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { processPerCallHint } from "../../cassette/process-per-call.ts";
-import type { TakeEvent } from "../../cassette/records.ts";
-import { NO_RULES } from "../../replay/rules.ts";
+import { openSource } from "../../pack/open-source.ts";
 import { exchangeJson } from "../../show/exchange-json.ts";
-import { endingLines, exchangeLines, takeHeading, toolLines } from "../../show/readable.ts";
-import { ToolClasses } from "../../show/tool-classes.ts";
-import { asString } from "../../wire/json.ts";
+import { readable } from "../../show/show.ts";
+import { suitePaths } from "../../suite/suite-paths.ts";
 import { defineCommand } from "../command.ts";
 import { print, printJson, warn } from "../terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>
     yargs
-      .positional("file", { type: "string", demandOption: true, describe: "A cassette, log, suite or pack" })
+      .positional("file", { type: "string", demandOption: true, describe: "A cassette, log, run, suite or pack" })
       .option("take", { type: "string", describe: "Only this take" })
+      .option("config", { type: "string", describe: "Class the tools under this reprise.yaml" })
       .option("json", { type: "boolean", describe: "A line of JSON per exchange" })
       .example("$0 show demo.cassette", ""),
 
-  async run(options) {
-    const cassette = CassetteReader.open(options.file);
+  async run({ file, take: name, config, json }) {
+    const runLog = join(file, "run.cassette");
+    const source = await openSource(existsSync(runLog) ? runLog : file);
+    let cassette: CassetteReader | undefined;
     try {
-      const tools = new ToolClasses();
-      for (const take of options.take === undefined ? cassette.takes() : [cassette.take(options.take)]) {
-        const paths = { log: options.file, cassette: asString(take.meta.cassette) };
-        if (options.json) {
+      cassette = CassetteReader.open(source.cassette);
+      const takes = name === undefined ? cassette.takes() : [cassette.take(name)];
+      const own = source.kind === "suite" && source.writable ? suitePaths(source.path).config : undefined;
+      const paths = { log: file, config: config ?? own };
+      if (json) {
+        for (const take of takes)
           for (const exchange of cassette.exchanges(take)) await printJson(exchangeJson(take, exchange, paths));
-          continue;
-        }
-        const events: TakeEvent[] = [];
-        await print(takeHeading(take, cassette.status(take)));
-        for (const exchange of cassette.exchanges(take, events)) {
-          tools.see(exchange);
-          await print(exchangeLines(exchange, paths).join("\n"));
-        }
-        await print([...endingLines(take, events), ""].join("\n"));
-      }
-      for (const line of toolLines(tools.all(NO_RULES))) await print(line);
+      } else for await (const lines of readable(cassette, takes, paths)) await print(lines);
       const hint = processPerCallHint(cassette);
       if (hint) warn(hint);
       return 0;
     } finally {
-      cassette.close();
+      cassette?.close();
+      source.close();
     }
   },
 });

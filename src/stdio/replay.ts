@@ -1,0 +1,116 @@
+import { statSync } from "node:fs";
+import { CassetteReader } from "../cassette/cassette-reader.ts";
+import { shelfOf } from "../cassette/cassette-shelf.ts";
+import { CassetteWriter } from "../cassette/cassette-writer.ts";
+import type { Take } from "../cassette/records.ts";
+import { beStdioServer } from "../cli/stdio-server.ts";
+import { warn } from "../cli/terminal.ts";
+import { openSource, type Source } from "../pack/open-source.ts";
+import { ConnectionLog } from "../proxy/connection-log.ts";
+import { player } from "../proxy/player.ts";
+import { followLog } from "../proxy/shared-take.ts";
+import { tap } from "../proxy/tap.ts";
+import { Histories, Library } from "../replay/library.ts";
+import { groupOf } from "../replay/rules.ts";
+import { EXIT, RepriseError } from "../reprise-error.ts";
+import { simulatorFallback } from "../simulate/fallback.ts";
+import { suitePaths } from "../suite/suite-paths.ts";
+import { isCall } from "../wire/protocol.ts";
+import { REPLAY_WORKDIR } from "../wire/workdir.ts";
+import { loadSettings } from "./settings.ts";
+
+export interface ReplayOptions {
+  cassette: string;
+  server?: string;
+  from?: string;
+  log?: string;
+  take?: string;
+  config?: string;
+  workdir?: string;
+  strict?: boolean;
+}
+
+/** Answers on this process's stdio from a cassette, suite or pack. Resolves to the exit code. */
+export async function replay(options: ReplayOptions): Promise<number> {
+  const { log } = options;
+  if (options.take !== undefined && !log) {
+    throw new RepriseError("usage", "--take needs --log, since processes share a take through the log.");
+  }
+  const source = await openSource(options.cassette);
+  let cassette: CassetteReader | undefined;
+  try {
+    cassette = CassetteReader.open(source.cassette);
+    if (log && isSameFile(log, source.cassette)) {
+      throw new RepriseError("usage", "--log must be another file than the cassette, which replay never changes.");
+    }
+    const misses = await serve(source, cassette, options);
+    if (misses === 0) return EXIT.done;
+    const next = log ? `"reprise show ${log}" says why.` : "Add --log FILE to learn why.";
+    warn(`${misses} call${misses === 1 ? "" : "s"} had no recorded answer. ${next}`);
+    return EXIT.inconclusive;
+  } finally {
+    cassette?.close();
+    source.close();
+  }
+}
+
+/** Resolves to the number of calls that missed. */
+async function serve(source: Source, cassette: CassetteReader, options: ReplayOptions): Promise<number> {
+  const { strict } = options;
+  const settings = await loadSettings(options.config ?? (source.kind === "suite" ? source.path : undefined));
+  const server = chooseServer(cassette, options.server);
+  if (!options.log && groupOf(settings.rules, server).length > 1) {
+    throw new RepriseError(
+      "usage",
+      `"${server}" is in shared_state, which needs --log: processes share a history through the log.`,
+    );
+  }
+  const from = options.from === undefined ? undefined : cassette.take(options.from);
+  const histories = new Histories(new Library(shelfOf(cassette), settings.rules), from);
+  const workdir = options.workdir ?? (cassette.sandboxed ? REPLAY_WORKDIR : undefined);
+  const gate = settings.gate.with({ workdirs: workdir ? [workdir] : [] });
+  const folder = source.kind === "suite" ? source.path : settings.config?.dir;
+  const fallback = folder && !strict ? simulatorFallback(suitePaths(folder).simulators) : undefined;
+  let misses = 0;
+  const dial = player({
+    server,
+    histories,
+    gate,
+    workdir,
+    strict,
+    fallback,
+    onServed({ ask }, { served }) {
+      if (served === "miss" && isCall(ask.method)) misses++;
+    },
+  });
+  const log = options.log ? CassetteWriter.open(options.log, gate) : undefined;
+  try {
+    if (log) {
+      const meta = { from: from?.name, rules: settings.written };
+      const take = (): Take => log.joinTake(server, { origin: "replay", name: options.take, meta });
+      const connection = new ConnectionLog({ cassette: log, server, gate, take });
+      await beStdioServer(tap(dial, () => connection, { synchronize: followLog(connection, histories) }));
+    } else await beStdioServer(dial);
+    return misses;
+  } finally {
+    log?.close();
+  }
+}
+
+function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((path) => statSync(path, { throwIfNoEntry: false, bigint: true }));
+  return first !== undefined && first.ino === second?.ino && first.dev === second.dev;
+}
+
+function chooseServer(cassette: CassetteReader, wanted: string | undefined): string {
+  const servers = cassette.servers();
+  const server = wanted ?? (servers.length === 1 ? servers[0] : servers.find((name) => name === "default"));
+  if (server !== undefined && servers.includes(server)) return server;
+  if (servers.length === 0)
+    throw new RepriseError("cassette-empty", `${cassette.path} holds no recording. Record into it first.`);
+  const problem = wanted === undefined ? "has several servers" : `has no server "${wanted}"`;
+  throw new RepriseError(
+    "server-missing",
+    `${cassette.path} ${problem}. Give --server with one of: ${servers.join(", ")}.`,
+  );
+}

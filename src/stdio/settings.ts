@@ -1,0 +1,25 @@
+import { Gate } from "../cassette/gate.ts";
+import { findSecrets } from "../cassette/secrets.ts";
+import { NO_RULES, type Rules } from "../replay/rules.ts";
+import type { Config } from "../suite/config.ts";
+import type { JsonObject } from "../wire/json.ts";
+
+/** What `--config` gives `record` and `replay`, or the defaults. */
+export interface Settings {
+  config?: Config;
+  rules: Rules;
+  /** The rules as a take stores them. */
+  written?: JsonObject;
+  gate: Gate;
+}
+
+/** Without a config, none of the code that reads one is loaded. */
+export async function loadSettings(path: string | undefined): Promise<Settings> {
+  if (path === undefined) return { rules: NO_RULES, gate: new Gate(findSecrets({ env: process.env })) };
+  const [{ loadConfig, rulesOf, writtenRules }, { gateFor }] = await Promise.all([
+    import("../suite/config.ts"),
+    import("../suite/config-gate.ts"),
+  ]);
+  const config = await loadConfig(path);
+  return { config, rules: rulesOf(config), written: writtenRules(config), gate: gateFor(config) };
+}

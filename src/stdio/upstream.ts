@@ -1,0 +1,124 @@
+import { realpathSync } from "node:fs";
+import { delimiter, dirname, resolve } from "node:path";
+import type { Gate } from "../cassette/gate.ts";
+import { findSecrets } from "../cassette/secrets.ts";
+import { groupOf } from "../replay/rules.ts";
+import { RepriseError } from "../reprise-error.ts";
+import type { Config } from "../suite/config.ts";
+import type { Sandbox } from "../suite/sandbox.ts";
+import { expandVariables, usesSandbox } from "../suite/variables.ts";
+import type { Dial } from "../transport/link.ts";
+import { dialStdio } from "../transport/stdio-upstream.ts";
+import type { Settings } from "./settings.ts";
+
+export interface UpstreamOptions {
+  server: string;
+  rest: string[];
+  url?: string;
+  urlEnv?: string;
+  header?: string[];
+  headerEnv?: string[];
+  transport?: "http" | "sse" | "ws";
+  workdir?: string;
+  trust?: boolean;
+}
+
+/** The live server that `record` relays to. */
+export interface Upstream {
+  dial: Dial;
+  gate: Gate;
+  sandbox?: Sandbox;
+}
+
+const passStderr = (chunk: Buffer): void => void process.stderr.write(chunk);
+
+export async function openUpstream(options: UpstreamOptions, settings: Settings): Promise<Upstream> {
+  const { server, rest, workdir } = options;
+  const { config } = settings;
+  const url = options.urlEnv === undefined ? options.url : variable(options.urlEnv, "--url-env");
+  if (url !== undefined && rest.length > 0)
+    throw new RepriseError("usage", 'Give either --url or a command after "--", not both.');
+  if (url === undefined && (options.header || options.headerEnv || options.transport)) {
+    throw new RepriseError("usage", "--header and --transport need --url.");
+  }
+  const gate = settings.gate.with({ workdirs: workdir === undefined ? [] : [resolve(workdir), realpathSync(workdir)] });
+  if (url !== undefined) return { dial: await dialRemote(url, options, gate), gate };
+  if (config && (rest.length === 0 || rest.some(usesSandbox))) return fromConfig(config, options, settings);
+  const [command, ...args] = rest;
+  if (!command) {
+    throw new RepriseError(
+      "usage",
+      `Say how to reach "${server}": its command after "--", --url URL, or --config FILE.`,
+    );
+  }
+  return { dial: dialStdio({ command, args, env: withNodeOnPath(process.env) }, passStderr), gate };
+}
+
+/** A desktop app's PATH often lacks the folder of `npx`, which is the folder of this very `node`. */
+function withNodeOnPath(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const name = Object.keys(env).find((key) => key.toUpperCase() === "PATH") ?? "PATH";
+  const folders = (env[name] ?? "/usr/bin:/bin").split(delimiter);
+  const own = dirname(process.execPath);
+  return folders.includes(own) ? env : { ...env, [name]: [...folders, own].join(delimiter) };
+}
+
+function variable(name: string, flag: string): string {
+  const value = process.env[name];
+  if (value === undefined) throw new RepriseError("variable-unset", `${flag} names ${name}, which is not set.`);
+  return value;
+}
+
+function splitAt(text: string, mark: string, flag: string, form: string): [string, string] {
+  const at = text.indexOf(mark);
+  // The text may be a credential, so it is not repeated.
+  if (at < 1) throw new RepriseError("usage", `${flag} needs the form ${form}.`);
+  return [text.slice(0, at).trim(), text.slice(at + 1).trim()];
+}
+
+async function dialRemote(written: string, options: UpstreamOptions, gate: Gate): Promise<Dial> {
+  const given = (options.header ?? []).map((header) => splitAt(header, ":", "--header", '"Name: value"'));
+  const named = (options.headerEnv ?? []).map((header) => splitAt(header, "=", "--header-env", "Name=VARIABLE"));
+  const templates = [...given, ...named.map(([name, source]) => [name, variable(source, "--header-env")] as const)];
+  const headers = Object.fromEntries(
+    templates.map(([name, value]) => [name, expandVariables(value, `Header ${name}`)]),
+  );
+  const url = expandVariables(written, "--url");
+  gate.add(findSecrets({ env: { url }, headers }).secrets);
+  const [{ dialUrl }, { storedAuth }] = await Promise.all([
+    import("../transport/dial-url.ts"),
+    import("../auth/stored-auth.ts"),
+  ]);
+  return dialUrl(url, { headers, transport: options.transport, auth: storedAuth(url, (secret) => gate.add([secret])) });
+}
+
+async function fromConfig(loaded: Config, options: UpstreamOptions, { rules }: Settings): Promise<Upstream> {
+  const {
+    server,
+    rest: [command, ...args],
+  } = options;
+  const [{ requireTrust }, { dialServer }, { planSandbox }, { openSandbox }] = await Promise.all([
+    import("../pack/trust.ts"),
+    import("../suite/dial-server.ts"),
+    import("../suite/sandbox-plan.ts"),
+    import("../suite/sandbox.ts"),
+  ]);
+  await requireTrust(loaded.path, options.trust);
+  const typed = command && { [server]: { ...loaded.servers[server], url: undefined, command, args } };
+  const config = { ...loaded, servers: { ...loaded.servers, ...typed } };
+  // With --workdir the user brings the folder, so several processes can share it.
+  const place = options.workdir === undefined ? undefined : { workdir: realpathSync(options.workdir), id: "reprise" };
+  const plan = place ? undefined : planSandbox(config);
+  const resets = plan?.servers.includes(server);
+  if (resets && groupOf(rules, server).length > 1) {
+    const message = `"${server}" shares its state with other servers, but each record process would make its own sandbox. Use "reprise serve --mode record", or give --workdir.`;
+    throw new RepriseError("usage", message);
+  }
+  const sandbox = plan && resets ? await openSandbox(plan) : undefined;
+  try {
+    const { dial, gate } = await dialServer(config, server, { sandbox: sandbox ?? place, onStderr: passStderr });
+    return { dial, gate, sandbox };
+  } catch (error) {
+    await sandbox?.close();
+    throw error;
+  }
+}
