@@ -19,3 +19,24 @@ await build({
   external: Object.keys(dependencies).filter((name) => name !== "yargs"),
   logLevel: "warning",
 });
+
+// CommonJS starts sooner. What it would load on demand is left out, as src/cli/quick.ts never asks for it.
+await build({
+  entryPoints: ["src/cli/quick.ts"],
+  outfile: "dist/quick.cjs",
+  bundle: true,
+  format: "cjs",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+  define: { "import.meta.url": "moduleUrl" },
+  banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  plugins: [
+    {
+      name: "static-imports-only",
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /./ }, ({ kind }) => (kind === "dynamic-import" ? { external: true } : undefined)),
+    },
+  ],
+  logLevel: "warning",
+});

@@ -1,2 +1,6 @@
 #!/usr/bin/env node
-import "../dist/cli.js";
+import { createRequire } from "node:module";
+
+const { startQuickly } = createRequire(import.meta.url)("../dist/quick.cjs");
+
+if (!startQuickly(process.argv.slice(2))) await import("../dist/cli.js");

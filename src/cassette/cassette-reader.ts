@@ -5,7 +5,7 @@ import { isAlive } from "./owner.ts";
 import { Postings } from "./postings.ts";
 import type { Connection, Exchange, Row, Take, TakeEvent, TakeLog } from "./records.ts";
 import { Store } from "./store.ts";
-import { partsTerm, TAKE_TERM } from "./terms.ts";
+import { TAKE_TERM } from "./terms.ts";
 
 /** `incomplete` means that its writer was killed. What it had committed is all there. */
 export type TakeStatus = "live" | "ended" | "incomplete";
@@ -91,14 +91,13 @@ export class CassetteReader {
   }
 
   /** The answer, notifications and server requests that belong to a request. */
-  parts(request: Pick<Row, "id" | "take">): Row[] {
-    if (request.id >= this.postings.reach) this.postings.catchUp();
-    return [...this.postings.rows(partsTerm(request.id), request.take)];
+  parts(request: Pick<Row, "id">): Row[] {
+    this.postings.catchUp();
+    return this.postings.exchange(request.id).slice(1);
   }
 
   /** One round of one exchange, by its stored id. Its `seq` is 0, since that takes the whole take to know. */
   exchange(id: number): Exchange | undefined {
-    this.postings.catchUp();
     const request = this.row(id);
     if (request?.kind !== "request") return undefined;
     const exchange = openExchange(request, this.connection(request.connection), 0);

@@ -1,3 +1,4 @@
+import { Memo } from "../replay/memo.ts";
 import type { Found, Shelf } from "../replay/shelf.ts";
 import type { CassetteReader } from "./cassette-reader.ts";
 import type { Take } from "./records.ts";
@@ -9,7 +10,9 @@ export function shelfOf(cassette: CassetteReader): Shelf {
   postings.catchUp();
   const { reach } = postings;
 
-  const find = (term: number): Found => {
+  const recent = new Memo<number, Found>(256);
+  const find = (term: number): Found => recent.get(term, () => lookUp(term));
+  const lookUp = (term: number): Found => {
     const found = new Map<number, number[]>();
     for (const [take, message] of postings.find(term)) {
       if (message > reach) continue;
@@ -29,7 +32,7 @@ export function shelfOf(cassette: CassetteReader): Shelf {
     take: (id) => cassette.takeById(id),
     connection: (id) => cassette.connection(id),
     row: (id) => cassette.row(id),
-    parts: (request) => cassette.parts(request),
+    exchange: (id) => postings.exchange(id),
     withKey: (key) => find(keyTerm(key)),
     inLane: (server, method, tool) => find(laneTerm(server, method, tool)),
     withArgument(server, tool, name, value) {

@@ -1,6 +1,10 @@
 import { endOfString } from "../wire/json.ts";
 import { WORKDIR } from "../wire/workdir.ts";
-import { type Secret, spellingsOf, TOKEN_SHAPES } from "./secrets.ts";
+import { KnownSecrets, SECRET_PREFIX } from "./known-secrets.ts";
+import { type Secret, TOKEN_SHAPES } from "./secrets.ts";
+import { escapeRegExp, Suspects } from "./suspects.ts";
+
+export { escapeRegExp, SECRET_PREFIX };
 
 export interface GateOptions {
   secrets?: readonly Secret[];
@@ -15,13 +19,10 @@ export interface Passed {
   redacted: boolean;
 }
 
-export const SECRET_PREFIX = "${secret:";
-
 /** A placeholder for a secret known only by its shape: the kind, then its number in order of appearance. */
 export const NUMBERED_PLACEHOLDER = /\$\{secret:([a-z-]+)#(\d+)\}/g;
 
 const SHAPE_KINDS = Object.keys(TOKEN_SHAPES);
-const ANY_SHAPE = Object.values(TOKEN_SHAPES).join("|");
 /** A token starts a word, where an escape such as `\n` or `%20` counts as a space. */
 const SHAPES = new RegExp(
   String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-Fa-f]{2})(?:${Object.values(TOKEN_SHAPES)
@@ -29,17 +30,6 @@ const SHAPES = new RegExp(
     .join("|")})`,
   "g",
 );
-/** An escape that could hide part of a secret or a path from a search of the raw bytes. */
-const HIDING_ESCAPE = String.raw`\\(?:/|u00[2-7])`;
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
-/** The longest stretch that every way of writing this text in JSON leaves alone. */
-function plainPart(text: string): string {
-  return text.split(/[^ !#-[\]-~]/).reduce((longest, part) => (part.length > longest.length ? part : longest));
-}
 
 /**
  * Everything passes here before it is written or matched. Secrets become named placeholders and a sandbox's folder
@@ -47,17 +37,16 @@ function plainPart(text: string): string {
  */
 export class Gate {
   readonly #options: GateOptions;
-  /** From each spelling of a known secret to its placeholder. */
-  readonly #known = new Map<string, string>();
+  readonly #known: KnownSecrets;
   readonly #numbered = new Map<string, string>();
   readonly #lastNumber = new Map<string, number>();
   readonly #folders: RegExp | undefined;
-  #values: RegExp | undefined;
-  /** Matches all raw JSON that needs a closer look, and little else. */
-  #suspect = /(?:)/;
+  /** Made anew when more secrets are known than it was made for. */
+  #suspects: { known: number; filter: Suspects } | undefined;
 
-  constructor(options: GateOptions = {}) {
-    this.#options = { ...options, secrets: [] };
+  constructor(options: GateOptions = {}, known: KnownSecrets = new KnownSecrets()) {
+    this.#options = options;
+    this.#known = known;
     const folders = [...(options.workdirs ?? [])].sort((a, b) => b.length - a.length).map(escapeRegExp);
     this.#folders = folders.length
       ? new RegExp(String.raw`(?<=^|[^\w.}-]|\\[nrt])(?:${folders.join("|")})(?![\w-]|\.\w)`, "g")
@@ -69,45 +58,31 @@ export class Gate {
     return this.#folders !== undefined;
   }
 
-  /** The same secrets, for a connection with its own folder and its own numbering. */
-  with({ secrets = [], patterns = [], workdirs = this.#options.workdirs }: GateOptions): Gate {
-    return new Gate({
-      secrets: [...(this.#options.secrets ?? []), ...secrets],
-      patterns: [...(this.#options.patterns ?? []), ...patterns],
-      workdirs,
-    });
+  /** A gate for a connection with its own folder and its own numbering. A secret added to either is known to both. */
+  with({ secrets, patterns = [], workdirs = this.#options.workdirs }: GateOptions): Gate {
+    const gate = new Gate(
+      { secrets, patterns: [...(this.#options.patterns ?? []), ...patterns], workdirs },
+      this.#known,
+    );
+    if (workdirs === this.#options.workdirs) gate.#suspects = this.#filter();
+    return gate;
   }
 
   /** Adds secrets that became known later, such as a refreshed token. */
   add(secrets: readonly Secret[]): void {
-    for (const secret of secrets) {
-      if (!secret.value || this.#known.has(secret.value)) continue;
-      const earlier = this.#options.secrets ?? [];
-      const namesakes = earlier.filter(({ name }) => name === secret.name).length;
-      const name = secret.name.replace(/[^\w.-]/g, "_") + (namesakes ? `.${namesakes + 1}` : "");
-      this.#options.secrets = [...earlier, secret];
-      for (const spelling of spellingsOf(secret.value)) {
-        if (spelling === secret.value || !this.#known.has(spelling))
-          this.#known.set(spelling, `${SECRET_PREFIX}${name}}`);
-      }
-    }
-    const spellings = [...this.#known.keys()].sort((a, b) => b.length - a.length);
-    this.#values = spellings.length ? new RegExp(spellings.map(escapeRegExp).join("|"), "g") : undefined;
-    const plain = [...spellings, ...(this.#options.workdirs ?? [])].map((text) => escapeRegExp(plainPart(text)));
-    const suspects = [ANY_SHAPE, HIDING_ESCAPE, String.raw`\$\{(?:secret:|workdir\})`, ...new Set(plain)];
-    this.#suspect = new RegExp(this.#options.patterns?.length ? "" : suspects.join("|"));
+    this.#known.add(secrets);
   }
 
   /** For JSON. The bytes come back as they are, unless something had to be replaced. */
   pass(bytes: Buffer): Passed {
     const raw = bytes.toString("latin1");
-    if (!this.#suspect.test(raw)) return { bytes, redacted: false };
+    if (!this.#isSuspect(raw)) return { bytes, redacted: false };
     const pieces: Buffer[] = [];
     let copied = 0;
     let redacted = false;
     for (let start = raw.indexOf('"'), end = 0; start !== -1; start = raw.indexOf('"', end)) {
       end = endOfString(raw, start);
-      if (!this.#suspect.test(raw.slice(start, end))) continue;
+      if (!this.#isSuspect(raw.slice(start, end))) continue;
       const literal = bytes.toString("utf8", start, end);
       const text = decode(literal);
       const safe = this.#hideSecrets(text);
@@ -126,6 +101,20 @@ export class Gate {
     return this.#folders ? safe.replace(this.#folders, () => WORKDIR) : safe;
   }
 
+  #filter(): { known: number; filter: Suspects } {
+    const { placeholders } = this.#known;
+    if (this.#suspects?.known !== placeholders.size) {
+      const texts = [...placeholders.keys(), ...(this.#options.workdirs ?? [])];
+      this.#suspects = { known: placeholders.size, filter: new Suspects(texts, Object.values(TOKEN_SHAPES)) };
+    }
+    return this.#suspects;
+  }
+
+  /** A user's pattern is written for decoded text, so with one every string needs a closer look. */
+  #isSuspect(raw: string): boolean {
+    return Boolean(this.#options.patterns?.length) || this.#filter().filter.test(raw);
+  }
+
   /** Text that itself says `${workdir}` is written with an escape, so that replay does not take it for the folder. */
   #encode(text: string): string {
     const folders = this.#folders;
@@ -138,7 +127,7 @@ export class Gate {
     for (const [, kind = "", number] of text.matchAll(NUMBERED_PLACEHOLDER)) {
       this.#lastNumber.set(kind, Math.max(Number(number), this.#lastNumber.get(kind) ?? 0));
     }
-    let safe = this.#values ? text.replace(this.#values, (found) => this.#known.get(found) ?? found) : text;
+    let safe = this.#known.hide(text);
     for (const pattern of this.#options.patterns ?? []) {
       const everywhere = new RegExp(pattern, `${pattern.flags.replace(/[gy]/g, "")}g`);
       safe = safe

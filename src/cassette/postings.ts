@@ -1,7 +1,7 @@
 import { askOfMessage } from "../wire/key.ts";
 import { readMessage } from "../wire/message.ts";
 import type { Row } from "./records.ts";
-import type { Store } from "./store.ts";
+import { MESSAGE_COLUMNS, type Store } from "./store.ts";
 import { firstCallTerm, laneTerm, partsTerm, TAKE_TERM, termsOf } from "./terms.ts";
 
 export type Posting = [take: number, message: number];
@@ -10,6 +10,13 @@ const PAGE = 64;
 
 /** The posting that says how far the index reaches. No take has this id. */
 const MARK = "term = 0 AND take = -1";
+
+const NEXT_PAGE = `posting CROSS JOIN message ON id = posting.message
+  WHERE term = ? AND posting.take = ? AND posting.message > ? AND posting.message <= ?
+  ORDER BY posting.message LIMIT ${PAGE}`;
+
+const WITH_PARTS = `message WHERE id = ? UNION ALL SELECT ${MESSAGE_COLUMNS}
+  FROM posting CROSS JOIN message ON id = posting.message WHERE term = ? AND posting.message <= ?`;
 
 /**
  * The index over a cassette's messages. Writers append messages alone, which keeps a commit to one page, and index
@@ -75,24 +82,24 @@ export class Postings {
   }
 
   /** By take, then in order of arrival. */
-  find(term: number, limit = -1): Posting[] {
-    const sql = "SELECT take, message FROM posting WHERE term = ? AND message <= ? ORDER BY take, message LIMIT ?";
-    const stored = this.#store.all<Posting>(sql, term, this.#stored, limit);
+  find(term: number): Posting[] {
+    const sql = "SELECT take, message FROM posting WHERE term = ? AND message <= ? ORDER BY take, message";
+    const stored = this.#store.all<Posting>(sql, term, this.#stored);
     const tail = this.#tail.get(term);
     return tail ? [...stored, ...tail].sort((a, b) => a[0] - b[0] || a[1] - b[1]) : stored;
   }
 
+  /** A request, then the messages that belong to it, in one query. */
+  exchange(id: number): Row[] {
+    const rows = this.#store.rows(WITH_PARTS, id, partsTerm(id), this.#stored);
+    for (const [, part] of this.#tail.get(partsTerm(id)) ?? [])
+      rows.push(...this.#store.rows("message WHERE id = ?", part));
+    return rows;
+  }
+
   /** A take's next messages with this term, at most a page of them. */
   page(term: number, take: number, after: number): Row[] {
-    const rows = this.#store.rows(
-      `posting CROSS JOIN message ON id = posting.message
-       WHERE term = ? AND posting.take = ? AND posting.message > ? AND posting.message <= ?
-       ORDER BY posting.message LIMIT ${PAGE}`,
-      term,
-      take,
-      after,
-      this.#stored,
-    );
+    const rows = this.#store.rows(NEXT_PAGE, term, take, after, this.#stored);
     for (const [owner, id] of this.#tail.get(term) ?? []) {
       if (rows.length < PAGE && owner === take && id > after)
         rows.push(...this.#store.rows("message WHERE id = ?", id));

@@ -9,11 +9,18 @@ type MessageColumns = [number, number, number, number, number, number, number | 
 type TakeColumns = [number, string, string, Origin, string | null, number, number | null, string | null, string];
 type ConnectionColumns = [number, number, string, Connection["role"], number, string | null, number];
 
+export const MESSAGE_COLUMNS = "id, message.take, connection, kind, exchange, at, served, note, bytes";
+
+const HOLD_MS = 50;
+
 /** The SQL of an open cassette: cached statements, typed rows, and errors that name their cause. */
 export class Store {
   readonly path: string;
   readonly #open: OpenDatabase;
   readonly #statements = new Map<string, Statement<Value[]>>();
+  readonly #rowQueries = new Map<string, string>();
+  #holdsReads = false;
+  #release: NodeJS.Timeout | undefined;
 
   constructor(path: string, open: OpenDatabase) {
     this.path = path;
@@ -24,9 +31,24 @@ export class Store {
     return this.#open.db.inTransaction;
   }
 
+  /**
+   * Lets a burst of queries share one lock on the file, which costs more than a lookup does. Another process that
+   * starts to write waits a moment. This one must not write to the file at all.
+   */
+  holdReads(): void {
+    this.#holdsReads = true;
+  }
+
   /** Rows as arrays of columns. */
   all<Columns extends unknown[]>(sql: string, ...values: Value[]): Columns[] {
     try {
+      if (this.#holdsReads && !this.#release) {
+        this.run("BEGIN");
+        this.#release = setTimeout(() => {
+          this.#release = undefined;
+          if (this.inTransaction) this.run("COMMIT");
+        }, HOLD_MS).unref();
+      }
       return this.#prepare(sql).all(...values) as Columns[];
     } catch (error) {
       throw storageError(this.path, error);
@@ -63,8 +85,12 @@ export class Store {
 
   /** `rest` continues a query over `message`. */
   rows(rest: string, ...values: Value[]): Row[] {
-    const columns = "id, message.take, connection, kind, exchange, at, served, note, bytes";
-    return this.all<MessageColumns>(`SELECT ${columns} FROM ${rest}`, ...values).map(toRow);
+    let sql = this.#rowQueries.get(rest);
+    if (!sql) {
+      sql = `SELECT ${MESSAGE_COLUMNS} FROM ${rest}`;
+      this.#rowQueries.set(rest, sql);
+    }
+    return this.all<MessageColumns>(sql, ...values).map(toRow);
   }
 
   takes(rest: string, ...values: Value[]): Take[] {

@@ -1,8 +1,8 @@
 import yargs, { type Argv } from "yargs";
-import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
+import { EXIT, RepriseError } from "../reprise-error.ts";
 import { VERSION } from "../version.ts";
 import type { Command } from "./command.ts";
-import { warn } from "./terminal.ts";
+import { runToExit } from "./run-to-exit.ts";
 
 /** Each is `commands/NAME.ts`, loaded only when it is the one asked for. */
 const COMMANDS: readonly (readonly [usage: string, summary: string])[] = [
@@ -86,23 +86,4 @@ function refuseRepeats(parser: Argv): (options: Record<string, unknown>) => true
   };
 }
 
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error) => {
-    // A reader such as `head` has seen enough. The command goes on to close its files.
-    if (!/^(?:EPIPE|ECONNRESET|ERR_STREAM_DESTROYED)$/.test(codeOf(error))) throw error;
-  });
-}
-
-try {
-  process.exitCode = await main(process.argv.slice(2));
-} catch (error) {
-  if (error instanceof RepriseError) warn(error.message);
-  else if (error instanceof Error && "syscall" in error) warn(error.message);
-  else warn(`This is a fault in Reprise; please report it.\n${error instanceof Error ? error.stack : error}`);
-  process.exitCode =
-    error instanceof RepriseError
-      ? error.exitCode
-      : /^E(?:NOENT|ISDIR|NOTDIR|ACCES)$/.test(codeOf(error))
-        ? EXIT.usage
-        : EXIT.setup;
-}
+await runToExit(() => main(process.argv.slice(2)));

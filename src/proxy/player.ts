@@ -1,5 +1,6 @@
 import { Gate, NUMBERED_PLACEHOLDER } from "../cassette/gate.ts";
 import type { Outcome } from "../cassette/records.ts";
+import { hasDefaults } from "../replay/arguments.ts";
 import type { Call } from "../replay/call.ts";
 import type { Choice } from "../replay/choice.ts";
 import { choose } from "../replay/choose.ts";
@@ -13,7 +14,7 @@ import { type Dial, envelopeOf, type Frame, type Link, type Listener } from "../
 import { asObject, asString, type JsonObject, tryParseJson, without } from "../wire/json.ts";
 import { askOfMessage } from "../wire/key.ts";
 import { batchBytes, errorBytes, idKey, type Message, readMessage, withId } from "../wire/message.ts";
-import { ERROR, eraOf, isCall, META, metaOf } from "../wire/protocol.ts";
+import { ERROR, eraOf, META, metaOf } from "../wire/protocol.ts";
 import { textAt } from "../wire/scan.ts";
 import { envelopeError } from "./envelope-check.ts";
 import { answerBytes, notificationFor, withWorkdir } from "./rendering.ts";
@@ -247,7 +248,7 @@ class Player implements Link {
       }
     }
     const defaults =
-      isCall(call.ask.method) && call.definition ? without(call.normal, ...Object.keys(call.arguments)) : {};
+      call.definition && hasDefaults(call.schema) ? without(call.normal, ...Object.keys(call.arguments)) : {};
     const note = Object.keys(defaults).length > 0 ? { ...choice.note, defaults } : choice.note;
     const outcome = { served, note };
     this.#options.histories.of(this.#options.server).observe(call, outcome);

@@ -1,10 +1,10 @@
 import { nowMicros } from "../cassette/cassette-writer.ts";
 import type { Outcome } from "../cassette/records.ts";
 import { messageOf } from "../reprise-error.ts";
+import { failureFrame } from "../transport/failure.ts";
 import { type Dial, type Ending, envelopeOf, type Frame, type Link, type Listener } from "../transport/link.ts";
 import { refusalOf } from "../transport/refusal.ts";
-import { errorBytes, idKey, type Message } from "../wire/message.ts";
-import { ERROR } from "../wire/protocol.ts";
+import { idKey, type Message } from "../wire/message.ts";
 import { textAt } from "../wire/scan.ts";
 import type { ConnectionLog, Stored } from "./connection-log.ts";
 import { type OpenRequest, OpenRequests } from "./open-requests.ts";
@@ -84,11 +84,11 @@ class Tap implements Link {
         for (const answer of held) this.#client.frame(answer);
         return;
       }
-      // Alone, the commit can run while the server works. Beside other writers it must come first to keep the order true.
-      const first = this.#log.cassette.contended;
-      if (first) write();
+      // Alone, a request can share its answer's commit. Beside other writers it must come first, to keep the order true.
+      if (this.#log.joined && !this.#log.cassette.contended && opened[0]) {
+        this.#log.cassette.defer({ write, failed: (error) => this.#break(error, []) });
+      } else this.#log.cassette.commitWithDeferred(write);
       this.#pass(frame, held);
-      if (!first) write();
     } catch (error) {
       this.#break(error, opened);
       return;
@@ -152,8 +152,7 @@ class Tap implements Link {
     const { messages } = envelopeOf(frame);
     const answered: (OpenRequest | undefined)[] = [];
     try {
-      if (messages.length > 1) this.#log.cassette.transaction(() => this.#writeServer(frame, answered));
-      else this.#writeServer(frame, answered);
+      this.#log.cassette.commitWithDeferred(() => this.#writeServer(frame, answered));
     } catch (error) {
       this.#break(error, answered);
       return;
@@ -198,8 +197,9 @@ class Tap implements Link {
 
   /** An answer that cannot be committed is never delivered, so the recording stops loudly. */
   #break(error: unknown, also: (OpenRequest | undefined)[]): void {
+    const first = !this.#broken;
     this.#broken = { error };
-    for (const request of new Set([...this.#requests.all(), ...also])) {
+    for (const request of new Set([...(first ? this.#requests.all() : []), ...also])) {
       if (request) this.#client.frame(failureFor(request, messageOf(error).replace(/\.$/, "")));
     }
     this.#server.close();
@@ -233,6 +233,5 @@ class Tap implements Link {
 }
 
 function failureFor({ message, channel }: OpenRequest, failure: string): Frame {
-  const bytes = errorBytes(message.id, ERROR.upstream, `Reprise got no answer: ${failure}.`);
-  return { bytes, channel, outcomes: [{ note: { failure } }] };
+  return failureFrame(message.id, failure, channel);
 }

@@ -29,6 +29,10 @@ function rewrite(value: Json, change: (value: Json, place: Place) => Json | unde
   return Object.fromEntries(entries);
 }
 
+export function hasDefaults(schema: JsonObject): boolean {
+  return Object.values(asObject(schema.properties)).some((property) => asObject(property).default !== undefined);
+}
+
 export function withDefaults(value: Json, schema: JsonObject): Json {
   if (Array.isArray(value)) return value.map((item) => withDefaults(item, asObject(schema.items)));
   if (!isObject(value) || !isObject(schema.properties)) return value;

@@ -1,4 +1,4 @@
-import { asObject, asString, canonicalJson, type Json, type JsonObject, jsonEquals, without } from "../wire/json.ts";
+import { asObject, asString, type Json, type JsonObject, jsonEquals, without } from "../wire/json.ts";
 import { bodyOf, type Message } from "../wire/message.ts";
 import { CAPABILITY_FOR, ERROR, type Era, isHandshake, needsInput } from "../wire/protocol.ts";
 import type { Recording, Step } from "./recording.ts";
@@ -16,7 +16,7 @@ export function declares({ capabilities }: Client, method: string): boolean {
 }
 
 export function sameCapabilities(a: JsonObject, b: JsonObject): boolean {
-  return canonicalJson(a) === canonicalJson(b);
+  return jsonEquals(a, b);
 }
 
 /** The server's requests that this client will be sent before the answer. */

@@ -1,4 +1,5 @@
 import { asObject, type JsonObject } from "../wire/json.ts";
+import { Memo } from "./memo.ts";
 import type { ToolRule } from "./rules.ts";
 import { READ_VERBS, WRITE_VERBS, wordsOf } from "./vocabulary.ts";
 
@@ -8,6 +9,8 @@ export interface ToolClass {
   effect: Effect;
   by: "config" | "readOnlyHint" | "name" | "nothing";
 }
+
+const byName = new Memo<string, Effect>(1024);
 
 /** `definition` is the tool's entry in `tools/list`. Without `args`, a tool that is only sometimes a read is a write. */
 export function classify(
@@ -20,7 +23,7 @@ export function classify(
   if (rule.effect) return { effect: rule.effect, by: "config" };
   const hint = asObject(definition?.annotations).readOnlyHint;
   if (typeof hint === "boolean") return { effect: hint ? "read" : "write", by: "readOnlyHint" };
-  const effect = effectOfName(tool);
+  const effect = byName.get(tool, () => effectOfName(tool));
   return { effect, by: effect === "unknown" ? "nothing" : "name" };
 }
 

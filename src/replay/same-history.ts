@@ -70,7 +70,7 @@ function inTake(
 
   let best: { choice: Choice; cost: number } | undefined;
   for (const id of order) {
-    const recording = world.recording(id);
+    const recording = world.recording(id, call);
     const sameKey = recording?.call.ask.key === call.ask.key;
     if (!recording || !(sameKey || recording.call.normalKey === call.normalKey)) continue;
     const strange = strangeness(world, recording, client);

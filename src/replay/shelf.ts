@@ -9,7 +9,8 @@ export interface Shelf {
   take(id: number): Take | undefined;
   connection(id: number): Connection | undefined;
   row(id: number): Row | undefined;
-  parts(request: Row): Row[];
+  /** A request, then the messages that belong to it. */
+  exchange(id: number): Row[];
   withKey(key: string): Found;
   inLane(server: string, method: string, tool?: string): Found;
   /** Undefined if such a value is not indexed. */

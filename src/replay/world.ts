@@ -1,6 +1,6 @@
 import type { Row, Take } from "../cassette/records.ts";
 import { asObject, type JsonObject, jsonEquals } from "../wire/json.ts";
-import { type Ask, askOf, askOfMessage } from "../wire/key.ts";
+import { type Ask, askOf, askOfMessage, isSpelledLike } from "../wire/key.ts";
 import { readMessage } from "../wire/message.ts";
 import { META, metaOf } from "../wire/protocol.ts";
 import { Call } from "./call.ts";
@@ -33,7 +33,7 @@ export class World {
   readonly #serverOf = new Memo<number, string>(1024);
   readonly #capabilities = new Memo<number, JsonObject>(256);
   readonly #recordings = new Memo<number, Recording | undefined>(128);
-  readonly #byKey = new Memo<string, Candidates[]>(128);
+  readonly #ranked = new WeakMap<Found, Candidates[]>();
   readonly #byTarget = new Memo<string, Map<string, Map<number, number[]>>>(32);
   readonly #timelines = new Memo<number, Timeline>(512);
   readonly #toolRules = new Memo<string, ToolRule>(1024);
@@ -69,8 +69,9 @@ export class World {
     return new Call(ask, this.catalog(ask.server).find(ask.tool)?.definition, this.#rule(ask.server, ask.tool));
   }
 
-  recording(id: number): Recording | undefined {
-    const load = (): Recording | undefined => this.#load(this.shelf.row(id));
+  /** `like` spares parsing a recorded request whose bytes are those of the one in hand. */
+  recording(id: number, like?: Call): Recording | undefined {
+    const load = (): Recording | undefined => this.#load(id, like);
     return this.#recordings.get(id, load, (recording) => (recording?.size ?? 0) < CACHED_BYTES);
   }
 
@@ -84,11 +85,11 @@ export class World {
   }
 
   withKey(key: string): Candidates[] {
-    return this.#byKey.get(
-      key,
-      () => this.rank(this.shelf.withKey(key)),
-      () => key.length < CACHED_BYTES,
-    );
+    const found = this.shelf.withKey(key);
+    if (found.size <= 1) return this.rank(found);
+    const ranked = this.#ranked.get(found) ?? this.rank(found);
+    this.#ranked.set(found, ranked);
+    return ranked;
   }
 
   lane(server: string, method: string, tool?: string): Candidates[] {
@@ -183,23 +184,22 @@ export class World {
     });
   }
 
-  #askOf(row: Row | undefined): Ask | undefined {
+  #askOf(row: Row | undefined, like?: Ask): Ask | undefined {
     const message = row && readMessage(row.bytes);
     if (!message) return undefined;
-    return askOfMessage(
-      this.#serverOf.get(row.connection, () => this.shelf.connection(row.connection)?.server ?? ""),
-      message,
-    );
+    const server = this.#serverOf.get(row.connection, () => this.shelf.connection(row.connection)?.server ?? "");
+    return like?.server === server && isSpelledLike(message, like) ? like : askOfMessage(server, message);
   }
 
-  #load(row: Row | undefined): Recording | undefined {
-    const ask = this.#askOf(row);
-    return row && ask && new Recording(row, this.shelf.parts(row), this.call(ask));
+  #load(id: number, like?: Call): Recording | undefined {
+    const [request, ...parts] = this.shelf.exchange(id);
+    const ask = this.#askOf(request, like?.ask);
+    return request && ask && new Recording(request, parts, ask === like?.ask ? like : this.call(ask));
   }
 
   *#loadAll(rows: Iterable<Row>): Generator<Recording> {
     for (const row of rows) {
-      const recording = this.#load(row);
+      const recording = this.#load(row.id);
       if (recording) yield recording;
     }
   }

@@ -40,6 +40,7 @@ export async function replay(options: ReplayOptions): Promise<number> {
   let cassette: CassetteReader | undefined;
   try {
     cassette = CassetteReader.open(source.cassette);
+    cassette.store.holdReads();
     if (log && isSameFile(log, source.cassette)) {
       throw new RepriseError("usage", "--log must be another file than the cassette, which replay never changes.");
     }

@@ -23,6 +23,11 @@ export function readFrames(stream: Readable, onFrame: (frame: Frame) => void, on
   stream.on("end", end).on("error", end);
 }
 
+/** A message that came over HTTP or WebSocket may span lines. In JSON a raw newline is only ever white space. */
+function oneLine(bytes: Buffer): Uint8Array {
+  return bytes.includes(0x0a) ? bytes.map((byte) => (byte === 0x0a ? 0x20 : byte)) : bytes;
+}
+
 /** Writes frames as lines, in order, and says when the reader falls behind. */
 export class FrameWriter {
   readonly #stream: Writable;
@@ -45,10 +50,11 @@ export class FrameWriter {
     if (!this.#stream.writable) return;
     if (this.#midLine) this.#stream.write(NEWLINE);
     this.#midLine = frame.unterminated === true;
-    const pieces = this.#midLine ? [frame.bytes] : [frame.bytes, NEWLINE];
+    const bytes = oneLine(frame.bytes);
     let flowing = true;
-    for (const piece of frame.bytes.length < COPY_LIMIT ? [Buffer.concat(pieces)] : pieces)
-      flowing = this.#stream.write(piece);
+    if (this.#midLine) flowing = this.#stream.write(bytes);
+    else if (bytes.length < COPY_LIMIT) flowing = this.#stream.write(Buffer.concat([bytes, NEWLINE]));
+    else for (const piece of [bytes, NEWLINE]) flowing = this.#stream.write(piece);
     if (!flowing && this.#stream.writable) this.#onCongested(true);
     if (frame.settle) this.#hold();
   }

@@ -31,7 +31,14 @@ const RISKY_NUMBER = /[\d.]{16}|\d[eE][+-]?\d{3}/;
 /** `JSON.parse`, except that numbers keep their exact value. Throws what it throws. */
 export function parseJson(text: string): Json {
   const value: Json = JSON.parse(text);
-  return RISKY_NUMBER.test(text) ? parseExactly(text, value) : value;
+  return hasNumber(value) && RISKY_NUMBER.test(text) ? parseExactly(text, value) : value;
+}
+
+/** Looking through a value is cheaper than searching the long strings in its text. */
+function hasNumber(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return typeof value === "number";
+  for (const name in value) if (hasNumber((value as JsonObject)[name])) return true;
+  return false;
 }
 
 export function tryParseJson(text: string): Json | undefined {
