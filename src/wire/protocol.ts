@@ -29,7 +29,6 @@ export const ERROR = {
   miss: -31001,
   upstream: -31002,
   refused: -31003,
-  fault: -31004,
 } as const;
 
 /** The requests that do an agent's work. All others are housekeeping, which affects no verdict. */

@@ -1,0 +1,5 @@
+import { recordReplayCheck } from "./one-task.ts";
+
+console.log("The servers are real. The agents are scripted: no model is involved.\n");
+const { reordered, careless } = await recordReplayCheck(console.log);
+if (reordered.code !== 0 || careless.code !== 1) process.exit(1);
