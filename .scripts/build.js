@@ -1,4 +1,5 @@
 // Bundles the command and the library into dist/, one chunk per command so that each loads only what it uses.
+import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -8,7 +9,11 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { cli: "src/cli/main.ts", "simulator-worker": "src/simulate/simulator-worker.ts" },
+  entryPoints: {
+    cli: "src/cli/main.ts",
+    index: "src/index.ts",
+    "simulator-worker": "src/simulate/simulator-worker.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -40,3 +45,18 @@ await build({
   ],
   logLevel: "warning",
 });
+
+// The library's declarations are slow to make and matter only in a package.
+if (process.argv.includes("--types")) {
+  const flags = [
+    "--noEmit",
+    "false",
+    "--declaration",
+    "--emitDeclarationOnly",
+    "--rootDir",
+    "src",
+    "--outDir",
+    "dist/types",
+  ];
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], { stdio: "inherit" });
+}

@@ -9,7 +9,7 @@ import type { ClassedTool } from "./tool-classes.ts";
 const WIDTH = 100;
 const INDENT = " ".repeat(19);
 
-const REASONS: Partial<Record<Reason, string>> = {
+export const REASONS: Partial<Record<Reason, string>> = {
   history: "recorded after other writes",
   world: "recorded in another world",
   option: "recorded with another size limit, presentation option or empty value",
