@@ -45,13 +45,28 @@ export function findSecrets({ env = {}, headers = {}, configured = [] }: SecretS
     if (!value) continue;
     const password = URL_PASSWORD.exec(value)?.[1];
     if (configured.includes(name) || looksSecret(name)) consider(name, value);
-    if (password) consider(`${name}.password`, password);
+    if (password) consider(`${name}.password`, percentDecoded(password));
+    for (const [, parameter = "", given = ""] of value.includes("://")
+      ? value.matchAll(/[?&]([\w-]+)=([^&#]+)/g)
+      : []) {
+      if (looksSecret(parameter)) consider(`${name}.${parameter}`, percentDecoded(given));
+    }
   }
   for (const [name, value] of Object.entries(headers)) {
     const credential = value.replace(/^(?:Bearer|Basic|Token)\s+/i, "");
     if (credential && looksSecret(name)) consider(name.toLowerCase(), credential);
   }
   return { secrets, tooShort };
+}
+
+/** What a URL's part stands for, provided that the part as written is among that value's spellings. */
+function percentDecoded(part: string): string {
+  try {
+    const value = decodeURIComponent(part);
+    return value === part || spellingsOf(value).includes(part) ? value : part;
+  } catch {
+    return part;
+  }
 }
 
 /** Kinds of token that their issuers made recognisable, as regular expressions. */
