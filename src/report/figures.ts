@@ -36,3 +36,8 @@ export function conclusionOf({ tasks, k, gained, lost, difference, difference_ci
   const flips = `${gained.length} gained and ${lost.length} lost of ${counted(tasks, "shared task")}`;
   return `${finding}: ${points(difference)} points of pass^${k} (${range}; McNemar's exact ${p}), with ${flips}.`;
 }
+
+/** For headings such as pass^3: the number if all agents have the same, else the letter. */
+export function sharedK(agents: readonly { k: number }[]): string {
+  return new Set(agents.map(({ k }) => k)).size === 1 ? `${agents[0]?.k}` : "k";
+}

@@ -22,6 +22,7 @@ export interface LoadedTask {
 }
 
 export interface LoadedRun {
+  parts: RunReader[];
   results: AgentResults;
   tasks: Map<string, LoadedTask>;
   /** By `attemptKey`. Empty unless asked for, since only the page needs whole records. */
@@ -60,7 +61,7 @@ export async function loadRun(run: WholeRun, { read = stored, keepAttempts }: Lo
     missingShards: missingShardsOf(run),
     notices: [...shardNotices(run, tasks.size), ...attemptNotices(sorted), ...[...notices].sort(byText)],
   };
-  return { results, tasks, attempts };
+  return { parts: run.parts, results, tasks, attempts };
 }
 
 function stored(reader: RunReader): RunContents {

@@ -1,6 +1,7 @@
 /** The report as headings, tables and sentences, which text and Markdown each lay out in their own way. */
 import type { Comparison } from "./compare.ts";
-import { conclusionOf, count, counted, dollars, interval, percent, UNKNOWN } from "./figures.ts";
+import { conclusionOf, count, counted, dollars, interval, percent, sharedK, UNKNOWN } from "./figures.ts";
+import { judgedTable } from "./judged-table.ts";
 import { STATUSES } from "./metrics.ts";
 import { type AgentSummary, type Group, groupBy, ranked, type Summary } from "./summary.ts";
 
@@ -17,7 +18,7 @@ const MAX_LISTED = 12;
 
 export function outline(summary: Summary): Section[] {
   const agents = ranked(summary.agents);
-  const k = new Set(agents.map((agent) => agent.k)).size === 1 ? agents[0]?.k : "k";
+  const k = sharedK(agents);
   const table = (...columns: Column[]): string[][] => {
     const shown = columns.filter(([, cell]) => agents.some((agent) => cell(agent) !== UNKNOWN));
     return [
@@ -97,33 +98,6 @@ export function outline(summary: Summary): Section[] {
     },
   ];
   return sections.filter(({ table, lines }) => lines?.length || table?.[1]?.[1] !== undefined);
-}
-
-/** A row for each agent and judge. */
-export function judgedTable(agents: readonly AgentSummary[]): string[][] {
-  const rows = agents.flatMap(({ agent, judged }) =>
-    judged.map(({ model, attempts, second_opinions: { asked, met }, ...figures }) => [
-      agent,
-      model,
-      count(attempts),
-      ...[figures.mean_coverage, figures.pass_rate, figures.acc, figures.sr_08, figures.exec_acc].map(percent),
-      asked === 0 ? UNKNOWN : `${count(met)} of ${count(asked)}`,
-      Object.entries(figures.failure_modes).sort((a, b) => b[1] - a[1])[0]?.[0] ?? UNKNOWN,
-    ]),
-  );
-  const header = [
-    "agent",
-    "judge",
-    "attempts",
-    "claim coverage",
-    "claims passed",
-    "Acc",
-    "SR-0.8",
-    "Exec-Acc",
-    "unmet, yet judged met",
-    "commonest cause",
-  ];
-  return [header, ...rows].map((row) => row.filter((_, index) => rows.some((other) => other[index] !== UNKNOWN)));
 }
 
 function comparisonSection(comparison: Comparison): Section {

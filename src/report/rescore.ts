@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import { CassetteReader } from "../cassette/cassette-reader.ts";
+import { check } from "../check/check.ts";
+import { isStarter, openSource } from "../pack/open-source.ts";
+import type { Rules } from "../replay/rules.ts";
+import { RepriseError } from "../reprise-error.ts";
+import type { Attempt, RunTask } from "../run/run-format.ts";
+import type { RunReader } from "../run/run-reader.ts";
+import { factsOf, scoreTake } from "../run/score.ts";
+import { referenceTakeOf } from "../stage/reference-take.ts";
+import { rulesOf } from "../suite/config-rules.ts";
+import { rejectedTasks } from "../suite/reviews.ts";
+import { loadSuite } from "../suite/suite.ts";
+import type { TaskSpec } from "../task/task-spec.ts";
+import { asObject, jsonEquals, parseJson, stringifyJson } from "../wire/json.ts";
+import type { RunContents } from "./load-run.ts";
+
+/** What decided how the agent acted. Scoring again cannot show the effect of a change in one of these. */
+const SEEN_BY_AGENT = ["prompt", "now", "context", "enabled_tools", "faults", "sandbox", "reference_take"];
+
+/** Scores a run's log by the suite's tasks as they are now. The run's own files stay as they are. */
+export async function rescore(reader: RunReader, location: string = reader.suitePath): Promise<RunContents> {
+  if (!existsSync(location) && !isStarter(location)) {
+    const message = `--rescore needs the suite of ${reader.folder}, which is not at ${location}. Give its place with --suite.`;
+    throw new RepriseError("suite-missing", message);
+  }
+  const source = await openSource(location);
+  let cassette: CassetteReader | undefined;
+  try {
+    const suite = await loadSuite(source.path);
+    if (existsSync(source.cassette)) cassette = CassetteReader.open(source.cassette);
+    const rules = rulesOf(suite.config);
+    const specs = new Map(suite.tasks.map((spec) => [spec.task_id, spec]));
+    const rejected = rejectedTasks(source.path);
+    const notices: string[] = [];
+    const tasks = [...reader.tasks()].flatMap((task) => {
+      const spec = specs.get(task.task_id);
+      const note = (text: string): unknown => notices.push(`Task "${task.task_id}" ${text}`);
+      if (rejected.has(task.task_id)) {
+        note("was rejected in review, and is left out.");
+        return [];
+      }
+      if (!spec) note("is no longer in the suite, so it keeps its earlier verdicts.");
+      const edited = spec ? editedTask(task, spec, cassette, rules) : task;
+      const changed = SEEN_BY_AGENT.filter((field) => !jsonEquals(task.spec[field], edited.spec[field]));
+      if (changed.length > 0) note(`has another ${changed.join(" and ")} than the agent met. Run it again.`);
+      return [edited];
+    });
+    return { tasks, attempts: rescored(reader, specs, rules), notices };
+  } finally {
+    cassette?.close();
+    source.close();
+  }
+}
+
+function editedTask(task: RunTask, spec: TaskSpec, cassette: CassetteReader | undefined, rules: Rules): RunTask {
+  const written = asObject(parseJson(stringifyJson(spec)));
+  if (jsonEquals(written, task.spec)) return task;
+  const reference = cassette && referenceTakeOf(cassette, spec);
+  const changing = reference && check(cassette.takeLog(reference), spec, { rules }).checkpoints;
+  const state_checkpoints = changing?.flatMap(({ id, changes_state }) => (changes_state ? [id] : []));
+  return { ...task, ...factsOf(spec), spec: written, state_checkpoints: state_checkpoints ?? task.state_checkpoints };
+}
+
+function* rescored(reader: RunReader, specs: ReadonlyMap<string, TaskSpec>, rules: Rules): Generator<Attempt> {
+  let log: CassetteReader | undefined;
+  try {
+    for (const attempt of reader.attempts()) {
+      const spec = specs.get(attempt.task_id);
+      if (!spec || attempt.verdict === "error") yield attempt;
+      else {
+        log ??= CassetteReader.open(reader.logPath);
+        yield { ...attempt, reason: undefined, ...scoreTake(log.takeLog(log.take(attempt.take)), spec, { rules }) };
+      }
+    }
+  } finally {
+    log?.close();
+  }
+}

@@ -1,0 +1,213 @@
+/** What the page may ask, and the answers. A server answers from disk; an HTML report, from the snapshot inside it. */
+import type { Served } from "../cassette/records.ts";
+import type { NearestCall } from "../check/verdict.ts";
+import type { Status } from "../report/metrics.ts";
+import type { AttemptResult } from "../report/results.ts";
+import type { AgentSummary } from "../report/summary.ts";
+import type { Decision } from "../suite/reviews.ts";
+
+/** A question's terms are those of a URL's query, so every view has an address. */
+export type Params = Record<string, string | undefined>;
+
+export interface Answers {
+  overview: Overview;
+  grid: GridPage;
+  neighbours: Neighbours;
+  attempt: AttemptView;
+  takes: Page<TakeRow>;
+  take: TakeView;
+  calls: Page<CallRow>;
+  tools: ToolRow[];
+  exchange: ExchangeView;
+  reviews: Page<ReviewRow> & Record<Decision, number>;
+  review: ReviewView;
+}
+
+export type Question = keyof Answers;
+export type Answerer = { [Name in Question]: (params: Params) => Answers[Name] | Promise<Answers[Name]> };
+
+/** The only two things that the page changes. */
+export type Action = "label" | "decide";
+
+export const PAGE_SIZE = 200;
+
+export interface Page<Row> {
+  total: number;
+  rows: Row[];
+}
+
+export function pageOf<Row>(rows: readonly Row[], { offset }: Params): Page<Row> {
+  const start = Math.max(0, Number(offset) || 0);
+  return { total: rows.length, rows: rows.slice(start, start + PAGE_SIZE) };
+}
+
+export interface Overview {
+  agents: AgentSummary[];
+  comparisons: { baseline: string; agent: string; conclusion: string; flipped: number }[];
+  solvedByNone: number;
+  solvedByAll: number;
+  cassettes: Named[];
+  suites: Named[];
+  /** What could not be read, or what a file leaves out. */
+  notices: string[];
+}
+
+export interface Named {
+  id: string;
+  name: string;
+}
+
+export interface GridRow {
+  task: string;
+  prompt: string;
+  category?: string;
+  /** For each agent shown, its attempts. One that the filters pass over has `matches` false. */
+  cells: { status: Status; matches: boolean }[][];
+}
+
+export interface GridPage extends Page<GridRow> {
+  agents: { agent: string; k: number }[];
+  conclusion?: string;
+}
+
+export type AttemptPlace = { of: string; task: string; attempt: string };
+
+export interface Neighbours {
+  previous?: AttemptPlace;
+  next?: AttemptPlace;
+}
+
+export interface CallRow {
+  cassette: string;
+  id: number;
+  /** The stored id of its last round's answer. */
+  answer?: number;
+  /** 0 where it is listed apart from its take. */
+  seq: number;
+  take: string;
+  server: string;
+  /** The tool, or else the method. */
+  name: string;
+  /** Its arguments, shortened. */
+  summary: string;
+  served: Served | "failed" | "cancelled" | "unanswered";
+  /** The answer was an error. */
+  refused: boolean;
+  probe: boolean;
+  milliseconds?: number;
+}
+
+/** Text that may be cut: then `size` is more than its length. */
+export interface Excerpt {
+  text: string;
+  size: number;
+}
+
+export interface DiffLine {
+  side: "recorded" | "asked" | "both";
+  text: string;
+}
+
+export interface ExchangeView {
+  call: CallRow;
+  /** JSON, as text so that no number is rounded on the way. Cut text is for reading, not for parsing. */
+  arguments: Excerpt;
+  answer?: Excerpt;
+  why?: string;
+  nearest?: { take: string; diff: DiffLine[] };
+  cures: string[];
+}
+
+/** A checkpoint, a minefield or an order. */
+export interface Demand {
+  kind: "checkpoint" | "minefield" | "order";
+  id: string;
+  description?: string;
+  /** What the task asks, in words. */
+  rule: string;
+  held: boolean | null;
+  reason?: string;
+  seq?: number;
+  nearest?: NearestCall;
+}
+
+/** One take, held against one task. */
+export interface Trace {
+  task: string;
+  category?: string;
+  prompt: string;
+  answer?: Excerpt;
+  demands: Demand[];
+  claims: string[];
+  /** The take's calls and the reference's, with calls of the same tool side by side. */
+  steps: { call?: CallRow; reference?: CallRow }[];
+  /** The `seq` of the call that best explains the verdict. */
+  culprit?: number;
+  notices: string[];
+}
+
+export type Blame = "agent" | "task" | "cassette" | "set-up";
+
+export interface AttemptView {
+  agent: string;
+  attempt: number;
+  result: AttemptResult;
+  /** All attempts at this task, by every agent. */
+  others: { agent: string; statuses: Status[] }[];
+  blame?: Blame;
+  /** What to do about it. */
+  advice?: string;
+  /** Absent in a file that had no room for it. */
+  trace?: Trace;
+  log?: { cassette: string; take: string };
+  /** The verdict that someone says it should have. */
+  label?: "pass" | "fail";
+}
+
+export interface TakeRow {
+  name: string;
+  origin: string;
+  world: string;
+  task?: string;
+  startedAt: number;
+  status: "live" | "ended" | "incomplete";
+  servers: string[];
+}
+
+export interface TakeView extends TakeRow {
+  answer?: Excerpt;
+  failures: string[];
+}
+
+export interface ToolRow {
+  server: string;
+  tool: string;
+  effect: string;
+  by: string;
+  description: string;
+  calls: number;
+}
+
+export interface ReviewRow {
+  task: string;
+  prompt: string;
+  decision?: Decision;
+}
+
+export interface ReviewView {
+  trace: Trace;
+  /** Of the reference take, if there is one. */
+  verdict?: Status;
+  decision?: Decision;
+  /** False for a pack, where a decision would be lost. */
+  writable: boolean;
+  yaml: string;
+  previous?: string;
+  next?: string;
+}
+
+/** What the server pushes over its WebSocket when files change. */
+export interface News {
+  calls: CallRow[];
+  verdicts: (AttemptPlace & { status: Status })[];
+}

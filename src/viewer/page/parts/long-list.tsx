@@ -1,0 +1,88 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Answers, PAGE_SIZE, type Params } from "../../api.ts";
+import { useAnswer } from "../hooks.ts";
+import { queryOf } from "../route.ts";
+import { Loaded } from "./states.tsx";
+
+type Listed = "grid" | "takes" | "calls" | "reviews";
+
+interface Props<Name extends Listed> {
+  question: Name;
+  params: Params;
+  rowHeight: number;
+  /** Stands above the scrolling rows. */
+  caption?(page: Answers[Name]): ComponentChildren;
+  head?(page: Answers[Name]): ComponentChildren;
+  row(row: Answers[Name]["rows"][number], page: Answers[Name]): ComponentChildren;
+  empty: JSX.Element;
+}
+
+const SPARE_ROWS = 12;
+/** Browsers cap an element's height. Beyond this, a pixel of scrolling stands for more than a pixel of rows. */
+const MAX_HEIGHT = 8_000_000;
+/** Where each list was left, so that Back returns to the same rows. */
+const positions = new Map<string, number>();
+
+/** A list of any length. Only the rows in sight are drawn, and only the page around them is fetched. */
+export function LongList<Name extends Listed>(props: Props<Name>): JSX.Element {
+  const { question, params, rowHeight } = props;
+  const key = question + queryOf(params);
+  const scroller = useRef<HTMLDivElement>(null);
+  const [, redraw] = useState(0);
+  const total = useRef(0);
+  const top = positions.get(key) ?? 0;
+  const height = Math.min(MAX_HEIGHT, total.current * rowHeight);
+  const stretch = height < MAX_HEIGHT ? 1 : (total.current * rowHeight - innerHeight / 2) / (height - innerHeight);
+  const first = Math.max(0, Math.floor((top * stretch) / rowHeight) - SPARE_ROWS);
+  // Pages overlap, so that the next one has arrived before its rows come into sight.
+  const stride = PAGE_SIZE / 4;
+  const offset = Math.max(0, (Math.floor(first / stride) - 1) * stride);
+  const asked = useAnswer(question, { ...params, offset: `${offset}` });
+  const loadedOffset = useRef(0);
+  if (!asked.stale) loadedOffset.current = offset;
+  total.current = asked.answer?.total ?? 0;
+  useLayoutEffect(() => {
+    if (scroller.current) scroller.current.scrollTop = top;
+  }, [key, total.current > 0]);
+
+  return (
+    <Loaded asked={asked}>
+      {(page) => {
+        const shown = Math.min(page.total - first, Math.ceil(innerHeight / rowHeight) + 2 * SPARE_ROWS);
+        const indexes = Array.from({ length: Math.max(0, shown) }, (_, index) => first + index);
+        return (
+          <>
+            {props.caption && <div class="caption">{props.caption(page)}</div>}
+            {page.total === 0 ? (
+              props.empty
+            ) : (
+              <div
+                ref={scroller}
+                class={`long-list ${question}`}
+                aria-busy={asked.stale}
+                onScroll={({ currentTarget: { scrollTop } }) => {
+                  positions.set(key, scrollTop);
+                  redraw(scrollTop);
+                }}
+              >
+                {props.head && <div class="row head">{props.head(page)}</div>}
+                <div class="rows" style={{ height: `${Math.min(MAX_HEIGHT, page.total * rowHeight)}px` }}>
+                  {indexes.map((index) => {
+                    const row = page.rows[index - loadedOffset.current];
+                    const place = { top: `${index * rowHeight - top * (stretch - 1)}px`, height: `${rowHeight}px` };
+                    return (
+                      <div key={index} class={row ? "row" : "row waiting"} style={place}>
+                        {row && props.row(row, page)}
+                      </div>
+                    );
+                  })}
+                </div>
+              </div>
+            )}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,179 @@
+import type { JSX } from "preact";
+import { count, counted, dollars, interval, percent, sharedK } from "../../../report/figures.ts";
+import { judgedTable } from "../../../report/judged-table.ts";
+import { STATUSES } from "../../../report/metrics.ts";
+import { type AgentSummary, ranked } from "../../../report/summary.ts";
+import type { Overview } from "../../api.ts";
+import { useTitle } from "../hooks.ts";
+import { ChartCard } from "../parts/chart.tsx";
+import { Mark } from "../parts/marks.tsx";
+import { Card, Empty, Notices } from "../parts/states.tsx";
+import { href } from "../route.ts";
+import { chainFigure, costFigure, failureFigure } from "./figures.ts";
+import { HeatMap } from "./heat-map.tsx";
+
+export function Leaderboard({ overview }: { overview: Overview }): JSX.Element {
+  useTitle("Leaderboard");
+  const agents = ranked(overview.agents);
+  const rate = `pass^${sharedK(agents)}`;
+  if (agents.every(({ tasks, k, verdicts }) => verdicts.missing === tasks * k)) {
+    const planned = agents.reduce((sum, { verdicts }) => sum + verdicts.missing, 0);
+    return (
+      <Empty title="No attempt has finished yet">
+        {counted(planned, "attempt")} planned. While "reprise run" is going, "reprise view" shows results as they
+        arrive. If the run has stopped, the same command carries it on.
+      </Empty>
+    );
+  }
+  const figures = [chainFigure(agents, rate), failureFigure(agents), costFigure(agents, rate)];
+  const [header = [], ...judged] = judgedTable(agents);
+  return (
+    <>
+      <Notices notices={agents.flatMap(({ agent, notices }) => notices.map((notice) => `${agent}: ${notice}`))} />
+      <Card title="Leaderboard" note={`${rate} is the share of tasks passed in every attempt`}>
+        <Standings agents={agents} rate={rate} />
+        <p class="muted small key">
+          <span>
+            <i class="swatch solid" /> {rate}
+          </span>
+          <span>
+            <i class="swatch whisker" /> 95% interval
+          </span>
+          <span>
+            <i class="swatch hatched" /> upper bound, if inconclusive, error and missing attempts had passed
+          </span>
+        </p>
+      </Card>
+      <Card title="Findings">
+        <ul class="findings">
+          {overview.comparisons.map(({ baseline, agent, conclusion, flipped }) => (
+            <li key={agent}>
+              <strong>{agent}</strong> against <strong>{baseline}</strong>. {conclusion}{" "}
+              {flipped > 0 && <a href={href("tasks", { agent, against: baseline })}>See {count(flipped)} flipped</a>}
+            </li>
+          ))}
+          <li>
+            <a href={href("tasks", { solved: "none" })}>{counted(overview.solvedByNone, "task")}</a> solved by no agent,
+            and <a href={href("tasks", { solved: "all" })}>{counted(overview.solvedByAll, "task")}</a> by every agent.
+          </li>
+        </ul>
+      </Card>
+      <div class="charts">{figures.map((figure) => figure && <ChartCard key={figure.title} figure={figure} />)}</div>
+      <div class="charts maps">
+        <HeatMap agents={agents} rate={rate} by="category" />
+        <HeatMap agents={agents} rate={rate} by="server" />
+      </div>
+      {judged.length > 0 && (
+        <Card title="A model's judgments" note="apart from the rates above">
+          <div class="scrolls">
+            <table>
+              <thead>
+                <tr>
+                  {header.map((title) => (
+                    <th key={title}>{title}</th>
+                  ))}
+                </tr>
+              </thead>
+              <tbody>
+                {judged.map(([agent, ...cells], row) => (
+                  <tr key={row}>
+                    <th>
+                      <a href={href("tasks", { agent })}>{agent}</a>
+                    </th>
+                    {cells.map((cell, index) => (
+                      <td key={index}>{cell}</td>
+                    ))}
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </div>
+        </Card>
+      )}
+    </>
+  );
+}
+
+function Standings({ agents, rate }: { agents: AgentSummary[]; rate: string }): JSX.Element {
+  const priced = agents.some(({ cost }) => cost);
+  const columns: [title: string, text: (agent: AgentSummary) => string][] = [
+    ["pass@1", (agent) => `${percent(agent.pass_at_1)} ±${(agent.pass_at_1_std * 100).toFixed(1)}`],
+    [rate.replace("^", "@"), (agent) => percent(agent.pass_at_k)],
+    ["Score", (agent) => percent(agent.mean_score)],
+    ["Faithful", (agent) => percent(agent.faithful)],
+  ];
+  if (priced) columns.push(["Cost", (agent) => dollars(agent.cost?.total)]);
+  return (
+    <div class="scrolls">
+      <table class="standings">
+        <thead>
+          <tr>
+            <th>Agent</th>
+            <th class="rate">{rate}</th>
+            {columns.map(([title], index) => (
+              <th key={index}>{title}</th>
+            ))}
+            <th>Attempts</th>
+          </tr>
+        </thead>
+        <tbody>
+          {agents.map((own) => {
+            const all = href("tasks", { agent: own.agent });
+            return (
+              <tr key={own.agent}>
+                <th>
+                  <a href={all} data-step title={own.agent}>
+                    {own.agent}
+                  </a>
+                  <div class="muted small">
+                    {counted(own.tasks, "task")} × {own.k}
+                    {own.reruns > 0 && `, ${counted(own.reruns, "rerun")}`}
+                    {own.tokens && `, ${counted(own.tokens.input + own.tokens.output, "token")}`}
+                  </div>
+                </th>
+                <td class="rate">
+                  <RateBar agent={own} link={all} />
+                </td>
+                {columns.map(([title, text], index) => (
+                  <td key={index} data-title={title}>
+                    <a href={all} tabIndex={-1}>
+                      {text(own)}
+                    </a>
+                  </td>
+                ))}
+                <td class="counts">
+                  {STATUSES.filter((verdict) => own.verdicts[verdict] > 0).map((verdict) => (
+                    <a key={verdict} href={href("tasks", { agent: own.agent, verdict })}>
+                      <Mark status={verdict} /> {count(own.verdicts[verdict])}
+                    </a>
+                  ))}
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function RateBar({ agent, link }: { agent: AgentSummary; link: string }): JSX.Element {
+  const { pass_hat_k: rate, pass_hat_k_ci: range, pass_hat_k_upper: upper } = agent;
+  const span = (from: number, to: number): { left: string; width: string } => ({
+    left: `${from * 100}%`,
+    width: `${(to - from) * 100}%`,
+  });
+  return (
+    <a class="rate-bar" href={link} tabIndex={-1}>
+      <strong>{percent(rate)}</strong>
+      <span class="track">
+        <i class="solid" style={span(0, rate)} />
+        <i class="hatched" style={span(rate, upper)} />
+        <i class="whisker" style={span(...range)} />
+      </span>
+      <span class="muted small">
+        {interval(range)}, upper bound {percent(upper)}
+      </span>
+    </a>
+  );
+}

@@ -1,0 +1,152 @@
+import { appendLabel, labelsPathOf, readLabels } from "../../calibrate/labels.ts";
+import { conclusionOf } from "../../report/figures.ts";
+import type { LoadedRun, LoadedTask } from "../../report/load-run.ts";
+import { type SummaryOptions, summarize } from "../../report/summary.ts";
+import { RepriseError } from "../../reprise-error.ts";
+import { type Attempt, attemptKey } from "../../run/run-format.ts";
+import type { Action, Answerer, AttemptView, ExchangeView, Overview, Params } from "../api.ts";
+import { Grid } from "../grid.ts";
+import { exchangeKey } from "../snapshot.ts";
+import { attemptDetail } from "./attempt-detail.ts";
+import type { Sources } from "./sources.ts";
+import type { ViewedCassette } from "./viewed-cassette.ts";
+import type { ViewedSuite } from "./viewed-suite.ts";
+
+/** Answers the page's questions from the files that the user named. */
+export class Archive {
+  readonly sources: Sources;
+  /** What went wrong when changed files were last read. The page then shows their earlier state. */
+  problems: string[] = [];
+  #runs: readonly LoadedRun[] = [];
+  #grid = new Grid([]);
+  #figures = figuresOf([], {});
+  /** The exchanges of unlisted cassettes that an attempt's timeline has shown. */
+  readonly #references = new Set<string>();
+
+  readonly answerer: Answerer = {
+    overview: () => ({
+      ...this.#figures,
+      cassettes: this.sources.listed,
+      suites: this.sources.suites.map(({ id, name }) => ({ id, name })),
+      notices: this.problems,
+    }),
+    grid: (params) => this.#grid.page(params),
+    neighbours: (params) => this.#grid.neighbours(params),
+    attempt: (params) => this.#labelled(params),
+    takes: (params) => this.#listed(params).takes(params),
+    take: (params) => this.#listed(params).take(params.take ?? "") ?? notFound("take"),
+    calls: (params) => this.#listed(params).calls(params),
+    tools: (params) => this.#listed(params).tools(),
+    exchange: (params) => this.#exchange(params),
+    reviews: (params) => this.#suite(params).list(params),
+    review: (params) => this.#suite(params).review(params),
+  };
+
+  readonly actions: Record<Action, (params: Params) => void> = {
+    decide: (params) => this.#suite(params).decide(params),
+    label: (params) => {
+      const [{ task_id, take }, { reader }] = this.#record(params) ?? notFound("attempt");
+      const { label = null } = params;
+      if (label !== null && label !== "pass" && label !== "fail")
+        throw new RepriseError("usage", "A label is pass or fail.");
+      appendLabel(labelsPathOf(reader.folder), { task_id, take, label });
+    },
+  };
+
+  constructor(sources: Sources) {
+    this.sources = sources;
+  }
+
+  get runs(): readonly LoadedRun[] {
+    return this.#runs;
+  }
+
+  /** The runs must have been loaded with their attempts. `suite` stands in for the one that they name. */
+  async show(runs: readonly LoadedRun[], options: SummaryOptions & { suite?: string } = {}): Promise<void> {
+    for (const { results, parts } of runs) {
+      for (const reader of parts) {
+        const { shard } = reader.manifest;
+        const name = `Log of ${results.agent}${shard ? `, shard ${shard.index}/${shard.count}` : ""}`;
+        await this.sources.addRun(reader, name, options.suite);
+      }
+    }
+    this.#runs = runs;
+    this.#grid = new Grid(runs.map(({ results }) => results));
+    this.#figures = figuresOf(runs, options);
+  }
+
+  async #labelled(params: Params): Promise<AttemptView> {
+    const [attempt, task] = this.#record(params) ?? [];
+    return { ...this.attempt(params), label: attempt && task && (await labelOf(task.reader.folder, attempt)) };
+  }
+
+  /** Without its label. */
+  attempt(params: Params): AttemptView {
+    const view = this.#grid.attempt(params);
+    const record = this.#record(params);
+    if (!record) return view;
+    const [attempt, { reader, task }] = record;
+    const log = this.sources.logOf(reader);
+    const detail = attemptDetail({ attempt, result: view.result, task, log, recording: this.sources.recordingOf(log) });
+    for (const { reference } of detail.trace?.steps ?? []) if (reference) this.#references.add(exchangeKey(reference));
+    return { ...view, ...detail };
+  }
+
+  #record({ of, task = "", attempt }: Params): [Attempt, LoadedTask] | undefined {
+    const run = this.#runs.find(({ results }) => results.agent === of);
+    const record = run?.attempts.get(attemptKey({ task_id: task, attempt: Number(attempt) }));
+    const planned = run?.tasks.get(task);
+    return record && planned && [record, planned];
+  }
+
+  #exchange(params: Params): ExchangeView {
+    const cassette = this.#references.has(exchangeKey(params))
+      ? this.sources.cassette(params.cassette)
+      : this.#listed(params);
+    const recording = this.sources.recordingOf(cassette);
+    const others = this.sources.listed
+      .filter(({ id }) => id !== cassette.id)
+      .map(({ id }) => this.sources.cassette(id));
+    return cassette.exchange(params, recording ? [recording] : others);
+  }
+
+  #listed({ cassette }: Params): ViewedCassette {
+    return this.sources.isListed(cassette) ? this.sources.cassette(cassette) : notFound("cassette");
+  }
+
+  #suite({ suite }: Params): ViewedSuite {
+    return this.sources.suites.find(({ id }) => id === suite)?.suite ?? notFound("suite");
+  }
+}
+
+async function labelOf(run: string, { take }: Attempt): Promise<AttemptView["label"]> {
+  return (await readLabels(labelsPathOf(run))).find((label) => label.take === take)?.label;
+}
+
+function figuresOf(
+  runs: readonly LoadedRun[],
+  options: SummaryOptions,
+): Omit<Overview, "cassettes" | "suites" | "notices"> {
+  const summary = summarize(
+    runs.map(({ results }) => results),
+    options,
+  );
+  return {
+    agents: summary.agents,
+    comparisons: summary.comparisons.map((comparison) => {
+      const { baseline, agent, gained, lost, undecided } = comparison;
+      return {
+        baseline,
+        agent,
+        conclusion: conclusionOf(comparison),
+        flipped: gained.length + lost.length + undecided.length,
+      };
+    }),
+    solvedByNone: summary.solved_by_none.length,
+    solvedByAll: summary.solved_by_all.length,
+  };
+}
+
+function notFound(what: string): never {
+  throw new RepriseError("not-found", `There is no such ${what} among the paths that were given.`);
+}

@@ -1,0 +1,53 @@
+import type { AttemptResult } from "../../report/results.ts";
+import type { Attempt, RunTask } from "../../run/run-format.ts";
+import { taskSpecSchema } from "../../task/task-spec.ts";
+import type { AttemptView } from "../api.ts";
+import type { AttemptDetail } from "../snapshot.ts";
+import type { Outcomes } from "./demands.ts";
+import { traceOf } from "./trace.ts";
+import type { ViewedCassette } from "./viewed-cassette.ts";
+import { type Reference, referenceOf } from "./viewed-suite.ts";
+
+interface Parts {
+  attempt: Attempt;
+  result: AttemptResult;
+  task: RunTask;
+  log: ViewedCassette;
+  /** The suite's cassette, if it can still be found. */
+  recording: ViewedCassette | undefined;
+}
+
+export function attemptDetail({ attempt, result, task, log, recording }: Parts): AttemptDetail {
+  const spec = taskSpecSchema.parse(task.spec);
+  const take = log.read((reader) => {
+    const found = reader.findTake(attempt.take);
+    return found && { cassette: log.id, log: reader.takeLog(found) };
+  });
+  const reference = recording && referenceOf(recording, spec);
+  // A record is a line of `check --json`, which the run's format types more loosely.
+  const trace = traceOf({ ...spec, prompt: task.prompt }, attempt as unknown as Outcomes, take, reference);
+  if (!take && attempt.verdict !== "error")
+    trace.notices.push("The run's log lacks this attempt, so its calls cannot be shown.");
+  if (!recording)
+    trace.notices.push("The suite is not where the run left it, so there is no reference. Name its path too.");
+  return { ...blameOf(attempt, result, reference), trace, log: take && { cassette: log.id, take: attempt.take } };
+}
+
+function blameOf(
+  attempt: Attempt,
+  { status, judged }: AttemptResult,
+  reference?: Reference,
+): Pick<AttemptView, "blame" | "advice"> {
+  if (status === "pass") return {};
+  if (status === "error") return { blame: "set-up", advice: 'The same "reprise run" command retries it.' };
+  const unmet = new Set(attempt.checkpoints.filter(({ passed }) => passed === false).map(({ id }) => id));
+  const shared = reference?.verdict.checkpoints.find(({ id, passed }) => passed === false && unmet.has(id));
+  if (shared && !attempt.minefields.some(({ hit }) => hit)) {
+    return {
+      blame: "task",
+      advice: `The task's own reference does not meet "${shared.id}" either. Try "reprise lint".`,
+    };
+  }
+  if (status === "fail") return judged ? {} : { blame: "agent" };
+  return attempt.gaps > 0 ? { blame: "cassette", advice: "Cure the gap, then give the same run command again." } : {};
+}

@@ -1,0 +1,200 @@
+import { statSync } from "node:fs";
+import { CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
+import { closeExchange } from "../../cassette/exchanges.ts";
+import { type Exchange, KINDS, type Nearest, type Take } from "../../cassette/records.ts";
+import type { CurePaths } from "../../replay/cure.ts";
+import type { Rules } from "../../replay/rules.ts";
+import { RepriseError } from "../../reprise-error.ts";
+import { ToolClasses } from "../../show/tool-classes.ts";
+import { rulesOf } from "../../suite/config-rules.ts";
+import { asArray, asObject, asString, tryParseJson } from "../../wire/json.ts";
+import { isCall } from "../../wire/protocol.ts";
+import {
+  type CallRow,
+  type ExchangeView,
+  PAGE_SIZE,
+  type Page,
+  type Params,
+  pageOf,
+  type TakeRow,
+  type TakeView,
+  type ToolRow,
+} from "../api.ts";
+import { callMatches } from "../snapshot.ts";
+import { CallIndex } from "./call-index.ts";
+import { callRow, excerptOf, exchangeView } from "./exchange-view.ts";
+
+const SHOWN_DESCRIPTION = 400;
+
+/**
+ * A cassette or log on the page. It is opened anew for each question: a reader that stayed would keep the last
+ * writer from folding its WAL back into the file.
+ */
+export class ViewedCassette {
+  readonly id: string;
+  readonly path: string;
+  paths: CurePaths;
+  /** The suite's rules. Without them, those of the newest take apply. */
+  rules: Rules | undefined;
+  #index = new CallIndex();
+  #indexed = { inode: 0, lastTake: 0, takes: 0 };
+
+  constructor(id: string, path: string) {
+    this.id = id;
+    this.path = path;
+    this.paths = { log: path };
+  }
+
+  /** A run or a suite may have none yet. */
+  get exists(): boolean {
+    return Boolean(statSync(this.path, { throwIfNoEntry: false })?.size);
+  }
+
+  read<Result>(action: (reader: CassetteReader) => Result): Result | undefined {
+    return this.exists ? readCassette(this.path, action) : undefined;
+  }
+
+  takes({ q = "", offset }: Params): Page<TakeRow> {
+    const where = "WHERE instr(lower(name || ' ' || coalesce(task_id, '')), lower(?))";
+    const page = this.read((reader) => ({
+      total: reader.store.value<number>(`SELECT count(*) FROM take ${where}`, q) ?? 0,
+      rows: reader.store
+        .takes(`${where} ORDER BY id LIMIT ${PAGE_SIZE} OFFSET ?`, q, Math.max(0, Number(offset) | 0))
+        .map((take) => takeRow(reader, take)),
+    }));
+    return page ?? { total: 0, rows: [] };
+  }
+
+  take(name: string): TakeView | undefined {
+    return this.read((reader) => {
+      const take = reader.take(name);
+      const failures: string[] = [];
+      for (const { kind, bytes } of reader.rows(take)) {
+        const event = kind === "event" ? asObject(tryParseJson(bytes.toString())) : {};
+        if (event.type === "failure") failures.push(asString(event.cause) ?? "");
+      }
+      return { ...takeRow(reader, take), answer: take.answer ? excerptOf(take.answer) : undefined, failures };
+    });
+  }
+
+  /** Housekeeping is listed only within one take, where it does not drown the calls. */
+  async calls(params: Params): Promise<Page<CallRow>> {
+    const page = await this.#withIndex(async (reader, index) => {
+      const found = params.q ? await index.search(reader, params.q) : undefined;
+      const { total, rows } = pageOf(
+        index.calls.filter(
+          (call) => (call.isCall || params.take) && (!found || found.has(call.id)) && callMatches(call, params),
+        ),
+        params,
+      );
+      return { total, rows: rows.flatMap(({ id }) => this.#rowOf(reader, id) ?? []) };
+    });
+    return page ?? { total: 0, rows: [] };
+  }
+
+  async tools(): Promise<ToolRow[]> {
+    const tools = await this.#withIndex(async (reader, index) => {
+      const classes = new ToolClasses();
+      const descriptions = new Map<string, string | undefined>();
+      const counts = new Map<string, number>();
+      for (const list of [...index.lists.values()].flatMap((id) => reader.exchange(id) ?? [])) {
+        classes.see(list);
+        for (const { name, description } of asArray(asObject(list.result).tools).map(asObject))
+          descriptions.set(`${list.server}.${name}`, asString(description));
+      }
+      for (const { id, server, name, isTool } of index.calls) {
+        const key = `${server}.${name}`;
+        const first = isTool && !counts.has(key) ? reader.exchange(id) : undefined;
+        if (first) classes.see(first);
+        if (isTool) counts.set(key, (counts.get(key) ?? 0) + 1);
+      }
+      const [newest] = reader.store.takes("ORDER BY id DESC LIMIT 1");
+      return classes
+        .all(this.rules ?? rulesOf(asObject(newest?.meta.rules)))
+        .map(({ server, tool, conditional, effect, by }) => ({
+          server,
+          tool,
+          effect: conditional ? "read or write" : effect,
+          by,
+          description: descriptions.get(`${server}.${tool}`)?.slice(0, SHOWN_DESCRIPTION) ?? "",
+          calls: counts.get(`${server}.${tool}`) ?? 0,
+        }));
+    });
+    return tools ?? [];
+  }
+
+  /** `sources` are the cassettes that may hold its nearest recording. */
+  exchange({ id, answer, whole }: Params, sources: readonly ViewedCassette[]): ExchangeView {
+    const view = this.read((reader) => {
+      const exchange = reader.exchange(Number(id));
+      if (!exchange) return undefined;
+      const take = reader.row(exchange.id)?.take;
+      const lastRound = Number(answer) > (exchange.answerId ?? 0) ? reader.row(Number(answer)) : undefined;
+      if (lastRound?.kind === "answer" && lastRound.take === take) closeExchange(exchange, lastRound);
+      const { nearest } = exchange.note;
+      const recorded = nearest && sources.map((source) => source.#recording(nearest, exchange)).find(Boolean);
+      const call = callRow(this.id, takeNameOf(reader, exchange), exchange);
+      return exchangeView(exchange, { call, reader, paths: this.paths, whole: Boolean(whole), recorded });
+    });
+    if (!view) throw new RepriseError("not-found", `This cassette has no exchange ${id}.`);
+    return view;
+  }
+
+  /** The last few calls that were answered after a message, and the id of the last message. */
+  callsAfter(after: number, limit: number): { calls: CallRow[]; reach: number } {
+    const news = this.read((reader) => {
+      const reach = reader.store.value<number>("SELECT max(id) FROM message") ?? 0;
+      const sql = `SELECT exchange FROM message WHERE id > ? AND id <= ? AND kind = ${KINDS.indexOf("answer")} ORDER BY id DESC LIMIT ?`;
+      const ids = reader.store.all<[number]>(sql, after, reach, limit).flat().reverse();
+      return { reach, calls: ids.flatMap((id) => this.#rowOf(reader, id, isCall) ?? []) };
+    });
+    return news ?? { calls: [], reach: 0 };
+  }
+
+  #rowOf(reader: CassetteReader, id: number, wanted: (method: string) => boolean = () => true): CallRow | undefined {
+    const exchange = reader.exchange(id);
+    return exchange && wanted(exchange.method) ? callRow(this.id, takeNameOf(reader, exchange), exchange) : undefined;
+  }
+
+  /** An id means something only in the cassette that was replayed, so the take and the tool must agree too. */
+  #recording({ take, exchange }: Nearest, asked: Exchange): Exchange | undefined {
+    return this.read((reader) => {
+      const found = reader.exchange(exchange);
+      const fits = found?.server === asked.server && found.tool === asked.note.nearest?.tool && found.served !== "miss";
+      return fits && takeNameOf(reader, found) === take ? found : undefined;
+    });
+  }
+
+  async #withIndex<Result>(
+    action: (reader: CassetteReader, index: CallIndex) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    if (!this.exists) return undefined;
+    const reader = CassetteReader.open(this.path);
+    try {
+      const { store } = reader;
+      const takesUpTo = (id: number): number => store.value("SELECT count(*) FROM take WHERE id <= ?", id) ?? 0;
+      const { ino: inode } = statSync(this.path);
+      // The file was replaced, or takes were dropped and their messages' ids may be in use again.
+      if (inode !== this.#indexed.inode || takesUpTo(this.#indexed.lastTake) !== this.#indexed.takes)
+        this.#index = new CallIndex();
+      const lastTake = store.value<number>("SELECT max(id) FROM take") ?? 0;
+      this.#indexed = { inode, lastTake, takes: takesUpTo(lastTake) };
+      const index = this.#index;
+      await index.catchUp(reader);
+      return await action(reader, index);
+    } finally {
+      reader.close();
+    }
+  }
+}
+
+function takeNameOf(reader: CassetteReader, { connection }: Exchange): string {
+  const sql = "SELECT name FROM connection JOIN take ON take.id = connection.take WHERE connection.id = ?";
+  return reader.store.value<string>(sql, connection) ?? "";
+}
+
+function takeRow(reader: CassetteReader, take: Take): TakeRow {
+  const { name, origin, world, taskId, startedAt } = take;
+  const servers = [...new Set(reader.connections(take).map(({ server }) => server))];
+  return { name, origin, world, task: taskId, startedAt, status: reader.status(take), servers };
+}
