@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import buildViewer from "./build-viewer.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -45,6 +46,8 @@ await build({
   ],
   logLevel: "warning",
 });
+
+await buildViewer();
 
 // The library's declarations are slow to make and matter only in a package.
 if (process.argv.includes("--types")) {
