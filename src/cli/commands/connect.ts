@@ -1,0 +1,22 @@
+import { EXIT, RepriseError } from "../../reprise-error.ts";
+import { expandVariables, mapValues } from "../../suite/variables.ts";
+import { dialUrl } from "../../transport/dial-url.ts";
+import { defineCommand } from "../command.ts";
+import { HEADER_OPTION, headersOf, TRANSPORT_OPTION } from "../header-flags.ts";
+import { beStdioServer } from "../stdio-server.ts";
+
+export default defineCommand({
+  options: (yargs) =>
+    yargs
+      .positional("url", { type: "string", demandOption: true, describe: "A route of the daemon; expands ${env:NAME}" })
+      .option("header", HEADER_OPTION)
+      .option("transport", TRANSPORT_OPTION)
+      .example("$0 connect http://127.0.0.1:7420/mcp/fs", ""),
+
+  async run({ url, header, transport }) {
+    const headers = mapValues(headersOf(header), (value) => expandVariables(value, "--header"));
+    const { asked, cause } = await beStdioServer(dialUrl(expandVariables(url, "The URL"), { headers, transport }));
+    if (!asked) throw new RepriseError("server-failed", `The server ${cause}.`, EXIT.setup);
+    return EXIT.done;
+  },
+});

@@ -1,0 +1,52 @@
+import { once } from "node:events";
+import { printJson, warn } from "../cli/terminal.ts";
+import { EXIT, RepriseError } from "../reprise-error.ts";
+import { openStage } from "../stage/open-stage.ts";
+import type { Stage } from "../stage/stage.ts";
+import { startDaemon } from "./daemon.ts";
+import { checkOptions, limitsOf, type ServeOptions, typedServer } from "./serve-options.ts";
+
+const SIGNALS: readonly NodeJS.Signals[] = ["SIGTERM", "SIGINT", "SIGHUP"];
+/** With the time that children get to exit, still under the 10 s that Docker leaves before SIGKILL. */
+const DRAIN_MS = 6000;
+
+/** Runs the daemon until a signal. The first one lets calls in flight finish, and a second does not wait. */
+export async function serve(options: ServeOptions): Promise<number> {
+  checkOptions(options);
+  const limits = limitsOf(options);
+  const servers = typedServer(options);
+  const [stop, hurry] = [new AbortController(), new AbortController()];
+  const stopped = once(stop.signal, "abort");
+  for (const signal of SIGNALS) process.on(signal, () => (stop.signal.aborted ? hurry : stop).abort());
+  const onStderr = (chunk: Buffer): void => void process.stderr.write(chunk);
+  const stage = await openStage({ ...options, servers, onStderr, onWarning: warn });
+  try {
+    const { host, port, server, take } = options;
+    const served = server === undefined || servers ? stage : only(stage, server);
+    const daemon = await startDaemon(served, { host, port, limits, shared: { name: take }, warn });
+    await printJson({ url: daemon.url, token: daemon.token });
+    await stopped;
+    setTimeout(() => hurry.abort(), DRAIN_MS).unref();
+    await daemon.drain(hurry.signal);
+    await daemon.close();
+    return EXIT.done;
+  } finally {
+    await stage.close();
+  }
+}
+
+function only(stage: Stage, server: string): Stage {
+  if (!stage.servers.includes(server)) {
+    const message = `There is no server "${server}". Give --server with one of: ${stage.servers.join(", ")}.`;
+    throw new RepriseError("server-missing", message);
+  }
+  return {
+    servers: [server],
+    async openTake(request) {
+      const take = await stage.openTake(request);
+      const servers = take.servers.filter((name) => name === server);
+      return { name: take.name, servers, dial: (name) => take.dial(name), end: (ending) => take.end(ending) };
+    },
+    close: () => stage.close(),
+  };
+}
