@@ -21,6 +21,8 @@ interface Mentions {
   selects: string[] | undefined;
 }
 
+const CHANGING_SQL = /^\s*(?:insert|update|delete|create|drop|alter|truncate|replace|merge)\s/;
+
 const cache = new WeakMap<Call, Mentions>();
 
 function mentionsOf(call: Call): Mentions {
@@ -93,11 +95,14 @@ export function spokenText(answer: Json | undefined): string {
 export function touches(write: Call, subject: Call, spoken: string): boolean {
   const written = mentionsOf(write);
   const { names, selects } = mentionsOf(subject);
-  if (written.names.length === 0 || (names.length === 0 && !selects)) return true;
+  if (names.length === 0 && !selects) return true;
+  // A write that names nothing, such as `clear`, may reach anything. An unknown tool like that is more often a search.
+  const writes = write.effect === "write" || written.all.some(({ text }) => CHANGING_SQL.test(text));
+  if (writes && written.names.length === 0) return true;
   if (names.some((name) => written.all.some((other) => related(name, other)))) return true;
   const texts = [...write.target.free.values()].map((text) => text.toLowerCase());
   const everything = [...written.all.map(({ text }) => text), ...texts];
-  if (selects?.some((word) => everything.some((text) => text.includes(word)))) return true;
+  if (writes && selects?.some((word) => everything.some((text) => text.includes(word)))) return true;
   const shown = [
     ...written.names.map(({ text, isPath }) => (isPath ? text.slice(text.lastIndexOf("/") + 1) : text)),
     ...texts,

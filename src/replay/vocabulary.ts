@@ -25,7 +25,7 @@ export const FREE_TEXT: ReadonlySet<string> = words("content text body message d
 export const SIZE_LIMITS: ReadonlySet<string> = words(`
   limit max maximum count size top topk topn head tail perpage pagesize maxresults numresults nresults resultlimit
   resultsperpage maxitems maxcount maxrows maxrecords maxentries maxlines maxlength maxchars maxcharacters maxbytes
-  maxtokens maxsections maxpages maxfiles maxmatches maxhits maxwords maxarticles maxdocuments newscount resultcount`);
+  maxtokens maxsections maxpages maxfiles maxmatches maxhits maxwords maxarticles maxdocuments maxdepth newscount resultcount`);
 
 export const PRESENTATION: ReadonlySet<string> = words(`
   format outputformat responseformat pretty indent verbose verbosity compact detail detailed detaillevel

@@ -109,6 +109,15 @@ describe("under another history", () => {
     ]);
   });
 
+  test("an unknown tool that names nothing hides no later read, unless it is SQL that changes things", async () => {
+    const after = (query) =>
+      agentOn(madeUpCassette((take) => take.call("frob", { query }, "").call("get", { id: 4 }, "x")));
+    expect([await after("tax law")("get", { id: 4 }), await after("DELETE FROM t")("get", { id: 4 })]).toEqual([
+      "approximate x",
+      "miss",
+    ]);
+  });
+
   test("an unknown tool repeats freely and out of order", async () => {
     const agent = agentOn(madeUpCassette((take) => take.call("frob", { n: 1 }, "one").call("frob", { n: 2 }, "two")));
     const answers = [];
