@@ -1,5 +1,6 @@
 import { endOfString } from "../wire/json.ts";
 import { WORKDIR } from "../wire/workdir.ts";
+import { outsidePlaceholders, rewriteEncoded } from "./encodings.ts";
 import { KnownSecrets, SECRET_PREFIX } from "./known-secrets.ts";
 import { type Secret, TOKEN_SHAPES } from "./secrets.ts";
 import { escapeRegExp, Suspects } from "./suspects.ts";
@@ -12,6 +13,10 @@ export interface GateOptions {
   patterns?: readonly RegExp[];
   /** The spellings of a sandbox's folder, each stored as `${workdir}`. */
   workdirs?: readonly string[];
+  /** Decode JSON escapes, URLs and base64 in search of every shape. It is slow, and implied by `patterns`. */
+  decode?: boolean;
+  /** Told of each secret that is replaced. */
+  onHidden?(placeholder: string): void;
 }
 
 export interface Passed {
@@ -31,6 +36,9 @@ const SHAPES = new RegExp(
   "g",
 );
 
+/** Clients check that these fields of a result are base64, so a placeholder goes inside the encoding. */
+const BASE64_FIELD = /"(?:blob|data)"\s*:\s*$/;
+
 /**
  * Everything passes here before it is written or matched. Secrets become named placeholders and a sandbox's folder
  * becomes `${workdir}`. Only the insides of JSON strings change, and only the strings that hold one of these.
@@ -41,6 +49,8 @@ export class Gate {
   readonly #numbered = new Map<string, string>();
   readonly #lastNumber = new Map<string, number>();
   readonly #folders: RegExp | undefined;
+  readonly #patterns: readonly RegExp[];
+  readonly #decodes: boolean;
   /** Made anew when more secrets are known than it was made for. */
   #suspects: { known: number; filter: Suspects } | undefined;
 
@@ -51,6 +61,8 @@ export class Gate {
     this.#folders = folders.length
       ? new RegExp(String.raw`(?<=^|[^\w.}-]|\\[nrt])(?:${folders.join("|")})(?![\w-]|\.\w)`, "g")
       : undefined;
+    this.#patterns = (options.patterns ?? []).map((one) => new RegExp(one, `${one.flags.replace(/[gy]/g, "")}g`));
+    this.#decodes = options.decode === true || this.#patterns.length > 0;
     this.add(options.secrets ?? []);
   }
 
@@ -59,11 +71,8 @@ export class Gate {
   }
 
   /** A gate for a connection with its own folder and its own numbering. A secret added to either is known to both. */
-  with({ secrets, patterns = [], workdirs = this.#options.workdirs }: GateOptions): Gate {
-    const gate = new Gate(
-      { secrets, patterns: [...(this.#options.patterns ?? []), ...patterns], workdirs },
-      this.#known,
-    );
+  with({ patterns = [], workdirs = this.#options.workdirs, ...rest }: GateOptions): Gate {
+    const gate = new Gate({ ...rest, patterns: [...this.#patterns, ...patterns], workdirs }, this.#known);
     if (workdirs === this.#options.workdirs) gate.#suspects = this.#filter();
     return gate;
   }
@@ -85,7 +94,8 @@ export class Gate {
       if (!this.#isSuspect(raw.slice(start, end))) continue;
       const literal = bytes.toString("utf8", start, end);
       const text = decode(literal);
-      const safe = this.#hideSecrets(text);
+      const isBase64 = BASE64_FIELD.test(raw.slice(Math.max(0, start - 12), start));
+      const safe = this.#hideSecrets(isBase64 ? rewriteEncoded(text, this.#hidePlain) : text);
       const stored = this.#encode(safe);
       if (stored === JSON.stringify(text)) continue;
       redacted ||= safe !== text;
@@ -112,7 +122,7 @@ export class Gate {
 
   /** A user's pattern is written for decoded text, so with one every string needs a closer look. */
   #isSuspect(raw: string): boolean {
-    return Boolean(this.#options.patterns?.length) || this.#filter().filter.test(raw);
+    return this.#decodes || this.#filter().filter.test(raw);
   }
 
   /** Text that itself says `${workdir}` is written with an escape, so that replay does not take it for the folder. */
@@ -124,23 +134,28 @@ export class Gate {
   }
 
   #hideSecrets(text: string): string {
-    for (const [, kind = "", number] of text.matchAll(NUMBERED_PLACEHOLDER)) {
+    return this.#decodes ? rewriteEncoded(this.#known.hide(text, this.#told), this.#hidePlain) : this.#hidePlain(text);
+  }
+
+  readonly #hidePlain = (text: string): string => {
+    for (const [, kind = "", number] of text.includes(SECRET_PREFIX) ? text.matchAll(NUMBERED_PLACEHOLDER) : []) {
       this.#lastNumber.set(kind, Math.max(Number(number), this.#lastNumber.get(kind) ?? 0));
     }
-    let safe = this.#known.hide(text);
-    for (const pattern of this.#options.patterns ?? []) {
-      const everywhere = new RegExp(pattern, `${pattern.flags.replace(/[gy]/g, "")}g`);
-      safe = safe
-        .split(/(\$\{secret:[^}]*\})/)
-        .map((part, index) =>
-          index % 2 ? part : part.replace(everywhere, (found) => found && this.#number("pattern", found)),
-        )
-        .join("");
+    let safe = this.#known.hide(text, this.#told);
+    for (const pattern of this.#patterns) {
+      safe = outsidePlaceholders(safe, (part) =>
+        part.replace(pattern, (found) => found && this.#number("pattern", found)),
+      );
     }
     return safe.replace(SHAPES, (found, ...groups) =>
       this.#number(SHAPE_KINDS[groups.indexOf(found)] ?? "token", found),
     );
-  }
+  };
+
+  readonly #told = (placeholder: string): string => {
+    this.#options.onHidden?.(placeholder);
+    return placeholder;
+  };
 
   #number(kind: string, value: string): string {
     let placeholder = this.#numbered.get(value);
@@ -150,7 +165,7 @@ export class Gate {
       this.#lastNumber.set(kind, number);
       this.#numbered.set(value, placeholder);
     }
-    return placeholder;
+    return this.#told(placeholder);
   }
 }
 

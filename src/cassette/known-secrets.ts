@@ -1,3 +1,4 @@
+import { outsidePlaceholders } from "./encodings.ts";
 import { type Secret, spellingsOf } from "./secrets.ts";
 import { escapeRegExp } from "./suspects.ts";
 
@@ -21,10 +22,14 @@ export class KnownSecrets {
     }
   }
 
-  hide(text: string): string {
+  /** `told` sees each placeholder on its way in. */
+  hide(text: string, told: (placeholder: string) => string): string {
     if (this.placeholders.size === 0) return text;
     const longestFirst = (a: string, b: string): number => b.length - a.length;
     this.#pattern ??= new RegExp([...this.placeholders.keys()].sort(longestFirst).map(escapeRegExp).join("|"), "g");
-    return text.replace(this.#pattern, (found) => this.placeholders.get(found) ?? found);
+    const pattern = this.#pattern;
+    return outsidePlaceholders(text, (part) =>
+      part.replace(pattern, (found) => told(this.placeholders.get(found) ?? found)),
+    );
   }
 }
