@@ -1,9 +1,9 @@
 /** A quick test for raw JSON that may hold one of some texts or shapes. It is on the relay path. */
 
-/** Every shape of token, and nearly every secret, has a run of this many letters, digits, `_` and `-`. */
+/** Every shape of token, and nearly every secret, has a run of this many letters, digits, `_`, `.` and `-`. */
 const RUN = 15;
-const HAS_RUN = new RegExp(`[\\w-]{${RUN}}`);
-const IN_RUN = Uint8Array.from({ length: 256 }, (_, code) => Number(/[\w-]/.test(String.fromCharCode(code))));
+const HAS_RUN = new RegExp(`[\\w.-]{${RUN}}`);
+const IN_RUN = Uint8Array.from({ length: 256 }, (_, code) => Number(/[\w.-]/.test(String.fromCharCode(code))));
 /** `\/` and `\u00` are escapes that could hide part of a text. The others have no long run of their own. */
 const MARKS = ["\\/", "\\u00", "${", "-----BEGIN"];
 
@@ -39,9 +39,6 @@ export class Suspects {
         continue;
       }
       while (end < raw.length && IN_RUN[raw.charCodeAt(end)]) end++;
-      // A token of several parts, such as a JWT, goes on past dots.
-      if (raw[start] === ".") start = Math.max(-1, start - RUN);
-      while (end < raw.length && (raw[end] === "." || IN_RUN[raw.charCodeAt(end)])) end++;
       if (this.#inRun.test(raw.slice(start + 1, end + 1))) return true;
       end += RUN;
     }

@@ -58,7 +58,7 @@ async function main(args: string[]): Promise<number> {
   let code: number | undefined;
   if (chosen) {
     const command: Command = (await import(`./commands/${nameOf(chosen[0])}.ts`)).default;
-    const build = (inner: Argv): Argv<unknown> => command.options(inner).check(refuseRepeats(inner));
+    const build = (inner: Argv): Argv<unknown> => command.options(inner).check(refuseMisreadings(inner));
     parser.command(chosen[0], chosen[1], build, async (options) => {
       code = await command.run({ ...options, rest });
     });
@@ -73,13 +73,16 @@ async function main(args: string[]): Promise<number> {
   return code ?? EXIT.done;
 }
 
-/** yargs gathers a repeated flag into a list, and reads a bad number as NaN. No command is written to expect either. */
-function refuseRepeats(parser: Argv): (options: Record<string, unknown>) => true {
+/** yargs reads a repeated flag as a list, a missing value as "" and a bad number as NaN. No command expects those. */
+function refuseMisreadings(parser: Argv): (options: Record<string, unknown>) => true {
   return (options) => {
-    const { array, key } = (parser as Argv & { getOptions(): { array: string[]; key: object } }).getOptions();
+    const { array, key, string } = (
+      parser as Argv & { getOptions(): { array: string[]; key: object; string: string[] } }
+    ).getOptions();
     for (const name of Object.keys(key)) {
       const flag = name.length === 1 ? `-${name}` : `--${name}`;
       if (Array.isArray(options[name]) && !array.includes(name)) throw new Error(`Give ${flag} only once.`);
+      if (options[name] === "" && string.includes(name)) throw new Error(`${flag} needs a value.`);
       if (Number.isNaN(options[name])) throw new Error(`${flag} needs a number.`);
     }
     return true;
