@@ -2,6 +2,7 @@ import type { Call } from "../replay/call.ts";
 import { asArray, asObject, canonicalJson, type Json, type JsonObject } from "../wire/json.ts";
 import { type Ask, askOf } from "../wire/key.ts";
 import { isAbsolutePath, type Lead, leadsInAnswer, leadsInArguments } from "./leads.ts";
+import type { Answer } from "./live-connection.ts";
 import { objectionIn } from "./live-servers.ts";
 import { type Offer, toolAsk } from "./offer.ts";
 import { PathSpelling, parentOf } from "./path-spelling.ts";
@@ -64,15 +65,18 @@ export class Exploration {
       const answer = await this.#walk.ask(step.call);
       if (!answer) continue;
       this.#reach.onAnswer?.(step.call, answer.body);
-      if (!answer.failed) this.#goOn(step, answer.body);
+      this.#goOn(step, answer);
     }
   }
 
-  #goOn({ call, depth, tool, named = false, isVariant }: Step, body: Json): void {
+  #goOn({ call, depth, tool, named = false, isVariant }: Step, { body, failed }: Answer): void {
     if (!tool || isVariant) return;
-    for (const args of tool.variants(call.arguments, named))
+    // An option will not mend a call that failed, but another choice for a required argument may.
+    const names = failed ? tool.required : [...tool.properties.keys()];
+    for (const args of tool.variants(call.arguments, names, named)) {
       this.#add(toolAsk(tool, args), { depth, tool, isVariant: true });
-    if (depth >= this.#reach.depth) return;
+    }
+    if (failed || depth >= this.#reach.depth) return;
     const leads = leadsInAnswer(call, body);
     const next = tool.nextPage(call.arguments, leads);
     if (next) this.#add(toolAsk(tool, next), { depth: depth + 1, tool });

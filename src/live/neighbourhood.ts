@@ -1,6 +1,7 @@
 /** What `widen` records around the takes, as errands in order of worth, so that a small budget buys the most. */
 import type { Call } from "../replay/call.ts";
 import { spokenText, touches } from "../replay/touch.ts";
+import type { Json } from "../wire/json.ts";
 import { isCall } from "../wire/protocol.ts";
 import { Exploration } from "./exploration.ts";
 import { askInvalid } from "./invalid-calls.ts";
@@ -45,15 +46,14 @@ class Neighbourhood {
 
   async #start(walk: Walk): Promise<void> {
     const seeds = this.#known();
+    const offer = await offerAt(walk, this.#known(true));
+    const onAnswer = (call: Call, body: Json): void => {
+      this.#atStart.push({ call, spoken: spokenText(body).slice(0, MAX_SPOKEN).toLowerCase() });
+    };
     this.#atStart.length = 0;
-    await new Exploration(walk, await offerAt(walk, this.#known(true)), {
-      seeds,
-      named: seeds,
-      depth: MAX_DEPTH,
-      everySpelling: true,
-      onAnswer: (call, body) =>
-        this.#atStart.push({ call, spoken: spokenText(body).slice(0, MAX_SPOKEN).toLowerCase() }),
-    }).run();
+    await new Exploration(walk, offer, { seeds, named: [], depth: MAX_DEPTH, onAnswer }).run();
+    // These are recorded only here, where every attempt starts. After each write too they would treble the cassette.
+    await new Exploration(walk, offer, { seeds, named: seeds, depth: MAX_DEPTH, everySpelling: true }).run();
   }
 
   /** What replay could not even approximate: the take's own targets, and the reads that a write may have changed. */

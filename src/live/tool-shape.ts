@@ -54,9 +54,10 @@ export class ToolShape {
     return filled.some(([, value]) => value === undefined) ? undefined : { ...Object.fromEntries(filled), ...given };
   }
 
-  /** The same call with one option changed. Size limits multiply quickly, so they are for targets that a take named. */
-  *variants(args: JsonObject, withLimits: boolean): Generator<JsonObject> {
-    for (const [name, property] of this.properties) {
+  /** The same call with one of these arguments changed. Size limits multiply quickly, so they are for targets that a take named. */
+  *variants(args: JsonObject, names: readonly string[], withLimits: boolean): Generator<JsonObject> {
+    for (const name of names) {
+      const property = this.properties.get(name) ?? {};
       const isLimit = SIZE_LIMITS.has(plainName(name)) && /^(?:number|integer)$/.test(String(property.type));
       const isOption = property.enum !== undefined || property.type === "boolean" || isGlob(name);
       if (!isOption && !(isLimit && withLimits)) continue;

@@ -7,6 +7,7 @@ import type { Recording } from "../replay/recording.ts";
 import { underSameHistory } from "../replay/same-history.ts";
 import type { World } from "../replay/world.ts";
 import { RepriseError } from "../reprise-error.ts";
+import { asObject } from "../wire/json.ts";
 import type { Ask } from "../wire/key.ts";
 import type { Answer } from "./live-connection.ts";
 import type { Site } from "./site.ts";
@@ -69,13 +70,9 @@ export class Walk {
     const { world } = history;
     const { key, method, server } = call.ask;
     const client: Client = { era: "legacy", capabilities: this.site.options.capabilitiesFor(server), replies: [] };
-    const searches = [
-      () => underSameHistory(history, call, client, world.withKey(key)),
-      () =>
-        isStanding(method)
-          ? standingAnswer(history, call, client)
-          : underSameHistory(history, call, client, world.withTarget(call)),
-    ];
+    const searches = [() => underSameHistory(history, call, client, world.withKey(key))];
+    if (isStanding(method)) searches.push(() => standingAnswer(history, call, client));
+    else if (hasEquivalents(call)) searches.push(() => underSameHistory(history, call, client, world.withTarget(call)));
     for (const search of searches) {
       const choice = search();
       // A write that cannot be made here must not move the walk on.
@@ -107,4 +104,10 @@ export class Walk {
     this.history.observe(call, { served: "exact", note: { wrote: true, source } });
     this.#answers.clear();
   }
+}
+
+/** Whether another request could be the same as this one. Looking for those is the slow part of a walk. */
+function hasEquivalents({ rule, schema, ask }: Call): boolean {
+  const hasDefault = Object.values(asObject(schema.properties)).some((property) => "default" in asObject(property));
+  return hasDefault || rule.sameAs !== undefined || Object.keys(asObject(ask.params.arguments)).length === 0;
 }

@@ -27,7 +27,12 @@ const conditions = matchersSchema.refine(
 );
 
 const toolSchema = z.strictObject({
-  effect: optional(z.union([z.enum(["read", "write"]), z.strictObject({ read_if: conditions })])),
+  effect: optional(
+    z.union(
+      [z.enum(["read", "write"]), z.strictObject({ read_if: conditions })],
+      "must be read, write or { read_if: ... }.",
+    ),
+  ),
   same_as: optional(filledText),
   free: optional(z.array(filledText)),
   ignore: optional(z.array(filledText)),
