@@ -27,7 +27,7 @@ function taskFiles(path: string): string[] {
   try {
     if (!statSync(path).isDirectory()) return [path];
     const names = readdirSync(path);
-    if (!names.includes("reprise.yaml")) return filesBelow(path, new Set());
+    if (!names.includes("reprise.yaml") && !names.includes("suite.cassette")) return filesBelow(path, new Set());
     return names.includes("tasks") ? filesBelow(join(path, "tasks"), new Set()) : [];
   } catch (error) {
     throw fileError("read", (error as NodeJS.ErrnoException).path ?? path, error);

@@ -3,8 +3,11 @@ import { decodeText } from "../document/text.ts";
 import { readBytes } from "../files/read-bytes.ts";
 import { REPLAY_WORKDIR, WORKDIR } from "../wire/workdir.ts";
 
-/** A final message from a file, as the cassette would have stored it. */
-export function readAnswer(path: string, cassette: CassetteReader): string {
-  const text = decodeText(path, readBytes(path));
+/** A prompt or a final message, with the sandbox's folder named as the cassette names it. */
+export function asStored(text: string, cassette: CassetteReader): string {
   return cassette.sandboxed ? text.replace(new RegExp(`(?<![\\w/.])${REPLAY_WORKDIR}\\b`, "g"), () => WORKDIR) : text;
+}
+
+export function readAnswer(path: string, cassette: CassetteReader): string {
+  return asStored(decodeText(path, readBytes(path)), cassette);
 }

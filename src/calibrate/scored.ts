@@ -1,0 +1,67 @@
+import { CassetteReader } from "../cassette/cassette-reader.ts";
+import type { Scoring, VerdictName } from "../check/verdict.ts";
+import { shortcomings } from "../check/verdict-text.ts";
+import { RepriseError } from "../reprise-error.ts";
+import { isRun, RunReader } from "../run/run-reader.ts";
+import { checkLog } from "../scoring/check-log.ts";
+import { chainLengthOf, defineTask, type TaskSpec } from "../task/task-spec.ts";
+import { loadTasks } from "../task-files/load-tasks.ts";
+
+/** The checker's side of a comparison. */
+export interface Scored {
+  task_id: string;
+  take: string;
+  attempt?: number;
+  chain_length: number;
+  verdict: VerdictName;
+  /** The first thing that kept it from passing. */
+  reason?: string;
+}
+
+export interface ScoredOptions {
+  /** A log needs this. For a run, it replaces the tasks as they were run. */
+  task?: string;
+  scoring?: Scoring;
+}
+
+/** A run's own verdicts, unless the options ask for others. */
+export function* scoredIn(path: string, { task, scoring }: ScoredOptions): Generator<Scored> {
+  const run = isRun(path) ? RunReader.open(path) : undefined;
+  if (run && task === undefined && scoring === undefined) {
+    for (const { task_id, take, attempt, chain_length, verdict, ...parts } of run.attempts()) {
+      yield { task_id, take, attempt, chain_length, verdict, reason: shortcomings(parts)[0]?.[2] };
+    }
+    return;
+  }
+  const tasks = task === undefined ? run && Array.from(run.tasks(), ({ spec }) => defineTask(spec)) : loadTasks(task);
+  if (!tasks)
+    throw new RepriseError(
+      "usage",
+      `${path} is not a run's folder. A log holds no verdicts, so give its tasks with --task.`,
+    );
+  yield* rescored(path, run, tasks, scoring);
+}
+
+function* rescored(path: string, run: RunReader | undefined, tasks: TaskSpec[], scoring?: Scoring): Generator<Scored> {
+  const lengths = new Map(tasks.map((task) => [task.task_id, chainLengthOf(task)]));
+  const log = CassetteReader.open(run?.logPath ?? path);
+  try {
+    for (const attempt of run?.attempts() ?? [undefined]) {
+      const take = attempt && log.findTake(attempt.take);
+      for (const result of checkLog(log, tasks, { scoring, takes: attempt && (take ? [take] : []) })) {
+        const { task_id, verdict } = result;
+        const chain_length = attempt?.chain_length ?? lengths.get(task_id) ?? 1;
+        yield {
+          task_id,
+          take: result.take,
+          attempt: attempt?.attempt,
+          chain_length,
+          verdict,
+          reason: shortcomings(result)[0]?.[2],
+        };
+      }
+    }
+  } finally {
+    log.close();
+  }
+}

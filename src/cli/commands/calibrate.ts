@@ -1,0 +1,70 @@
+import type { Agreement } from "../../calibrate/agreement.ts";
+import { type Calibration, calibrate } from "../../calibrate/calibrate.ts";
+import { labelsPathOf, readLabels } from "../../calibrate/labels.ts";
+import { scoredIn } from "../../calibrate/scored.ts";
+import { SCORINGS } from "../../check/verdict.ts";
+import { RepriseError } from "../../reprise-error.ts";
+import { defineCommand } from "../command.ts";
+import { columns, plain, print, printJson, warn } from "../terminal.ts";
+
+export default defineCommand({
+  options: (yargs) =>
+    yargs
+      .positional("run", { type: "string", demandOption: true, describe: "A run's folder, or a log" })
+      .option("labels", {
+        type: "string",
+        describe: "Your verdicts, as CSV or JSON Lines",
+        defaultDescription: "the viewer's",
+      })
+      .option("task", { type: "string", describe: "The tasks to score against; a log needs this" })
+      .option("scoring", { choices: SCORINGS, describe: "Score again by these rules" })
+      .option("json", { type: "boolean", describe: "Print the figures as one JSON line" })
+      .example("$0 calibrate runs/today --labels labels.csv", ""),
+
+  async run(options) {
+    const path = options.labels ?? labelsPathOf(options.run);
+    const labels = await readLabels(path);
+    if (labels.length === 0) {
+      const cure = 'Give --labels a file with the columns take and label, or label attempts in "reprise view".';
+      throw new RepriseError("no-labels", `${path} is missing or holds no label. ${cure}`);
+    }
+    const result = calibrate(scoredIn(options.run, options), labels);
+    for (const { line, matches } of result.unmatched) {
+      const problem = matches === 0 ? "names no attempt" : `fits ${matches} attempts; give its take and task_id`;
+      warn(`${path}:${line}: this label is left out, since it ${problem}.`);
+    }
+    if (result.attempts === 0)
+      throw new RepriseError("no-labels", `No label in ${path} names a scored attempt of ${options.run}.`);
+    await (options.json ? printJson(result) : print(describe(result).join("\n")));
+    return undefined;
+  },
+});
+
+function describe(result: Calibration): string[] {
+  const { matrix, by_chain_length, disagreements, errors } = result;
+  const figure = (value: number | null): string => value?.toFixed(3) ?? "undefined";
+  const row = (name: string, { attempts, matrix: { pass, fail }, agreement, kappa, ac1 }: Agreement): string[] => {
+    return [
+      name,
+      ...[attempts, pass.fail + pass.inconclusive, fail.pass].map(String),
+      ...[agreement, kappa, ac1].map(figure),
+    ];
+  };
+  const differing = disagreements.map(({ task_id, take, label, verdict, reason = "" }) =>
+    [task_id, take, label, verdict, reason].map(plain),
+  );
+  return [
+    ...columns([
+      ["", "checker: pass", "fail", "inconclusive"],
+      ...Object.entries(matrix).map(([label, counts]) => [`you: ${label}`, ...Object.values(counts).map(String)]),
+    ]),
+    "",
+    ...columns([
+      ["chain length", "attempts", "wrongly failed", "wrongly passed", "agreement", "kappa", "AC1"],
+      row("all", result),
+      ...by_chain_length.map((band) => row(band.chain_length, band)),
+    ]),
+    ...(errors > 0 ? ["", `Left out, since their set-up failed: ${errors}`] : []),
+    ...(differing.length > 0 ? ["", ...columns([["task", "take", "you", "checker", "why"], ...differing])] : []),
+  ];
+}

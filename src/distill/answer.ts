@@ -1,0 +1,36 @@
+import { END } from "../check/assessment.ts";
+import type { ValuePredicate } from "../task/predicates.ts";
+import { type Fact, factsIn, preferring, principal } from "./facts.ts";
+import { type Sources, searchForWhole } from "./sources.ts";
+import { asksForAnswer, kindsAskedFor, NUMBER_WORDS } from "./words.ts";
+
+const MAX_FACTS = 8;
+
+/** What the final message tells that the prompt did not. A task that changes something needs one only if it asks. */
+export function answerFacts(sources: Sources, hasEffects: boolean): Fact[] {
+  const { trace, prompt, calls } = sources;
+  const { answer } = trace.log.take;
+  if (answer === undefined || (hasEffects && !asksForAnswer(prompt))) return [];
+  const all = factsIn(answer, sources, END);
+  const learnt = all.filter(({ from }) => from !== "prompt");
+  // The answer to "A or B?" is in the prompt.
+  if (learnt.length === 0)
+    return /\bor\b/i.test(prompt) ? all.filter(({ text }) => sources.teller(text, END)).slice(0, 1) : [];
+  const kinds = kindsAskedFor(prompt);
+  const asked = preferring(learnt, ({ kind }) => kinds?.includes(kind) ?? true);
+  // A value that the agent went on to look up was a step on the way.
+  const isStep = ({ text }: Fact): boolean =>
+    calls.some(
+      (call) =>
+        trace.effectOf(call.server, call.tool, call.arguments) === "read" && searchForWhole(text)(trace.asked(call)),
+    );
+  const stated = principal(asked);
+  const wantsSteps = /\b(?:who|which|list)\b/i.test(prompt);
+  return preferring(stated, (fact) => !isStep(fact) || (wantsSteps && fact.kind === "name")).slice(0, MAX_FACTS);
+}
+
+export function answerPredicate(facts: readonly Fact[]): ValuePredicate {
+  const texts = facts.map(({ text }) => text);
+  const word = texts.length === 1 ? NUMBER_WORDS[Number(texts[0])] : undefined;
+  return word ? { regex: `\\b(?:${texts[0]}|${word})\\b` } : { contains_all: texts };
+}

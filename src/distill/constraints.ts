@@ -1,0 +1,158 @@
+import type { Exchange } from "../cassette/records.ts";
+import { normalPath } from "../replay/arguments.ts";
+import type { ArgPredicate, Matcher } from "../task/predicates.ts";
+import { Wording } from "../task/wording.ts";
+import { asObject, type Json, type JsonObject } from "../wire/json.ts";
+import { WORKDIR } from "../wire/workdir.ts";
+import { type Fact, factOf, factsIn, principal } from "./facts.ts";
+import { type Argument, argumentsIn, baseName, dryRunFlag, familyOf } from "./roles.ts";
+import { type Sources, searchForWhole } from "./sources.ts";
+import { quotedIn } from "./terms.ts";
+import { contentWords } from "./words.ts";
+
+/** One condition on one argument, and the fact that justifies it. */
+export interface Constraint {
+  argument: string;
+  /** `target` says what the call is aimed at, `content` what it puts there. `kept` was already there. */
+  about: "target" | "content" | "kept" | "flag";
+  matcher: Matcher;
+  fact?: Fact;
+}
+
+const MAX_FACTS = 12;
+const MAX_KEPT = 3;
+
+/** What must hold of `args`, which are the call's own or the share of one item in a batch. */
+export function constraintsOf(call: Exchange, args: JsonObject, sources: Sources): Constraint[] {
+  const { trace } = sources;
+  const all = argumentsIn(args, trace.ruleOf(call.server, call.tool ?? "").free);
+  const ignored = trace.ruleOf(call.server, call.tool ?? "").ignore ?? [];
+  const given = all.filter(({ path }) => !ignored.includes(path.replaceAll("[]", "")));
+  const targets = given.flatMap((argument) => onIdentifier(argument, call, sources) ?? []);
+  const texts = new Map<string, string[]>();
+  for (const { path, value } of given.filter(({ role }) => role === "prose")) {
+    const whole = path.replace(/(?:\[\])+$/, "");
+    texts.set(whole, [...(texts.get(whole) ?? []), String(value)]);
+  }
+  const context = new Wording(given.flatMap(({ role, value }) => (role === "prose" ? [] : String(value))).join("\n"));
+  const contents = [...texts].flatMap(([path, parts]) =>
+    onProse(path, parts.join("\n"), context, targets, call, sources),
+  );
+  const properties = asObject(trace.schemaOf(call.server, call.tool).properties);
+  const flag = dryRunFlag(properties);
+  const real: Constraint[] =
+    flag && asObject(properties[flag]).default === false
+      ? [{ argument: flag, about: "flag", matcher: { equals: false } }]
+      : [];
+  // Two items of one list cannot both be asked of a single item.
+  const distinct = targets.filter(
+    ({ argument }, index) => targets.findIndex((other) => other.argument === argument) === index,
+  );
+  return [...distinct, ...contents, ...real];
+}
+
+/** A condition on a path, id or label, if the prompt or an earlier result gave its value. */
+export function onIdentifier(
+  { path, value, role }: Argument,
+  call: Exchange,
+  sources: Sources,
+): Constraint | undefined {
+  const known = (text: string): Fact | undefined => {
+    if (!/[\p{L}\p{N}]/u.test(text) || text === WORKDIR) return undefined;
+    if (sources.inPrompt(text)) return { text, kind: "code", from: "prompt" };
+    const teller = sources.teller(text, call.seq);
+    return teller && { text, kind: "code", from: "result", teller };
+  };
+  const text = String(value);
+  const constraint = (
+    fact: Fact | undefined,
+    matcher: Matcher,
+    about: Constraint["about"] = "target",
+  ): Constraint | undefined => fact && { argument: path, about, matcher, fact };
+  if (role === "path") {
+    const name = baseName(text);
+    const folder = text.slice(0, text.lastIndexOf(name));
+    const stem = known(name.replace(/\.\w{1,5}$/, ""));
+    const named = known(name) ?? (stem?.from === "prompt" ? stem : undefined);
+    if (named) return constraint(named, { equals: value });
+    const parent = known(baseName(folder));
+    return parent?.from === "prompt" ? constraint(parent, { starts_with: folder }) : undefined;
+  }
+  if (role === "label") {
+    const words = text.split(/[_\s-]+/);
+    const pattern = words.map((word) => word.replace(/[^\p{L}\p{N}]/gu, "\\$&")).join("[_ -]?");
+    if (!sources.inPrompt(text) && !sources.inPrompt(words.join(" "))) return undefined;
+    return constraint({ text, kind: "word", from: "prompt" }, { regex: `(?i)^${pattern}$` }, "content");
+  }
+  if (role !== "identifier") return undefined;
+  const fact = known(text);
+  if (fact || !/^-?\d+(?:\.\d+)?$/.test(text)) return constraint(fact, { equals: value });
+  return constraint(
+    factOf({ text, kind: "number", aside: false, doubtful: false }, sources, call.seq),
+    { equals: value },
+    "content",
+  );
+}
+
+/** `context` holds the call's other arguments: what they say need not be said again. */
+function onProse(
+  argument: string,
+  text: string,
+  context: Wording,
+  targets: Constraint[],
+  call: Exchange,
+  sources: Sources,
+): Constraint[] {
+  const facts = factsIn(text, sources, call.seq).filter((fact) => !searchForWhole(fact.text)(context));
+  const rewrites = (read: Exchange | undefined): boolean =>
+    read !== undefined &&
+    familyOf(call.tool ?? "") === "writes" &&
+    targets.some(({ matcher }) => {
+      return argumentsIn(read.arguments).some(
+        ({ role, value }) => role === "path" && normalPath(String(value)) === normalPath(String(matcher.equals)),
+      );
+    });
+  const kept = facts.filter(({ teller }) => rewrites(teller));
+  const learnt = principal(facts.filter((fact) => fact.from !== "prompt" && !kept.includes(fact)));
+  const told = facts.filter(({ from }) => from === "prompt");
+  // A word of the prompt that also stands in a result only picked out the data. One that does not is news.
+  const quotes = quotedIn(sources.prompt);
+  const isNews = (fact: Fact): boolean => {
+    const search = searchForWhole(fact.text);
+    const seen = sources
+      .before(call.seq)
+      .some((read) => search(sources.trace.said(read)) || search(sources.trace.asked(read)));
+    return quotes.includes(fact.text) || !(seen || fact.aside);
+  };
+  const news = told.filter(isNews);
+  const chosen = [...news, ...learnt];
+  if (chosen.length === 0)
+    chosen.push(...(told.length > 0 && kept.length === 0 ? told : lastWordOfPrompt(text, context, sources)));
+  const constraint =
+    (about: Constraint["about"]) =>
+    (fact: Fact): Constraint => ({ argument, about, matcher: { contains: fact.text }, fact });
+  return [...chosen.slice(0, MAX_FACTS).map(constraint("content")), ...kept.slice(0, MAX_KEPT).map(constraint("kept"))];
+}
+
+/** In a plain sentence from the prompt, the object is what a rewording keeps: "tea" in "prefers tea". */
+function lastWordOfPrompt(text: string, context: Wording, sources: Sources): Fact[] {
+  const word = contentWords(text).findLast((one) => sources.inPrompt(one) && !searchForWhole(one)(context));
+  return word === undefined ? [] : [{ text: word, kind: "word", from: "prompt" }];
+}
+
+export function predicateFrom(constraints: readonly Constraint[]): ArgPredicate | undefined {
+  const equal = new Map<string, Json>();
+  const others = new Map<string, Matcher>();
+  for (const { argument, matcher } of constraints) {
+    const earlier = others.get(argument);
+    if (matcher.equals !== undefined) equal.set(argument, matcher.equals);
+    else if (earlier && matcher.contains !== undefined) {
+      others.set(argument, { contains_all: [...(earlier.contains_all ?? [earlier.contains ?? ""]), matcher.contains] });
+    } else others.set(argument, matcher);
+  }
+  if (constraints.length === 0) return undefined;
+  return {
+    ...(equal.size > 0 && { must_include: Object.fromEntries(equal) }),
+    ...(others.size > 0 && { must_match: Object.fromEntries(others) }),
+  };
+}

@@ -1,0 +1,100 @@
+/** The reads that a task requires: those whose results fed a write, the answer, or another such read. */
+import type { Exchange } from "../cassette/records.ts";
+import { END } from "../check/assessment.ts";
+import { normalPath } from "../replay/arguments.ts";
+import { type Constraint, constraintsOf } from "./constraints.ts";
+import type { Effect } from "./effects.ts";
+import type { Fact } from "./facts.ts";
+import { argumentsIn, changesState } from "./roles.ts";
+import { type Sources, searchForWhole } from "./sources.ts";
+import { termsIn } from "./terms.ts";
+import { contentWords } from "./words.ts";
+
+/** What one call's result gave. Any call that gives the same will do. */
+export interface Reading {
+  call: Exchange;
+  values: Set<string>;
+  /** A figure that a tool could have worked out instead, and one of its inputs from this result. */
+  either?: [input: string, figure: string];
+  /** The effects that used it. */
+  feeds: Set<Effect>;
+}
+
+const MAX_VALUES = 4;
+
+export function readingsOf(sources: Sources, effects: readonly Effect[], answer: readonly Fact[]): Reading[] {
+  const readings = new Map<Exchange, Reading>();
+  const note = (call: Exchange, effect: Effect | undefined, value?: string): Reading => {
+    const reading = readings.get(call) ?? { call, values: new Set(), feeds: new Set() };
+    readings.set(call, reading);
+    if (value !== undefined && reading.values.size < MAX_VALUES) reading.values.add(value);
+    if (effect) reading.feeds.add(effect);
+    return reading;
+  };
+  const use = ({ text, from, teller, inputs }: Fact, seq: number, effect?: Effect): void => {
+    if (teller) note(teller, effect, text);
+    if (from !== "computed") return;
+    const told = (inputs ?? []).flatMap((input) => {
+      const call = sources.teller(input, seq);
+      return call ? [{ call, input }] : [];
+    });
+    for (const { call, input } of told.sort((a, b) => b.input.length - a.input.length))
+      note(call, effect).either ??= [input, text];
+    const read = told.length === 0 ? likeliestRead(sources, seq) : undefined;
+    if (read) note(read, effect, tellingValue(sources, read));
+  };
+  for (const effect of effects) {
+    const [{ call, constraints }] = effect;
+    for (const { fact, about } of constraints) if (fact && about !== "kept") use(fact, call.seq, effect);
+  }
+  for (const fact of answer) use(fact, END);
+  const only = readings.size + effects.length === 0 ? likeliestRead(sources, END) : undefined;
+  if (only) note(only, undefined, tellingValue(sources, only));
+  // A map's iteration also visits what is added on the way, so this follows each chain to its start.
+  for (const { call } of readings.values()) {
+    for (const constraint of changesState(sources.trace, call) ? [] : constraintsOf(call, call.arguments, sources)) {
+      if (constraint.fact?.teller && !isFolderOnTheWay(constraint, sources))
+        note(constraint.fact.teller, undefined, constraint.fact.text);
+    }
+  }
+  return [...readings.values()].sort((a, b) => a.call.seq - b.call.seq);
+}
+
+/** A search or a tree reaches a file without ever naming its folder in a call. */
+function isFolderOnTheWay({ matcher }: Constraint, { calls }: Sources): boolean {
+  const folder = `${normalPath(String(matcher.equals))}/`;
+  return calls.some((call) =>
+    argumentsIn(call.arguments).some(
+      ({ role, value }) => role === "path" && normalPath(String(value)).startsWith(folder),
+    ),
+  );
+}
+
+/** Where nothing can be traced, the last read of something that the prompt names, or else the last read. */
+function likeliestRead(sources: Sources, seq: number): Exchange | undefined {
+  const reads = sources.before(seq).filter((call) => !changesState(sources.trace, call));
+  const named = (call: Exchange): boolean =>
+    constraintsOf(call, call.arguments, sources).some(({ fact }) => fact?.from === "prompt");
+  return reads.findLast(named) ?? reads.at(-1);
+}
+
+/** A value that shows that this result was seen: best of all, one from a line about the prompt's subject. */
+function tellingValue(sources: Sources, call: Exchange): string | undefined {
+  const subject = new Set(contentWords(sources.prompt));
+  const lines = sources.trace.said(call).raw.text.split("\n", 2000);
+  const relevance = new Map(lines.map((line) => [line, contentWords(line).filter((word) => subject.has(word)).length]));
+  const fields = sources.fieldsOf(call);
+  for (const line of lines.sort((a, b) => (relevance.get(b) ?? 0) - (relevance.get(a) ?? 0)).slice(0, 50)) {
+    const terms = termsIn(line).filter(({ text, doubtful }) => text.length > 2 && (!doubtful || fields.includes(text)));
+    const found = terms.find(
+      ({ text }) =>
+        !sources.inPrompt(text) &&
+        !searchForWhole(text)(sources.trace.asked(call)) &&
+        sources.teller(text, call.seq + 1) === call,
+    );
+    if (found) return found.text;
+  }
+  return fields.find(
+    (field) => field.length > 2 && !sources.inPrompt(field) && sources.teller(field, call.seq + 1) === call,
+  );
+}

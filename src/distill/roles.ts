@@ -1,0 +1,78 @@
+/** What a call does and what each of its arguments is for, as far as names and hints tell. */
+import type { Exchange } from "../cassette/records.ts";
+import type { Trace } from "../check/trace.ts";
+import { PRESENTATION, plainName, SIZE_LIMITS, SQL, wordsOf } from "../replay/vocabulary.ts";
+import { isPath, isProse } from "../task/conditions.ts";
+import { isObject, type Json, type JsonObject, type Leaf } from "../wire/json.ts";
+
+/** `label` sorts a thing without naming it, `locator` only finds the place of an edit, and `option` changes no effect. */
+export type Role = "path" | "identifier" | "prose" | "label" | "locator" | "option";
+
+export interface Argument {
+  /** As a predicate names it: `entities[].name`. */
+  path: string;
+  name: string;
+  value: Leaf;
+  role: Role;
+}
+
+export function argumentsIn(value: Json | undefined, free: readonly string[] = [], path = "", name = ""): Argument[] {
+  if (Array.isArray(value)) return value.flatMap((item) => argumentsIn(item, free, `${path}[]`, name));
+  if (isObject(value)) {
+    return Object.entries(value).flatMap(([key, item]) => {
+      // A predicate cannot spell a path through such a name.
+      return /[.[]/.test(key) && typeof item === "object"
+        ? []
+        : argumentsIn(item, free, path ? `${path}.${key}` : key, key);
+    });
+  }
+  if (value === undefined) return [];
+  return [{ path, name, value, role: free.includes(path.replaceAll("[]", "")) ? "prose" : roleOf(name, value) }];
+}
+
+function roleOf(name: string, value: Leaf): Role {
+  const plain = plainName(name);
+  if (value === null || value === "" || typeof value === "boolean" || PRESENTATION.has(plain)) return "option";
+  if (typeof value !== "string") return SIZE_LIMITS.has(plain) && plain !== "count" ? "option" : "identifier";
+  if (/^(?:old|search|find)(?:text|string|str|content)$/.test(plain)) return "locator";
+  if (
+    isProse(name, value) ||
+    SQL.test(value) ||
+    /^(?:sql|code|script|command|new(?:string|str))$/.test(plain) ||
+    value.includes("\n")
+  )
+    return "prose";
+  if (isPath(name, value)) return "path";
+  return /(?:type|kind|mode|encoding|language)$/.test(plain) ? "label" : "identifier";
+}
+
+/** The name of the argument that makes a write a rehearsal, if the arguments or a schema's properties have one. */
+export function dryRunFlag(fields: JsonObject): string | undefined {
+  return Object.keys(fields).find((name) => /^(?:dryrun|preview|simulate|validateonly)$/.test(plainName(name)));
+}
+
+/** A call of unknown effect counts as a write, unless all that it runs is a query. */
+export function changesState(trace: Trace, { server, tool, arguments: args }: Exchange): boolean {
+  if (args[dryRunFlag(args) ?? ""] === true || trace.effectOf(server, tool, args) === "read") return false;
+  const isQuery = (value: unknown): boolean =>
+    typeof value === "string" && /^\s*(?:select|explain|show)\s[^;]*;?\s*$/i.test(value);
+  return !["sql", "query", "statement"].some((name) => isQuery(args[name]));
+}
+
+export type Family = "removes" | "moves" | "writes";
+
+export function familyOf(tool: string): Family {
+  const words = wordsOf(tool);
+  if (words.some((word) => /^(?:delete|remove|drop|purge|truncate|clear|clean|reset|kill|destroy|rm)$/.test(word)))
+    return "removes";
+  return words.some((word) => /^(?:move|rename|mv)$/.test(word)) ? "moves" : "writes";
+}
+
+export function baseName(path: string): string {
+  return (
+    path
+      .replace(/[\\/]+$/, "")
+      .split(/[\\/]/)
+      .at(-1) ?? ""
+  );
+}

@@ -1,0 +1,51 @@
+/** The English that the distiller knows. In other languages it still finds numbers, dates, ids, names and fields. */
+
+const COMMON: ReadonlySet<string> = new Set(
+  `a about after all also an and any are as at be been before both but by can could did do does done each false file files
+  folder for from had has have he her here him his how i if in into is it its just me more most my new no none not note now null
+  of ok okay on one only or other our out please she should so some sure than that the their them then there these they this those
+  to total true up us was we were what when where which who whose why will with would yes you your`.split(/\s+/),
+);
+
+export const NUMBER_WORDS: readonly string[] =
+  "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+
+export function isCommon(word: string): boolean {
+  return COMMON.has(word.toLowerCase());
+}
+
+/** The words of a text that carry meaning, in lower case. */
+export function contentWords(text: string): string[] {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*/gu) ?? [];
+  return words.filter((word) => !COMMON.has(word) && (word.length > 2 || /[^\0-\x7f]/.test(word)));
+}
+
+/** Whether a prompt wants something said, as well as done. */
+export function asksForAnswer(prompt: string): boolean {
+  const polite = /\b(?:can|could|would|will) you\b[^?]*\?/gi;
+  const told = /\b(?:tell|give|show|send) me\b|\blet me know\b|\breport back\b|\b(?:answer|reply|respond) with\b/i;
+  return told.test(prompt) || /[?？]/.test(prompt.replace(polite, ""));
+}
+
+export function asksForCount(prompt: string): boolean {
+  return /\bhow (?:many|much|often|long|old)\b|\bcount\b|\bnumber of\b|\b(?:total|sum|average|mean|difference)\b/i.test(
+    prompt,
+  );
+}
+
+/** The kinds of fact that a prompt's questions call for. Undefined if any kind could be meant. */
+export function kindsAskedFor(prompt: string): string[] | undefined {
+  if (/\b(?:what|which|where|why|list|name|summari[sz]e|describe)\b/i.test(prompt)) return undefined;
+  const kinds = [
+    ...(/\bwho(?:m|se)?\b/i.test(prompt) ? ["name"] : []),
+    ...(/\bwhen\b/i.test(prompt) ? ["date"] : []),
+    ...(asksForCount(prompt) ? ["number"] : []),
+  ];
+  return kinds.length > 0 ? kinds : undefined;
+}
+
+export function slugOf(text: string, words = 5): string {
+  const all = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const telling = all.filter((word) => !COMMON.has(word) && word !== "s" && word !== "workdir");
+  return (telling.length > 0 ? telling : all).slice(0, words).join("-").slice(0, 48).replace(/-$/, "");
+}

@@ -1,0 +1,43 @@
+import { existsSync } from "node:fs";
+import { CassetteReader } from "../cassette/cassette-reader.ts";
+import { fieldName } from "../document/entry.ts";
+import { RepriseError } from "../reprise-error.ts";
+import { rulesOf, writtenRules } from "../suite/config-rules.ts";
+import { loadSuite } from "../suite/suite.ts";
+import { readTasks } from "../task-files/load-tasks.ts";
+import type { Finding } from "./finding.ts";
+import { lintTask } from "./lint-task.ts";
+
+/** A line of `lint --json`. */
+export interface SuiteFinding extends Omit<Finding, "path"> {
+  task_id: string;
+  file: string;
+  line: number;
+  field: string;
+}
+
+export async function lintSuite(dir: string): Promise<{ tasks: number; findings: SuiteFinding[] }> {
+  const { paths, config, tasks } = await loadSuite(dir);
+  if (tasks.length === 0)
+    throw new RepriseError("no-tasks", `${dir} has no task yet. "reprise distill --suite" adds one.`);
+  const cassette = existsSync(paths.cassette) ? CassetteReader.open(paths.cassette) : undefined;
+  const options = { cassette, rules: writtenRules(config) && rulesOf(config), servers: Object.keys(config.servers) };
+  try {
+    const findings = readTasks(paths.tasks).flatMap(({ task, entry }) =>
+      lintTask(task, options).map(({ path, level, code, message }) => {
+        return {
+          task_id: task.task_id,
+          level,
+          code,
+          message,
+          file: entry.file,
+          line: entry.lineOf(path),
+          field: fieldName(path),
+        };
+      }),
+    );
+    return { tasks: tasks.length, findings };
+  } finally {
+    cassette?.close();
+  }
+}

@@ -1,0 +1,87 @@
+import { predicateOf } from "../check/tool-effect.ts";
+import { didYouMean } from "../document/likely.ts";
+import { aliasesOf, type Rules } from "../replay/rules.ts";
+import { matchesArguments } from "../task/argument-match.ts";
+import type { TaskSpec } from "../task/task-spec.ts";
+import { asObject } from "../wire/json.ts";
+import { error, type Finding, warning } from "./finding.ts";
+import type { Inventory } from "./inventory.ts";
+import { type ToolUse, toolUses } from "./task-parts.ts";
+
+/** A misspelt server, tool or argument: in a minefield, it would never trip. */
+export function* lintNames(
+  task: TaskSpec,
+  servers: readonly string[],
+  inventory: Inventory | undefined,
+): Generator<Finding> {
+  const enabled = (task.enabled_tools ?? []).map((name, index): ToolUse => {
+    const [server_id = "", ...rest] = name.split(".");
+    return { path: ["enabled_tools", index], tool: { server_id, tool_name: rest.join(".") } };
+  });
+  for (const { path, tool, predicate } of [...toolUses(task), ...enabled]) {
+    if (!tool) continue;
+    const { server_id: server, tool_name: name } = tool;
+    const tools = inventory?.schemas.get(server);
+    // An imported task may list tools of servers that were never recorded. They are only distractors.
+    const report = path[0] === "enabled_tools" ? warning : error;
+    if (servers.length > 0 && !servers.includes(server)) {
+      yield report(
+        "unknown-tool",
+        path,
+        `There is no server "${server}".${didYouMean(server, servers) || ` The servers are ${servers.join(", ")}.`}`,
+      );
+    } else if (tools && !tools.has(name) && inventory?.callsTo(server, name).next().done) {
+      yield report(
+        "unknown-tool",
+        path,
+        `The server "${server}" lists no tool "${name}".${didYouMean(name, tools.keys())}`,
+      );
+    }
+    const schema = tools?.get(name) ?? {};
+    const fields = Object.keys(asObject(schema.properties));
+    for (const argument of fields.length > 0 && !schema.additionalProperties
+      ? Object.keys({ ...predicate?.must_include, ...predicate?.must_match })
+      : []) {
+      if (fields.includes(argument) || fields.includes(argument.replace(/[.[].*/, ""))) continue;
+      yield error(
+        "unknown-argument",
+        path,
+        `${server}.${name} has no argument "${argument}".${didYouMean(argument, fields)}`,
+      );
+    }
+  }
+}
+
+/** An agent that takes an accepted route must not run into a miss on it. */
+export function* lintAlternatives(
+  task: TaskSpec,
+  world: string,
+  inventory: Inventory,
+  rules: Rules,
+): Generator<Finding> {
+  for (const [index, checkpoint] of task.checkpoints.entries()) {
+    if (checkpoint.kind !== "tool_effect") continue;
+    for (const [place, alternative] of checkpoint.equivalence_set.entries()) {
+      const { server_id: server, tool_name: tool } = alternative;
+      const predicate = predicateOf(checkpoint, alternative) ?? {};
+      const calls = aliasesOf(rules, server, tool)
+        .flatMap((alias) => [...inventory.callsTo(server, alias)])
+        .filter((call) => (call.succeeded || !checkpoint.must_succeed) && matchesArguments(predicate, call.arguments));
+      const path = ["checkpoints", index, "equivalence_set", place];
+      const call = `call to ${server}.${tool} that meets "${checkpoint.checkpoint_id}"`;
+      if (calls.length === 0) {
+        yield error(
+          "not-recorded",
+          path,
+          `The cassette holds no ${call}. Record one, run "reprise widen", or drop this alternative.`,
+        );
+      } else if (!calls.some((one) => one.world === world)) {
+        yield warning(
+          "other-world",
+          path,
+          `Each ${call} is from another world than the reference, so replay can only approximate it. Record with one --world.`,
+        );
+      }
+    }
+  }
+}
