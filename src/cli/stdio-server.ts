@@ -14,6 +14,11 @@ export async function beStdioServer(dial: Dial): Promise<StdioEnding> {
   }
 }
 
+/** Once the files are closed, output that the client never reads must not keep this process alive. */
+export function leaveSoon(): void {
+  setTimeout(() => process.exit(), 2000).unref();
+}
+
 /** The exit code that passes a server's end on. If a signal ended it, the same one ends this process. */
 export function exitLike({ code, signal, asked, received }: StdioEnding): number {
   // Stopping a server that outstays its client is Reprise's own doing, and no failure.

@@ -14,6 +14,8 @@ import type { Candidates } from "./world.ts";
 
 /** Histories that differ in more writes than this are not compared. */
 const MAX_DIFFERING = 2000;
+/** Calls of unknown tools only rank the answers to another, and this many are enough for that. */
+const MAX_REPEATS = 64;
 const MAX_TAKES = 256;
 /** Of one take's recordings, those this near to the live take's place in it are tried. */
 const REACH = 16;
@@ -69,7 +71,8 @@ function score(
   const counts = (write: Call): boolean => call.effect !== "unknown" || write.effect !== "unknown";
   if (history.writes.length - common > MAX_DIFFERING && call.effect !== "unknown") return undefined;
   const recorded = cursor.timeline.slice(common, count).map((write) => write.call);
-  const { pairs, unmade, unrecorded } = align(recorded, history.writes.slice(common));
+  const made = history.recentWrites(common, call.effect === "unknown" ? MAX_REPEATS : MAX_DIFFERING);
+  const { pairs, unmade, unrecorded } = align(recorded, made);
 
   const spoken = spokenText(recording.body).toLowerCase();
   const touching = (write: Call): boolean => counts(write) && touches(write, call, spoken);

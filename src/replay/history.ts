@@ -12,6 +12,8 @@ export class History {
   tainted = false;
   /** The servers' lists may no longer be the ones that they started with. */
   listsChanged = false;
+  /** Where in `writes` those are that are known to write. */
+  readonly #known: number[] = [];
   readonly #cursors = new Map<number, Cursor>();
   /** For each request with several answers under this history, the recording that was served last. */
   readonly #turns = new Map<string, number>();
@@ -29,6 +31,13 @@ export class History {
     return cursor.follow(this.writes);
   }
 
+  /** The writes from this place on, but of the calls of unknown tools only the `most` latest. */
+  recentWrites(from: number, most: number): Call[] {
+    const start = Math.max(from, this.writes.length - most);
+    const older = this.#known.filter((index) => index >= from && index < start);
+    return [...older.map((index) => this.writes[index] as Call), ...this.writes.slice(start)];
+  }
+
   lastServed(call: Call): number {
     return this.#turns.size === 0 ? 0 : (this.#turns.get(call.normalKey) ?? 0);
   }
@@ -36,6 +45,7 @@ export class History {
   /** Takes in an answer that was served, by this process or by another that shares the take. */
   observe(call: Call, { served, note }: Outcome): void {
     if (note?.wrote) {
+      if (call.effect === "write") this.#known.push(this.writes.length);
       this.writes.push(call);
       this.tainted ||= !served || !isFaithful(served);
       this.listsChanged ||= note.source === undefined || this.world.recording(note.source)?.changedLists === true;

@@ -1,7 +1,7 @@
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { Take } from "../cassette/records.ts";
 import { findSecrets, MIN_SECRET_LENGTH } from "../cassette/secrets.ts";
-import { beStdioServer, checkServerName, exitLike } from "../cli/stdio-server.ts";
+import { beStdioServer, checkServerName, exitLike, leaveSoon } from "../cli/stdio-server.ts";
 import { warn } from "../cli/terminal.ts";
 import { ConnectionLog } from "../proxy/connection-log.ts";
 import { tap } from "../proxy/tap.ts";
@@ -43,5 +43,6 @@ export async function record(options: RecordOptions): Promise<number> {
   } finally {
     cassette?.close();
     await sandbox?.close();
+    leaveSoon();
   }
 }

@@ -3,7 +3,7 @@ import { CassetteReader } from "../cassette/cassette-reader.ts";
 import { shelfOf } from "../cassette/cassette-shelf.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { Take } from "../cassette/records.ts";
-import { beStdioServer } from "../cli/stdio-server.ts";
+import { beStdioServer, leaveSoon } from "../cli/stdio-server.ts";
 import { warn } from "../cli/terminal.ts";
 import { openSource, type Source } from "../pack/open-source.ts";
 import { ConnectionLog } from "../proxy/connection-log.ts";
@@ -52,6 +52,7 @@ export async function replay(options: ReplayOptions): Promise<number> {
   } finally {
     cassette?.close();
     source.close();
+    leaveSoon();
   }
 }
 

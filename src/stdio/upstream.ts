@@ -30,7 +30,12 @@ export interface Upstream {
   sandbox?: Sandbox;
 }
 
-const passStderr = (chunk: Buffer): void => void process.stderr.write(chunk);
+const MAX_UNREAD_STDERR = 16 * 2 ** 20;
+
+/** A client that never reads stderr must neither block the server nor fill the memory. */
+function passStderr(chunk: Buffer): void {
+  if (process.stderr.writableLength < MAX_UNREAD_STDERR) process.stderr.write(chunk);
+}
 
 export async function openUpstream(options: UpstreamOptions, settings: Settings): Promise<Upstream> {
   const { server, rest, workdir } = options;

@@ -73,6 +73,14 @@ test("a server that dies fails every pending call, with its exit code and a reda
   expect((await replay.close()).code).toBe(3);
 });
 
+test("a client that never reads stderr blocks neither the server nor the proxy's exit", async () => {
+  const client = await recorder(newCassette());
+  client.child.stderr.pause();
+  expect(await client.text("get_after_stderr", { bytes: 2 ** 25 })).toBe("said");
+  client.child.stdin.end();
+  expect(await once(client.child, "exit")).toEqual([0, null]);
+});
+
 test("the signal that ends a server ends the proxy", async () => {
   const client = RawClient.reprise(["record", newCassette(), "--", "sh", "-c", "kill -HUP $$"]);
   expect(await client.exited).toEqual({ code: null, signal: "SIGHUP" });
