@@ -1,7 +1,7 @@
 /** What contents must look like when they come from outside: from a pack, or from text that someone may have edited. */
 import { z } from "zod";
 import { isObject, type JsonObject } from "../wire/json.ts";
-import type { Note } from "./records.ts";
+import type { Note, Origin } from "./records.ts";
 
 /** The bound leaves room for SQLite to count on. */
 export const idSchema = z
@@ -23,10 +23,19 @@ const noteFields = z.looseObject({
 /** The value passes as it is, since a parsed copy would have its keys in another order. */
 export const noteSchema = z.custom<Note>((value) => noteFields.safeParse(value).success, "Expected a note");
 
+const ORIGINS: { [Name in Origin]: Name } = {
+  record: "record",
+  replay: "replay",
+  widen: "widen",
+  extend: "extend",
+  refresh: "refresh",
+  import: "import",
+};
+
 export const takeFields = {
   name: z.string().min(1),
   world: z.string(),
-  origin: z.enum(["record", "replay", "widen", "extend", "refresh", "import"]),
+  origin: z.enum(ORIGINS),
   task_id: z.string().optional(),
   started_at: z.int().min(-8e15).max(8e15),
   ended_at: z.int().min(-8e15).max(8e15).optional(),

@@ -8,6 +8,7 @@ import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import { connectionFields, idSchema, noteSchema, takeFields } from "../cassette/content-schemas.ts";
 import type { Item } from "../cassette/contents.ts";
 import { KINDS, type Row, SERVED } from "../cassette/records.ts";
+import { RepriseError } from "../reprise-error.ts";
 import { stringifyJson, tryParseJson } from "../wire/json.ts";
 import { MAX_DEPTH, MAX_MESSAGE_BYTES } from "../wire/limits.ts";
 import { readMessage } from "../wire/message.ts";
@@ -45,16 +46,22 @@ export interface RecordSink {
   spend(size: number): void;
 }
 
-export function writeRecords(items: Iterable<Item>, sink: RecordSink): void {
+/** Gives the function that writes each item of one cassette in turn. */
+export function recordWriter(sink: RecordSink): (item: Item) => void {
   const firstUse = new Map<string, number>();
   let previous = { id: 0, at: 0 };
   const write = (head: unknown[], json: object | undefined, bytes?: Buffer): void => {
-    for (const part of [encode(head), json ? Buffer.from(stringifyJson(json)) : NOTHING, ...(bytes ? [bytes] : [])]) {
+    const text = json ? Buffer.from(stringifyJson(json)) : NOTHING;
+    if (text.length > MAX_JSON_BYTES || (bytes?.length ?? 0) > MAX_MESSAGE_BYTES) {
+      const limits = `messages of ${MAX_MESSAGE_BYTES} bytes, and notes and a take's metadata of ${MAX_JSON_BYTES}`;
+      throw new RepriseError("pack-limit", `A pack may hold ${limits}. Drop the take that has more.`);
+    }
+    for (const part of [encode(head), text, ...(bytes ? [bytes] : [])]) {
       sink.write(binaryHeader(part.length));
       sink.write(part);
     }
   };
-  for (const item of items) {
+  return (item) => {
     if ("take" in item) {
       const { id, name, world, origin, taskId, startedAt, endedAt, shared, meta, answer } = item.take;
       const fields = { name, world, origin, task_id: taskId, started_at: startedAt, ended_at: endedAt, shared, meta };
@@ -78,7 +85,7 @@ export function writeRecords(items: Iterable<Item>, sink: RecordSink): void {
         write([...head, earlier, start], note, envelope);
       } else write([...head, 0, 0], note, bytes);
     }
-  }
+  };
 }
 
 /** Reads to the end of the entry. `built` holds the items given so far, where shared payloads are found. */

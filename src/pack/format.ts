@@ -3,7 +3,7 @@
  * manifest, its signature, the entries' bytes in compressed blocks, an empty one, and the SHA-256 of all before it.
  */
 import { createHash } from "node:crypto";
-import { Packr } from "msgpackr";
+import { Packr } from "msgpackr/index-no-eval";
 import { RepriseError } from "../reprise-error.ts";
 
 /** "reprise-pack" as a MessagePack string. */

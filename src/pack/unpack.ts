@@ -1,6 +1,7 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { STARTER_FOLDER } from "./open-source.ts";
 import { packBytes, shownLocation } from "./pack-bytes.ts";
 import { type Expected, type PackFacts, readPack } from "./read-pack.ts";
 import { type Output, stageOutput, writeError } from "./staged-output.ts";
@@ -9,6 +10,13 @@ import { markUntrusted } from "./trust.ts";
 /** Verifies a pack from a file or an https URL, and only then gives its folder the name `out`. */
 export function unpack(location: string, output: Output, expected: Expected = {}): Promise<PackFacts> {
   return stageOutput(output, "folder", [location], (staged) => unpackInto(location, staged, expected));
+}
+
+/** The shipped suite is as trusted as Reprise itself, so its copy has no mark. */
+export function copyStarter(output: Output): Promise<void> {
+  return stageOutput(output, "folder", [STARTER_FOLDER], (staged) =>
+    cpSync(STARTER_FOLDER, staged, { recursive: true }),
+  );
 }
 
 /** Unpacks into a folder that lasts until `close`, or until this process ends. */

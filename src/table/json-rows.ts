@@ -1,44 +1,47 @@
 import { parseEntries } from "../document/document.ts";
 import { messageOf } from "../reprise-error.ts";
-import { isObject, type Json, parseJson, tryParseJson } from "../wire/json.ts";
+import { isObject, type Json, parseJson } from "../wire/json.ts";
 import { MAX_DEPTH } from "../wire/limits.ts";
 import { scanContainer, skipSpace } from "../wire/scan.ts";
-import type { Table } from "./table.ts";
+import type { Table, TableProblem, TableRow } from "./table.ts";
 
 /** The objects of JSON Lines, or of one JSON document. In JSON Lines, a bad line costs only itself. */
 export function jsonRows(file: string, text: string): Table {
-  const table: Table = { rows: [], problems: [] };
-  const accept = (line: number, value: Json): void => {
-    if (isObject(value)) table.rows.push({ line, cells: value });
-    else table.problems.push({ line, message: "it is not a JSON object." });
-  };
   const lines = text.split("\n");
-  const isDocument = /^\s*\[/.test(text) || !lines.some((line) => line[0] === "{" && tryParseJson(line) !== undefined);
-  if (isDocument) {
-    for (const entry of parseEntries(file, text)) accept(entry.lineOf([]), entry.value);
-    return table;
-  }
-  for (const [index, line] of lines.entries()) {
-    if (/^\s*(?:$|#|\/\/)/.test(line)) continue;
-    try {
-      accept(index + 1, parseJsonLine(line));
-    } catch (error) {
-      table.problems.push({ line: index + 1, message: messageOf(error) });
-    }
-  }
-  return table;
+  // A document that spans lines opens a bracket on its first and does not close it there.
+  const first = lines.find((line) => !isBlank(line))?.trim() ?? "";
+  const isDocument = /^\[|^\{(?:.*[[{,])?$/s.test(first) && (first[0] === "[" || !/^\{.*\}\s*$/m.test(text));
+  const all = isDocument
+    ? parseEntries(file, text).map((entry) => rowOf(entry.lineOf([]), entry.value))
+    : lines.flatMap((line, index) => jsonRow(index + 1, line) ?? []);
+  return { rows: all.filter((row) => "cells" in row), problems: all.filter((row) => "message" in row) };
 }
 
-/** Throws a sentence that quotes nothing of the line, which may hold a secret. */
-export function parseJsonLine(line: string): Json {
-  const bytes = Buffer.from(line);
+/** Undefined for a blank line or a comment. */
+export function jsonRow(line: number, text: string): TableRow | TableProblem | undefined {
+  if (isBlank(text)) return undefined;
+  const { value, problem } = readJson(text);
+  return value === undefined ? { line, message: `it is ${problem}.` } : rowOf(line, value);
+}
+
+/** The problem quotes nothing of the text, which may hold a secret. */
+export function readJson(text: string): { value?: Json; problem?: string } {
+  const bytes = Buffer.from(text);
   if ((scanContainer(bytes, skipSpace(bytes, 0))?.depth ?? 0) > MAX_DEPTH) {
-    throw new Error(`it is nested more than ${MAX_DEPTH} levels deep.`);
+    return { problem: `nested more than ${MAX_DEPTH} levels deep` };
   }
   try {
-    return parseJson(line);
+    return { value: parseJson(text) };
   } catch (error) {
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    throw new Error(`it is not valid JSON${position ? ` (at column ${Number(position) + 1})` : ""}.`);
+    return { problem: `not valid JSON${position ? ` (at character ${Number(position) + 1})` : ""}` };
   }
+}
+
+function isBlank(line: string): boolean {
+  return /^\s*(?:$|#|\/\/)/.test(line);
+}
+
+function rowOf(line: number, value: Json): TableRow | TableProblem {
+  return isObject(value) ? { line, cells: value } : { line, message: "it is not a JSON object." };
 }

@@ -17,10 +17,15 @@ export async function readTable(path: string, columns: Columns): Promise<Table> 
   if (magic === "PK\x03\x04" || magic === "\xd0\xcf\x11\xe0" || magic.startsWith("\x1f\x8b")) {
     throw new RepriseError("bad-table", `${path} is a workbook or an archive. Save or extract it as CSV first.`);
   }
-  const text = decodeText(path, encodingOf(bytes) === "utf-8" && !isUtf8(bytes) ? fromWindows(bytes) : bytes);
+  const text = readSavedText(path, bytes);
   if (text.trim() === "") throw new RepriseError("bad-table", `${path} is empty.`);
   const isJson = /^\s*(?:\{|\[\s*[{\]])/.test(text) || /\.(?:jsonl?|ndjson)$/i.test(path);
   return isJson ? withColumns(jsonRows(path, text), columns) : csvTable(path, text, columns);
+}
+
+/** A file's text, in whichever encoding an editor or a spreadsheet saved it, with `\n` for every line end. */
+export function readSavedText(path: string, bytes: Buffer = readBytes(path)): string {
+  return decodeText(path, encodingOf(bytes) === "utf-8" && !isUtf8(bytes) ? fromWindows(bytes) : bytes);
 }
 
 /** Excel's plain "CSV" is Windows-1252. Some versions of Node decode that as Latin-1, which lacks this range. */

@@ -1,0 +1,119 @@
+import { createPublicKey, type KeyObject } from "node:crypto";
+import { createReadStream, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { readContents } from "../cassette/contents.ts";
+import { refuseHalfRedacted } from "../redact/commit.ts";
+import { SecretScan } from "../redact/secret-scan.ts";
+import { EXIT, RepriseError } from "../reprise-error.ts";
+import { hashFile } from "../suite/world-files.ts";
+import { recordWriter } from "./cassette-records.ts";
+import { heldOutFiles, PROMPTS_FILE, promptsOf, unmarked } from "./held-out.ts";
+import { CASSETTE_ENTRY, checkEntries, hashOfEntries, type Manifest, type PackEntry } from "./manifest.ts";
+import type { Source } from "./open-source.ts";
+import { PackWriter } from "./pack-writer.ts";
+import type { PackFacts } from "./read-pack.ts";
+import { fingerprintOf } from "./signature.ts";
+import { type Output, stageOutput } from "./staged-output.ts";
+import { nameIn, type SuiteFile, type SuiteFiles, suiteFiles } from "./suite-files.ts";
+import { Tally } from "./tally.ts";
+
+export interface PackOptions extends Output {
+  key?: KeyObject;
+  withoutTasks?: boolean;
+  /** Files of the suite that are not scanned for secrets. */
+  allow?: readonly string[];
+  /** For a bare cassette. */
+  config?: string;
+}
+
+type Packed = SuiteFile & Pick<PackEntry, "type">;
+
+export async function pack(source: Source, options: PackOptions): Promise<PackFacts & { leftOut: string[] }> {
+  refuseHalfRedacted(source);
+  const suite = await suiteFiles(source, options.config);
+  const files = filesToPack(source, suite, options);
+  const allowed = new Set(options.allow?.map((written) => nameIn(suite.dir, written)));
+  const scan = new SecretScan(suite.config);
+  const tally = new Tally(Object.keys(suite.config.servers));
+
+  const inputs = [source.cassette, suite.config.path];
+  return stageOutput(options, "file", inputs, async (staged) => {
+    const writer = new PackWriter(staged);
+    try {
+      const entries: PackEntry[] = [];
+      const stored = new Set<string>();
+      for (const file of files) {
+        const { name, path, type } = file;
+        const scanned = allowed.has(name) ? undefined : scan;
+        if (type === "cassette") {
+          const write = recordWriter(writer);
+          const items = readContents(path);
+          for (const item of options.withoutTasks ? unmarked(items) : items) {
+            await scanned?.item(source.kind === "suite" ? name : path, item);
+            if (name === CASSETTE_ENTRY) tally.add(item);
+            write(item);
+          }
+        } else await scanned?.file(file);
+        const isFile = type === "file" || type === "program";
+        entries.push({ name, type, ...(isFile ? await storeOnce(path, writer, stored) : writer.endEntry()) });
+      }
+      if (options.withoutTasks && suite.tasks.length > 0) {
+        const prompts = promptsOf(suite);
+        await scan.text(PROMPTS_FILE, prompts.toString());
+        writer.write(prompts);
+        entries.push({ name: PROMPTS_FILE, type: "file", ...writer.endEntry() });
+      }
+      await scan.refuseHits(source.path);
+      checkEntries(entries);
+      const manifest = manifestOf(source, suite, options, tally, entries);
+      const fileSha256 = await writer.finish(manifest, options.key);
+      const signer = options.key ? fingerprintOf(createPublicKey(options.key)) : null;
+      return { manifest, fileSha256, signer, leftOut: suite.leftOut };
+    } finally {
+      writer.close();
+    }
+  });
+}
+
+function filesToPack({ kind }: Source, suite: SuiteFiles, { withoutTasks, out }: PackOptions): Packed[] {
+  const files = (withoutTasks ? heldOutFiles(suite) : suite.files).flatMap((file): Packed[] => {
+    const { name, path, type, inWorld } = file;
+    if (type === "special") {
+      throw new RepriseError("pack-link", `${path} is a link or a device, which a pack cannot hold. Copy it in.`);
+    }
+    if (kind === "cassette") return [{ ...file, type, name: CASSETTE_ENTRY }];
+    const isLog = type === "cassette" && name !== CASSETTE_ENTRY && !inWorld;
+    if (isLog) suite.leftOut.push(name);
+    return isLog || resolve(path) === resolve(out) ? [] : [{ ...file, type }];
+  });
+  checkEntries(files.map((file) => ({ ...file, size: /file|program/.test(file.type) ? statSync(file.path).size : 0 })));
+  return files;
+}
+
+async function storeOnce(
+  path: string,
+  writer: PackWriter,
+  stored: Set<string>,
+): Promise<Omit<PackEntry, "name" | "type">> {
+  const sha256 = hashFile(path);
+  if (stored.has(sha256)) return { size: statSync(path).size, sha256 };
+  stored.add(sha256);
+  for await (const chunk of createReadStream(path)) writer.write(chunk);
+  const entry = writer.endEntry();
+  if (entry.sha256 === sha256) return entry;
+  throw new RepriseError("file-changed", `${path} changed while it was being packed. Try again.`, EXIT.setup);
+}
+
+function manifestOf(
+  { kind }: Source,
+  { config, tasks }: SuiteFiles,
+  { withoutTasks }: PackOptions,
+  { servers, recorded, takes, exchanges }: Tally,
+  entries: PackEntry[],
+): Manifest {
+  const [name = null, version = null, license = null] = [config.name, config.version, config.license].map((label) =>
+    label?.slice(0, 1024),
+  );
+  const counts = { tasks: withoutTasks ? 0 : tasks.length, takes, exchanges };
+  return { kind, name, version, license, servers, recorded, counts, entries, sha256: hashOfEntries(entries) };
+}

@@ -1,0 +1,172 @@
+import { chmodSync, existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { basename, join, posix } from "node:path";
+import { CassetteReader } from "../cassette/cassette-reader.ts";
+import { CassetteWriter } from "../cassette/cassette-writer.ts";
+import { type Item, Restorer, readContents } from "../cassette/contents.ts";
+import type { Rewrite } from "../cassette/encodings.ts";
+import type { Source } from "../pack/open-source.ts";
+import { writeError } from "../pack/staged-output.ts";
+import { type SuiteFile, type SuiteFiles, suiteFiles } from "../pack/suite-files.ts";
+import { EXIT, RepriseError } from "../reprise-error.ts";
+import { uncleanable } from "./binary-file.ts";
+import { beginRedaction, commitRedaction, endRedaction, type Plan } from "./commit.ts";
+import { rewriteItem } from "./rewrite-item.ts";
+import { SecretScan } from "./secret-scan.ts";
+import { StandIns } from "./stand-ins.ts";
+import { brokenTasks } from "./still-passing.ts";
+import { readTextFile, rewriteFileText } from "./text-file.ts";
+
+export interface RedactOptions {
+  /** Replace personal data too, these names included. */
+  personal?: { names: readonly string[] };
+  /** Go on although a task would no longer pass. */
+  force?: boolean;
+  /** For a bare cassette. */
+  config?: string;
+}
+
+export interface Redaction {
+  /** Placeholders written, without repeats. */
+  secrets: Set<string>;
+  personal: StandIns["counts"] | undefined;
+  /** Files other than cassettes, which are always written afresh. */
+  changed: string[];
+  /** Binary files that hold what should go. */
+  uncleaned: string[];
+  /** Tasks whose reference take passed before and does not now. */
+  broken: string[];
+  leftOut: string[];
+}
+
+export async function redact(given: Source, options: RedactOptions = {}): Promise<Redaction> {
+  if (!given.writable) {
+    throw new RepriseError(
+      "read-only",
+      'A pack or the shipped suite cannot be changed. Make a copy with "reprise unpack".',
+    );
+  }
+  if (given.kind === "cassette") CassetteReader.open(given.path).close();
+  const source = given.kind === "cassette" ? { ...given, path: realpathSync(given.path) } : given;
+  let staging: string | undefined;
+  try {
+    staging = beginRedaction(source);
+    return await stage(await suiteFiles(source, options.config), staging, options);
+  } catch (error) {
+    throw writeError(given.path, error);
+  } finally {
+    if (staging) endRedaction(staging);
+  }
+}
+
+async function stage(suite: SuiteFiles, staging: string, options: RedactOptions): Promise<Redaction> {
+  const cassettes = suite.files.filter(({ type }) => type === "cassette");
+  const stamps = cassettes.map(({ path }) => settle(path));
+  const standIns = options.personal && new StandIns(options.personal.names);
+  const secrets = new Set<string>();
+  const hide = await (await survey(suite, standIns)).finish((placeholder) => secrets.add(placeholder));
+  const rewrite: Rewrite = standIns ? (text) => standIns.replace(hide(text)) : hide;
+
+  const staged = new Map<SuiteFile, string>();
+  const binaries: SuiteFile[] = [];
+  for (const file of suite.files) {
+    const path = join(staging, String(staged.size));
+    if (file.type === "cassette") rewriteCassette(file.path, path, hide, standIns?.replace);
+    else if (file.type === "file" || file.type === "program") {
+      const content = readTextFile(file.path);
+      if (!content) binaries.push(file);
+      const text =
+        content && rewriteFileText(file.name, content.text, file.name === "reprise.yaml" ? inConfig(rewrite) : rewrite);
+      if (!content || text === undefined || text === content.text) continue;
+      writeFileSync(path, content.encode(text), { flush: true });
+    } else continue;
+    chmodSync(path, statSync(file.path).mode & 0o777);
+    staged.set(file, path);
+  }
+
+  const broken = brokenTasks(suite, staged);
+  if (broken.length > 0 && !options.force) {
+    const cause = "A checkpoint that quotes only part of a replaced value no longer matches";
+    const message = `Nothing was changed, since these tasks would no longer pass: ${broken.join(", ")}.\n${cause}. Mend it, or add --force.`;
+    throw new RepriseError("redact-breaks-tasks", message, EXIT.failed);
+  }
+  const plan: Plan = [...staged].map(([{ name }, path]) => [posix.join(basename(staging), basename(path)), name]);
+  const renames = renamesOf(suite, rewrite);
+  const changed = [
+    ...[...staged.keys()].filter(({ type }) => type !== "cassette").map(({ name }) => name),
+    ...renames.map(([name]) => name),
+  ];
+  const redaction = { secrets: new Set(secrets), personal: standIns?.counts, broken, leftOut: suite.leftOut };
+  const uncleaned = await uncleanable(binaries, rewrite);
+  for (const [index, { path }] of cassettes.entries()) if (stampOf(path) !== stamps[index]) throw inUse(path);
+  commitRedaction(staging, [...plan, ...renames]);
+  return { ...redaction, changed: [...new Set(changed.map(rewrite))], uncleaned: uncleaned.map(rewrite) };
+}
+
+/** The first pass: a secret that is recognised in one place is then removed from all. */
+async function survey({ config, files }: SuiteFiles, standIns: StandIns | undefined): Promise<SecretScan> {
+  const scan = new SecretScan(config);
+  for (const file of files) {
+    await scan.file(file);
+    standIns?.learn(file.name);
+    for (const item of file.type === "cassette" ? readContents(file.path) : []) {
+      await scan.item(file.name, item);
+      if (standIns) rewriteItem(item, standIns.learn);
+    }
+    const text = standIns && (file.type === "file" || file.type === "program") && readTextFile(file.path)?.text;
+    if (text) rewriteFileText(file.name, text, standIns.learn);
+  }
+  return scan;
+}
+
+/** Into a new file, so that no free page, index or journal keeps what was replaced. */
+function rewriteCassette(from: string, to: string, hide: Rewrite, standIn: Rewrite | undefined): void {
+  const restorer = new Restorer(to, (problem) => new RepriseError("cassette-damaged", `${from}: ${problem}.`));
+  try {
+    for (const item of readContents(from)) {
+      const safe: Item = rewriteItem(item, hide);
+      if ("message" in safe && "message" in item && safe.message.bytes !== item.message.bytes) {
+        safe.message.note = { ...safe.message.note, redacted: true };
+      }
+      restorer.add(standIn ? rewriteItem(safe, standIn) : safe);
+    }
+    restorer.commit();
+  } finally {
+    restorer.close();
+  }
+}
+
+/** A config asks the environment for what it used to spell out, so that it can still go live. */
+function inConfig(rewrite: Rewrite): Rewrite {
+  const variable = (name: string): string => `\${env:${name.replace(/\W/g, "_").toUpperCase()}}`;
+  return (text) => rewrite(text).replace(/\$\{secret:([^}]+)\}/g, (_, name: string) => variable(name));
+}
+
+/** What a folder holds comes before the folder, so that each name is still right when its turn comes. */
+function renamesOf({ dir, files }: SuiteFiles, rewrite: Rewrite): Plan {
+  return files.toReversed().flatMap(({ name, type }): Plan => {
+    const renamed = posix.join(posix.dirname(name), rewrite(posix.basename(name)));
+    if (renamed === name || type === "cassette" || /^(?:reprise\.yaml|tasks|world|simulators)$/.test(name)) return [];
+    if (!existsSync(join(dir, renamed))) return [[name, renamed]];
+    throw new RepriseError(
+      "output-exists",
+      `Nothing was changed, since a file would be renamed to ${renamed}, which exists.`,
+    );
+  });
+}
+
+/** Folds in the WAL that a killed writer left. One that stays is a live writer's, whose additions would be lost. */
+function settle(path: string): string {
+  if (existsSync(`${path}-wal`) || existsSync(`${path}-journal`)) CassetteWriter.open(path).close();
+  if (existsSync(`${path}-wal`)) throw inUse(path);
+  return stampOf(path);
+}
+
+function stampOf(path: string): string {
+  const { size, mtimeMs } = statSync(path);
+  return `${size} ${mtimeMs} ${existsSync(`${path}-wal`)}`;
+}
+
+function inUse(path: string): RepriseError {
+  const message = `Nothing was changed, since another process is writing ${path}. Stop it and try again.`;
+  return new RepriseError("cassette-locked", message, EXIT.setup);
+}

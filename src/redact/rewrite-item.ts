@@ -1,0 +1,34 @@
+import { isUtf8 } from "node:buffer";
+import type { Item } from "../cassette/contents.ts";
+import { inLiteral, type Rewrite, rewriteLiterals } from "../cassette/encodings.ts";
+import { parseJson, stringifyJson } from "../wire/json.ts";
+
+/** How a sandboxed recording writes text that itself said `${workdir}`. It must stay written so. */
+const ESCAPED_WORKDIR = "\\u0024{workdir}";
+
+/** Rewrites the strings of JSON text, keys included, and leaves every other character as it is. */
+export function rewriteJson(text: string, rewrite: Rewrite): string {
+  return rewriteLiterals(text, (literal) => {
+    if (!literal.includes(ESCAPED_WORKDIR)) return inLiteral(literal, rewrite) ?? rewrite(literal);
+    const parts = literal.slice(1, -1).split(ESCAPED_WORKDIR);
+    return `"${parts.map((part) => inLiteral(`"${part}"`, rewrite)?.slice(1, -1) ?? rewrite(part)).join(ESCAPED_WORKDIR)}"`;
+  });
+}
+
+/** Rewrites all the text of a take or message. Bytes that need no change come back as the same buffer. */
+export function rewriteItem(item: Item, rewrite: Rewrite): Item {
+  const inValue = <Value extends object>(value: Value): Value =>
+    parseJson(rewriteJson(stringifyJson(value), rewrite)) as Value;
+  if ("connection" in item) return { connection: { ...item.connection, server: rewrite(item.connection.server) } };
+  if ("take" in item) {
+    const { name, world, taskId, answer, meta } = item.take;
+    const texts = { taskId: taskId && rewrite(taskId), answer: answer && rewrite(answer), meta: inValue(meta) };
+    return { take: { ...item.take, name: rewrite(name), world: rewrite(world), ...texts } };
+  }
+  const { kind, bytes, note } = item.message;
+  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
+  const text = bytes.toString(encoding);
+  const changed = kind === "noise" ? rewrite(text) : rewriteJson(text, rewrite);
+  const safe = changed === text ? bytes : Buffer.from(changed, encoding);
+  return { message: { ...item.message, bytes: safe, note: note && inValue(note) } };
+}

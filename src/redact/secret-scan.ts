@@ -1,0 +1,158 @@
+import type { Item } from "../cassette/contents.ts";
+import { type Rewrite, rewriteEncoded } from "../cassette/encodings.ts";
+import { type Gate, SECRET_PREFIX } from "../cassette/gate.ts";
+import { findSecrets, type Secret } from "../cassette/secrets.ts";
+import { lineAt } from "../document/text.ts";
+import type { SuiteFile } from "../pack/suite-files.ts";
+import { EXIT, RepriseError } from "../reprise-error.ts";
+import type { Config } from "../suite/config.ts";
+import { gateFor } from "../suite/config-gate.ts";
+import { stringifyJson } from "../wire/json.ts";
+import { readableParts } from "./binary-file.ts";
+import { findKnownKinds } from "./known-kinds.ts";
+import { rewriteItem, rewriteJson } from "./rewrite-item.ts";
+import { readTextFile, rewriteFileText } from "./text-file.ts";
+
+/** Each call of secretlint has a fixed cost, so it is given much text at once. */
+const BATCH_CHARACTERS = 4 * 2 ** 20;
+const MAX_LISTED = 20;
+
+/** Searches a suite for configured values, patterns and known kinds of credential, in every encoding. */
+export class SecretScan {
+  /** The kinds of secret at each place. Neither holds a secret. */
+  readonly hits = new Map<string, Set<string>>();
+  readonly #config: Config;
+  readonly #gate: Gate;
+  readonly #found = new Map<string, Secret>();
+  readonly #takes = new Map<number, string>();
+  /** Numbered placeholders that the suite already has, which stand for other secrets than new ones will. */
+  readonly #numbered = new Set<string>();
+  #kinds: string[] = [];
+  #batch: { text: string; placeOf(value: string): string }[] = [];
+  #batched = 0;
+
+  constructor(config: Config) {
+    this.#config = config;
+    this.#gate = this.#newGate([], (placeholder) => {
+      this.#kinds.push(placeholder.slice(SECRET_PREFIX.length, -1).replace(/#\d+$/, ""));
+    });
+  }
+
+  /** Give a cassette's items in order. */
+  item(cassette: string, item: Item): Promise<void> | undefined {
+    if ("take" in item) this.#takes.set(item.take.id, item.take.name);
+    const placeOf = (): string => {
+      if ("connection" in item) return `${cassette}, a server's name`;
+      const take = "take" in item ? item.take.id : item.message.take;
+      const where = `${cassette}, ${take ? `take "${this.#takes.get(take)}"` : "before any take"}`;
+      if ("take" in item) return `${where}, its final answer or metadata`;
+      return `${where}, message ${item.message.id} (${item.message.kind})`;
+    };
+    rewriteItem(item, (part) => this.#watched(part));
+    const text = "message" in item ? `${item.message.bytes}\n${stringifyJson(item.message.note)}` : stringifyJson(item);
+    return this.#note(text, placeOf(), placeOf);
+  }
+
+  async file({ name, path, type }: SuiteFile): Promise<void> {
+    await this.#note(this.#watched(name), `the name of ${name}`);
+    if (type !== "file" && type !== "program") return;
+    const file = readTextFile(path);
+    if (file) return this.text(name, file.text);
+    for await (const text of readableParts(path)) await this.#note(this.#watched(text), name);
+  }
+
+  text(name: string, text: string): Promise<void> | undefined {
+    const safe = rewriteFileText(name, text, (part) => this.#gate.passText(part));
+    let first = 0;
+    if (safe !== text) while (safe[first] === text[first]) first++;
+    const at = (offset: number): string => (offset < 0 ? name : `${name}:${lineAt(text, offset)}`);
+    return this.#note(text, at(first), (value) => at(text.indexOf(value)));
+  }
+
+  json(place: string, text: string): Promise<void> | undefined {
+    rewriteJson(text, (part) => this.#watched(part));
+    return this.#note(text, place);
+  }
+
+  /** Ends the scan, and gives the rewrite that removes all that it found. */
+  async finish(onHidden?: (placeholder: string) => void): Promise<Rewrite> {
+    await this.#flush();
+    const gate = this.#newGate([...this.#found.values()], onHidden);
+    gate.passText([...this.#numbered].join(" "));
+    return (text) => gate.passText(text);
+  }
+
+  /** The hits as lines. A place is redacted too, since a file or a take may be named after a secret. */
+  async describeHits(): Promise<string> {
+    const hide = await this.finish();
+    const lines = [...this.hits].slice(0, MAX_LISTED).map(([place, kinds]) => `  ${place}: ${[...kinds].join(", ")}`);
+    if (this.hits.size > MAX_LISTED) lines.push(`  and ${this.hits.size - MAX_LISTED} more places`);
+    return lines.map(hide).join("\n");
+  }
+
+  async refuseHits(suite: string): Promise<void> {
+    const hits = await this.describeHits();
+    if (!hits) return;
+    const next = `Remove them with "reprise redact ${suite}". If a file's secrets are fake, pack takes it with --allow.`;
+    throw new RepriseError(
+      "secret-found",
+      `Nothing was written, since ${suite} holds secrets:\n${hits}\n${next}`,
+      EXIT.failed,
+    );
+  }
+
+  #newGate(found: Secret[], onHidden?: (placeholder: string) => void): Gate {
+    return gateFor(this.#config).with({
+      secrets: [...secretArguments(this.#config), ...found],
+      decode: true,
+      onHidden,
+    });
+  }
+
+  #watched(text: string): string {
+    this.#gate.passText(text);
+    return text;
+  }
+
+  /** Files what the gate just found under `place`, and queues the text for secretlint. */
+  #note(text: string, place: string, placeOf: (value: string) => string = () => place): Promise<void> | undefined {
+    for (const kind of this.#kinds.splice(0)) this.#hit(place, kind);
+    rewriteEncoded(text, (view) => {
+      for (const found of view.match(/\$\{secret:[a-z-]+#\d+\}/g) ?? []) this.#numbered.add(found);
+      this.#batch.push({ text: view, placeOf });
+      this.#batched += view.length + 16;
+      return view;
+    });
+    return this.#batched > BATCH_CHARACTERS ? this.#flush() : undefined;
+  }
+
+  async #flush(): Promise<void> {
+    const batch = this.#batch.splice(0);
+    this.#batched = 0;
+    if (batch.length === 0) return;
+    const found = await findKnownKinds(batch.map(({ text }) => text).join("\n"));
+    let [index, end] = [-1, 0];
+    for (const { name, value, offset } of found.sort((a, b) => a.offset - b.offset)) {
+      while (offset >= end) end += (batch[++index]?.text.length ?? 0) + 1;
+      // What the gate knows has been reported, and keeps the placeholder that recording would have given it.
+      if (this.#gate.passText(value) !== value) continue;
+      if (!this.#found.has(value)) this.#found.set(value, { name, value });
+      this.#hit(batch[index]?.placeOf(value) ?? "", name);
+    }
+    this.#kinds = [];
+  }
+
+  #hit(place: string, kind: string): void {
+    this.hits.set(place, (this.hits.get(place) ?? new Set<string>()).add(kind));
+  }
+}
+
+/** Values written after a flag such as `--api-key` in a server's command. */
+function secretArguments({ servers }: Config): Secret[] {
+  return Object.values(servers).flatMap(({ args = [] }) =>
+    args.flatMap((word, index) => {
+      const [, name, value = args[index + 1] ?? ""] = /^--?([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
+      return name && !/^-|\$\{/.test(value) ? findSecrets({ env: { [name]: value } }).secrets : [];
+    }),
+  );
+}

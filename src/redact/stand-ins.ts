@@ -1,0 +1,137 @@
+import { type Rewrite, rewriteEncoded } from "../cassette/encodings.ts";
+import { escapeRegExp } from "../cassette/gate.ts";
+
+const WORD = /[\p{L}\p{M}\p{N}]+/gu;
+/** A task's regular expression writes the same address with `\.` and `\+`. */
+const EMAIL =
+  /(?<![\p{L}\p{N}_.+-])((?:[\p{L}\p{N}_.+'-]|\\[.+-]){0,64})@((?:[a-z\d-]{1,63}\\?\.){1,8}[a-z]{2,24})\b/giu;
+/** `git@host` is a login, and `logo@2x.png` a file. */
+const NOT_AN_ADDRESS =
+  /^git@|\.(?:png|jpe?g|gif|svg|webp|js|css|json)$|^person\d+@domain\d+\.example$|^@domain\d+\.example$/i;
+/** Digits with what may stand between those of a phone number. Whether it is one is decided afterwards. */
+const DIGITS = /(?<![\w.+/-])(?:\\?\+)?(?:\\?\()?\d(?:(?:\\?[ ().-]){0,3}\d){6,14}(?![\w@]|[.:/-]\d)/g;
+/** With a country code, in the North American layouts, or with a leading 0 and spaces. A date or an id is none. */
+const PHONE =
+  /^(?:\+[1-9](?![\d]*\.\d+$).{7,}|(?:1[ .-]?)?(?:\(\d{3}\) ?\d{3}[ .-]?|\d{3}([.-])\d{3}\1)\d{4}|\(?0[1-9]\d{1,3}\)? \d{3,4} ?\d{3,4}|0[1-9](?: \d\d){4})$/;
+const SYLLABLES = ["ba", "de", "fi", "go", "hu", "ka", "le", "mi", "no", "pu", "ra", "se", "ti", "vo", "za", "lu"];
+/** A lower-case word shorter than this is more often a word than a name: will, mark, max. */
+const DISTINCT_LENGTH = 5;
+
+/** Gives each original the next free stand-in. They follow the order of appearance, so none can be traced back. */
+class Series {
+  readonly given = new Map<string, string>();
+  /** What the suite already says, such as the stand-ins of an earlier run. */
+  readonly taken = new Set<string>();
+  readonly #nth: (index: number) => string;
+  #next = 1;
+
+  constructor(nth: (index: number) => string) {
+    this.#nth = nth;
+  }
+
+  for(original: string): string {
+    let standIn = this.given.get(original);
+    while (standIn === undefined || (!this.given.has(original) && this.taken.has(standIn))) {
+      standIn = this.#nth(this.#next++);
+    }
+    this.given.set(original, standIn);
+    return standIn;
+  }
+}
+
+/** Replaces e-mail addresses, phone numbers and listed names, each by one stand-in everywhere. */
+export class StandIns {
+  readonly #people = new Series((index) => `person${index}`);
+  readonly #domains = new Series((index) => `domain${index}.example`);
+  /** No exchange is numbered 000. */
+  readonly #phones = new Series((index) => String(index).padStart(7, "0"));
+  readonly #words = new Series(madeUpWord);
+  /** Each word of a listed name, and whether it is replaced in lower case too. */
+  readonly #listed = new Map<string, boolean>();
+  readonly #names: RegExp | undefined;
+  readonly #seenPhones = new Set<string>();
+  readonly #seenDomains = new Set<string>();
+
+  constructor(names: readonly string[]) {
+    const patterns = new Set<string>();
+    for (const name of names) {
+      const words = name.normalize().toLowerCase().match(WORD) ?? [];
+      if (words.length > 1) patterns.add(words.map(escapeRegExp).join("[^\\p{L}\\p{N}]{0,3}"));
+      for (const word of words.filter((one) => words.length === 1 || one.length > 1)) {
+        this.#listed.set(word, this.#listed.get(word) || words.length === 1 || word.length >= DISTINCT_LENGTH);
+        patterns.add(escapeRegExp(word));
+      }
+    }
+    // Scripts without spaces have no word boundary. In a regular expression, `\b` may stand before a name.
+    const letter = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}]`;
+    const any = [...patterns].sort((a, b) => b.length - a.length).join("|");
+    const bounded = String.raw`(?:(?<!${letter})|(?<=\\[bnt])|(?!${letter}))(?:${any})(?:(?!${letter})|(?<!${letter}))`;
+    this.#names = any ? new RegExp(bounded, "giu") : undefined;
+  }
+
+  get counts(): { addresses: number; phones: number; names: number } {
+    return { addresses: this.#people.given.size, phones: this.#phones.given.size, names: this.#words.given.size };
+  }
+
+  /** Show it every text first. A number that is a phone's in one place is then replaced in any layout. */
+  readonly learn: Rewrite = (text) =>
+    rewriteEncoded(text, (view) => {
+      for (const [found, local, domain = ""] of view.includes("@") ? view.matchAll(EMAIL) : []) {
+        this.#people.taken.add(plainly(local ?? ""));
+        this.#domains.taken.add(plainly(domain));
+        if (local && !NOT_AN_ADDRESS.test(plainly(found))) this.#seenDomains.add(plainly(domain));
+      }
+      for (const [found] of view.matchAll(DIGITS)) {
+        const digits = found.replace(/\D/g, "");
+        this.#phones.taken.add(digits.slice(-7));
+        if (PHONE.test(plainly(found))) this.#seenPhones.add(digits.slice(-9));
+      }
+      for (const [word] of view.matchAll(/x(?:[a-z][aeiou]){2,}n/gi)) this.#words.taken.add(word.toLowerCase());
+      return view;
+    });
+
+  readonly replace: Rewrite = (text) =>
+    rewriteEncoded(text, (view) => {
+      const mailed = view.includes("@") ? view.replace(EMAIL, (...parts) => this.#address(...parts)) : view;
+      const dialled = mailed.replace(DIGITS, (found) => this.#phone(found));
+      return this.#names ? dialled.replace(this.#names, (found) => this.#name(found)) : dialled;
+    });
+
+  /** A checkpoint may ask for just `@domain`. */
+  #address(found: string, ...[written = "", domain = ""]: string[]): string {
+    if (NOT_AN_ADDRESS.test(plainly(found)) || !this.#seenDomains.has(plainly(domain))) return found;
+    const quotes = /^'*/.exec(written)?.[0] ?? "";
+    const local = plainly(written.slice(quotes.length));
+    const host = this.#domains.for(plainly(domain));
+    return `${quotes}${local && this.#people.for(local)}@${domain.includes("\\") ? host.replace(".", "\\.") : host}`;
+  }
+
+  /** The last seven digits change. The layout stays, and with it the country and area. */
+  #phone(found: string): string {
+    const digits = found.replace(/\D/g, "");
+    if (!this.#seenPhones.has(digits.slice(-9)) || digits.slice(-7).startsWith("000")) return found;
+    const standIn = digits.slice(0, -7) + this.#phones.for(digits.slice(-7));
+    let index = 0;
+    return found.replace(/\d/g, () => standIn.charAt(index++));
+  }
+
+  /** Word by word, so that "Ada", "Lovelace, Ada" and "ada_lovelace" still name one person. */
+  #name(found: string): string {
+    if (this.#listed.get(found) === false && found !== found.toUpperCase()) return found;
+    return found.replace(WORD, (word) => {
+      const standIn = this.#words.for(word.toLowerCase());
+      if (word === word.toLowerCase()) return standIn;
+      return word === word.toUpperCase() ? standIn.toUpperCase() : standIn.charAt(0).toUpperCase() + standIn.slice(1);
+    });
+  }
+}
+
+function plainly(text: string): string {
+  return text.replaceAll("\\", "").toLowerCase();
+}
+
+/** Letters only, so that no check for a number finds one in it. */
+function madeUpWord(index: number): string {
+  const digits = [...(index * 37).toString(16).padStart(2, "0")];
+  return `x${digits.map((digit) => SYLLABLES[Number.parseInt(digit, 16)]).join("")}n`;
+}
