@@ -55,7 +55,7 @@ export class Exploration {
     const { seeds, named, depth } = this.#reach;
     for (const { ask } of seeds) this.#add(ask, { depth: 0, tool: this.#toolOf(ask) });
     for (const tool of this.#offer.tools)
-      if (tool.required.length === 0) this.#add(toolAsk(tool, {}), { depth: 0, tool });
+      if (tool.required.length === 0) this.#add(toolAsk(tool, tool.usual), { depth: 0, tool });
     for (const call of [...named, ...seeds]) {
       const leads = leadsInArguments(call);
       for (const lead of leads) this.#follow(lead, leads[0], 0, named.includes(call));

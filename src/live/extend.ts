@@ -20,6 +20,8 @@ export interface ExtenderOptions {
   cassette: CassetteWriter;
   library: Library;
   config: Config;
+  /** As the players have it. */
+  strict?: boolean;
 }
 
 /** One live take's way to the live servers. */
@@ -35,6 +37,7 @@ interface Lane {
   trip: Trip;
   /** Settles when the calls so far are answered. Servers that share a history are asked in turn. */
   idle: Promise<unknown>;
+  strict: boolean | undefined;
 }
 
 /** `extend` mode: what replay cannot answer faithfully is asked live, where that is safe, and added to the cassette. */
@@ -48,7 +51,7 @@ export class Extender {
 
   /** Starts nothing until the first call that needs it. `sandbox` is the task's own. */
   forTake({ from, sandbox }: { from?: Take; sandbox?: SandboxSpec } = {}): Extension {
-    const { library, config } = this.#options;
+    const { library, config, strict } = this.#options;
     const lanes = new Map<History, Lane>();
     let closed = false;
 
@@ -56,7 +59,7 @@ export class Extender {
       const setting = { rules: library.rules, plan: planSandbox(config, sandbox), pace: this.#pace };
       const options = { ...this.#options, ...setting, origin: "extend" as const, capabilitiesFor: () => capabilities };
       const site = new Site(options, server, from ?? history.world.from);
-      return { site, trip: new Trip(site), idle: Promise.resolve() };
+      return { site, trip: new Trip(site), idle: Promise.resolve(), strict };
     };
 
     return {
@@ -83,7 +86,7 @@ export class Extender {
 }
 
 async function askLive(
-  { site, trip }: Lane,
+  { site, trip, strict }: Lane,
   history: History,
   asked: Call,
   choice: Choice,
@@ -94,7 +97,7 @@ async function askLive(
   await site.learnTools();
   catchUp();
   const call = history.world.call(asked.ask);
-  if (isHandshake(method)) return choose(history, call, client);
+  if (isHandshake(method)) return choose(history, call, client, { strict });
   const answer = await trip.ask(history.writes, call);
   if ("objection" in answer) {
     const detail = `${choice.note.detail ?? ""} It was not asked live: ${answer.objection}.`.trim();
@@ -105,7 +108,7 @@ async function askLive(
   const recording = answer.exchange === undefined ? undefined : history.world.recording(answer.exchange);
   if (!recording || answer.wantedInput) return undefined;
   // Such a server shows the recorded take's writes, whether or not this take has made them.
-  if (!site.reset && !hasMade(history, site)) return choose(history, call, client);
+  if (!site.reset && !hasMade(history, site)) return choose(history, call, client, { strict });
   return { served: "live", recording, note: { source: recording.id, ...(recording.wrote && { wrote: true }) } };
 }
 

@@ -14,9 +14,10 @@ const LISTING_WORDS = /^(?:list|ls|dir|directory|directories|folder|tree|search|
 const MARKED_ENTRY = /^\[(?:FILE|DIR)\] (.+?)(?:\s+[\d.]+ [KMGT]?B)?\s*$/;
 const LABELLED_VALUE = /\b(\w*(?:id|key|name|number|slug))\s*[:=]\s*"?([\w./@-]+)/gi;
 
-/** `entityNames` and `entity_name` are one kind, and every name for a path is `path`. */
+/** `entityNames` and `entity_name` are one kind, and so are all the names for a path, and for a commit. */
 export function kindOf(name: string): string {
   const plain = plainName(name);
+  if (/^(?:(?:commit)?(?:hash|sha)|commit|revision|ref|object)$/.test(plain)) return "commit";
   return PATH_NAME.test(plain) && !/(?:resource|profile)s?$/.test(plain)
     ? "path"
     : plain.replace(/ies$/, "y").replace(/(?<!s)s$/, "");

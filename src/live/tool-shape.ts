@@ -1,6 +1,15 @@
 import type { Call } from "../replay/call.ts";
 import { IDENTIFIER_NAME, plainName, QUERIES, SIZE_LIMITS, wordsOf } from "../replay/vocabulary.ts";
-import { asArray, asObject, asString, canonicalJson, isNumber, type Json, type JsonObject } from "../wire/json.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  canonicalJson,
+  isNumber,
+  type Json,
+  type JsonObject,
+  jsonEquals,
+} from "../wire/json.ts";
 import { kindOf, type Lead } from "./leads.ts";
 
 const LIMITS = [1, 5, 10];
@@ -17,6 +26,8 @@ export class ToolShape {
   readonly properties: ReadonlyMap<string, JsonObject>;
   readonly required: readonly string[];
   readonly examples: readonly JsonObject[];
+  /** Optional arguments that every recorded call to this server gave alike, such as the repository to work in. */
+  readonly usual: JsonObject;
 
   constructor(server: string, definition: JsonObject, known: readonly Call[]) {
     const schema = asObject(definition.inputSchema);
@@ -27,34 +38,30 @@ export class ToolShape {
       Object.entries(asObject(schema.properties)).map(([name, property]) => [name, plainSchema(property)]),
     );
     this.required = asArray(schema.required).flatMap((name) => asString(name) ?? []);
-    this.examples = known
-      .filter(({ ask }) => ask.server === server && ask.tool === this.name)
-      .map((call) => call.arguments);
+    const ofServer = known.filter(({ ask }) => ask.server === server && ask.tool);
+    this.examples = ofServer.filter(({ ask }) => ask.tool === this.name).map((call) => call.arguments);
+    const usual = Object.entries(ofServer[0]?.arguments ?? {}).filter(([name, value]) => {
+      const isOption = this.properties.has(name) && !this.required.includes(name);
+      return isOption && ofServer.every((call) => jsonEquals(call.arguments[name], value));
+    });
+    this.usual = Object.fromEntries(usual);
   }
 
   /** Arguments aimed at a lead, if it has something that this tool takes. `context` is the call that revealed it. */
   aimedAt(lead: Lead, context: Lead, searchable: boolean): JsonObject | undefined {
-    const aims =
-      this.required.length > 0
-        ? this.required
-        : [...this.properties.keys()].filter((name) => IDENTIFIER_NAME.test(plainName(name)));
-    const own = aims.flatMap((name) => {
+    const optional = [...this.properties.keys()].filter((name) => IDENTIFIER_NAME.test(plainName(name)));
+    const given: JsonObject = {};
+    for (const name of this.required.length > 0 ? this.required : optional) {
       const value = this.#valueFor(name, lead, searchable);
-      return value === undefined ? [] : [[name, value] as const];
-    });
-    return own.length > 0 ? this.completed(Object.fromEntries(own), context) : undefined;
+      // Of a repository's `path` and a `filePath` in it, one value can be only one.
+      if (value !== undefined && !Object.values(given).flat().includes([value].flat()[0])) given[name] = value;
+    }
+    if (Object.keys(given).length === 0) return undefined;
+    for (const name of this.required) given[name] ??= this.#valueFor(name, context, false) ?? this.#choices(name)[0];
+    return Object.values(given).includes(undefined) ? undefined : { ...this.usual, ...given };
   }
 
-  /** With every required argument that is missing filled in, if each can be. */
-  completed(given: JsonObject, context: Lead = new Map()): JsonObject | undefined {
-    const filled = this.required.map((name) => [
-      name,
-      given[name] ?? this.#valueFor(name, context, false) ?? this.#choices(name)[0],
-    ]);
-    return filled.some(([, value]) => value === undefined) ? undefined : { ...Object.fromEntries(filled), ...given };
-  }
-
-  /** The same call with one of these arguments changed. Size limits multiply quickly, so they are for targets that a take named. */
+  /** The same call with one of these arguments changed. Size limits multiply quickly, so they are optional. */
   *variants(args: JsonObject, names: readonly string[], withLimits: boolean): Generator<JsonObject> {
     for (const name of names) {
       const property = this.properties.get(name) ?? {};
