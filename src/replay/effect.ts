@@ -1,4 +1,5 @@
 import { asObject, type JsonObject } from "../wire/json.ts";
+import { withDefaults } from "./arguments.ts";
 import { Memo } from "./memo.ts";
 import type { ToolRule } from "./rules.ts";
 import { READ_VERBS, WRITE_VERBS, wordsOf } from "./vocabulary.ts";
@@ -19,7 +20,10 @@ export function classify(
   rule: ToolRule = {},
   args?: JsonObject,
 ): ToolClass {
-  if (typeof rule.effect === "function") return { effect: args && rule.effect(args) ? "read" : "write", by: "config" };
+  if (typeof rule.effect === "function") {
+    const reads = args && rule.effect(asObject(withDefaults(args, asObject(definition?.inputSchema))));
+    return { effect: reads ? "read" : "write", by: "config" };
+  }
   if (rule.effect) return { effect: rule.effect, by: "config" };
   const hint = asObject(definition?.annotations).readOnlyHint;
   if (typeof hint === "boolean") return { effect: hint ? "read" : "write", by: "readOnlyHint" };

@@ -164,6 +164,11 @@ describe("rejected", () => {
   });
 });
 
+test("a condition on the arguments sees the schema's defaults", () => {
+  const definition = { inputSchema: { properties: { mode: { default: "list" } } } };
+  expect(classify("branch", definition, { effect: ({ mode }) => mode === "list" }, {}).effect).toBe("read");
+});
+
 test.each([
   ["getCommit", {}, {}, "read name"],
   ["atlas_search_updates", {}, {}, "read name"],
