@@ -25,12 +25,15 @@ export function answerFacts(sources: Sources, hasEffects: boolean): Fact[] {
         trace.effectOf(call.server, call.tool, call.arguments) === "read" && searchForWhole(text)(trace.asked(call)),
     );
   const stated = principal(asked);
-  const wantsSteps = /\b(?:who|which|list)\b/i.test(prompt);
+  const wantsSteps = /(?:^|[.?!,;:]|\b(?:and|me|know|out))\s*(?:who|which|list)\b/i.test(prompt);
   return preferring(stated, (fact) => !isStep(fact) || (wantsSteps && fact.kind === "name")).slice(0, MAX_FACTS);
 }
 
+/** A small count may be spelt out, and a lone word must not be found in its opposite, as "paid" is in "unpaid". */
 export function answerPredicate(facts: readonly Fact[]): ValuePredicate {
-  const texts = facts.map(({ text }) => text);
-  const word = texts.length === 1 ? NUMBER_WORDS[Number(texts[0])] : undefined;
-  return word ? { regex: `\\b(?:${texts[0]}|${word})\\b` } : { contains_all: texts };
+  const [only] = facts.length === 1 ? facts : [];
+  const spelt = only && NUMBER_WORDS[Number(only.text)];
+  if (spelt) return { regex: `\\b(?:${only.text}|${spelt})\\b` };
+  if (only?.kind === "word" && /^[a-z-]+$/.test(only.text)) return { regex: `\\b${only.text}` };
+  return { contains_all: facts.map(({ text }) => text) };
 }

@@ -40,7 +40,7 @@ export function readingCheckpoint(
   const [reference] = takes;
   if (!reference || changesState(reference.trace, call)) return undefined;
   const subject = argumentsIn(call.arguments).find(({ role }) => role !== "option")?.value ?? "";
-  const checkpoint_id = `read-${slugOf(baseName(String(subject)), 3) || slugOf(call.tool ?? call.server)}`;
+  const checkpoint_id = `read-${slugOf(baseName(String(subject)), 3) || slugOf(call.server)}`;
   const shared = [...values].filter((value) => takes.every((take) => take.teller(value, END)));
   if (shared.length > 0 || either) {
     const predicate = shared.length > 0 ? { contains_all: shared } : { contains_any: either };

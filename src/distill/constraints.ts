@@ -73,7 +73,7 @@ export function onIdentifier(
     const name = baseName(text);
     const folder = text.slice(0, text.lastIndexOf(name));
     const stem = known(name.replace(/\.\w{1,5}$/, ""));
-    const named = known(name) ?? (stem?.from === "prompt" ? stem : undefined);
+    const named = stem?.from === "prompt" && !sources.inPrompt(name) ? stem : known(name);
     if (named) return constraint(named, { equals: value });
     const parent = known(baseName(folder));
     return parent?.from === "prompt" ? constraint(parent, { starts_with: folder }) : undefined;

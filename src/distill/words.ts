@@ -47,5 +47,5 @@ export function kindsAskedFor(prompt: string): string[] | undefined {
 export function slugOf(text: string, words = 5): string {
   const all = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const telling = all.filter((word) => !COMMON.has(word) && word !== "s" && word !== "workdir");
-  return (telling.length > 0 ? telling : all).slice(0, words).join("-").slice(0, 48).replace(/-$/, "");
+  return [...new Set(telling.length > 0 ? telling : all)].slice(0, words).join("-").slice(0, 48).replace(/-$/, "");
 }

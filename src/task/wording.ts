@@ -23,7 +23,9 @@ export type Search = (wording: Wording) => Truth;
 /** Looks for a value by the fair rules. */
 export function searchFor(value: string): (wording: Wording) => boolean {
   const [exact, normal] = [new Phrase(value), new Phrase(normalText(value).trim() || value)];
-  return (wording) => exact.isIn(wording.raw) || normal.isIn(wording.normal);
+  const date = inWords(value);
+  return (wording) =>
+    exact.isIn(wording.raw) || normal.isIn(wording.normal) || date?.test(wording.normal.text) === true;
 }
 
 /** An invalid regex gives null, since it says nothing about the agent. */
@@ -33,4 +35,16 @@ export function searchByRegex(source: string): Search {
   const folded = regexOf(`(?i)${source}`);
   return (wording) =>
     some([true, false], (raw) => (raw ? exact.search(wording.raw.text) : folded.search(wording.normal.text)));
+}
+
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+
+/** `2025-04-02` as "April 2, 2025" or "2nd Apr 2025". Other numeric forms are ambiguous, and do not count. */
+function inWords(value: string): RegExp | undefined {
+  const [, year, number, digits] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value) ?? [];
+  const name = MONTHS[Number(number) - 1];
+  if (!name) return undefined;
+  const month = `(?:${name}|${name.slice(0, 3)}t?\\.?)`;
+  const day = `0?${Number(digits)}(?:st|nd|rd|th)?`;
+  return new RegExp(`\\b(?:${month} ${day}|${day} (?:of )?${month}),? ${year}\\b`);
 }

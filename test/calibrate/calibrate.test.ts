@@ -1,0 +1,82 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { agreementOf } from "../../src/calibrate/agreement.ts";
+import { calibrate } from "../../src/calibrate/calibrate.ts";
+import { appendLabel, readLabels } from "../../src/calibrate/labels.ts";
+import { scoredIn } from "../../src/calibrate/scored.ts";
+import { madeUpRun } from "../support/made-up-run.ts";
+import { scratch } from "../support/paths.ts";
+
+const matrix = (a, b, c, d) => ({
+  pass: { pass: a, fail: b, inconclusive: 0 },
+  fail: { pass: c, fail: d, inconclusive: 0 },
+});
+
+function saved(name, text) {
+  const path = join(scratch(), name);
+  writeFileSync(path, text);
+  return path;
+}
+
+it("works out kappa and AC1, which part where nearly all pass", () => {
+  const even = agreementOf(matrix(20, 5, 10, 15));
+  expect([even.agreement, even.kappa, even.ac1]).toEqual([0.7, expect.closeTo(0.4), expect.closeTo(0.205 / 0.505, 6)]);
+  const skewed = agreementOf(matrix(118, 5, 2, 0));
+  expect([skewed.kappa, skewed.ac1]).toEqual([expect.closeTo(-0.0234, 4), expect.closeTo(0.9408, 4)]);
+  expect(agreementOf(matrix(9, 0, 0, 0))).toMatchObject({ agreement: 1, kappa: null, ac1: 1 });
+});
+
+it("splits by chain length, lists disagreements, and keeps errors and stray labels apart", async () => {
+  const scored = ["pass", "inconclusive", "pass", "error"].map((verdict, index) => {
+    return { task_id: "t", take: `t#${index + 1}`, attempt: index + 1, chain_length: index < 2 ? 2 : 7, verdict };
+  });
+  const csv =
+    "\ufeffMy review\r\n\r\nTask;Attempt;Verdict\r\nt;1;PASS\r\nt;2;yes\r\nt;3;0\r\nt;4;fail\r\nt;9;pass\r\nt;;pass\r\nt;8;\r\n";
+  const result = calibrate(scored, await readLabels(saved("labels.csv", csv)));
+  expect(result.matrix).toEqual({
+    pass: { pass: 1, fail: 0, inconclusive: 1 },
+    fail: { pass: 1, fail: 0, inconclusive: 0 },
+  });
+  expect(result.by_chain_length).toMatchObject([
+    { chain_length: "1-2", attempts: 2 },
+    { chain_length: "5+", attempts: 1 },
+  ]);
+  expect(result.disagreements.map(({ take }) => take)).toEqual(["t#2", "t#3"]);
+  expect(result).toMatchObject({
+    errors: 1,
+    unmatched: [
+      { line: 8, matches: 0 },
+      { line: 9, matches: 4 },
+    ],
+  });
+});
+
+it("lets the last label stand, and null take one back", async () => {
+  const path = saved("labels.jsonl", '{"task_id":"t","take":"a","label":true}');
+  for (const [take, label] of [
+    ["b", "pass"],
+    ["a", "fail"],
+    ["b", null],
+  ])
+    appendLabel(path, { task_id: "t", take, label });
+  expect(await readLabels(path)).toMatchObject([{ take: "a", label: "fail" }]);
+});
+
+it("names the line of a label that it cannot read", async () => {
+  await expect(readLabels(saved("l.csv", "take,label\na,pass\nb,maybe\n"))).rejects.toThrow(
+    /l\.csv:3: .*pass or fail.*"maybe"/,
+  );
+});
+
+it("reads a run's own verdicts", () => {
+  const folder = join(scratch(), "run");
+  madeUpRun(folder, { tasks: 3 });
+  const scored = [...scoredIn(folder, {})];
+  const labels = scored.map(({ take, verdict }, line) => ({ take, line, label: verdict === "pass" ? "pass" : "fail" }));
+  expect(calibrate(scoredIn(folder, {}), labels)).toMatchObject({
+    attempts: scored.length,
+    agreement: 1,
+    disagreements: [],
+  });
+});
