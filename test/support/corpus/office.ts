@@ -1,0 +1,107 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { CassetteWriter } from "../../../src/cassette/cassette-writer.ts";
+import { Gate } from "../../../src/cassette/gate.ts";
+import { Caller } from "../../../src/proxy/caller.ts";
+import { ConnectionLog } from "../../../src/proxy/connection-log.ts";
+import { tap } from "../../../src/proxy/tap.ts";
+import type { Dial } from "../../../src/transport/link.ts";
+import { dialStdio } from "../../../src/transport/stdio-upstream.ts";
+import { mapStrings } from "../../../src/wire/json.ts";
+import { expandWorkdir } from "../../../src/wire/workdir.ts";
+import { BARE_ENV } from "../cli.ts";
+import { FILESYSTEM_SERVER, MEMORY_SERVER, scratch } from "../paths.ts";
+import { ENTITIES, FILES, RELATIONS } from "./world.ts";
+
+/** The real filesystem and memory servers. Both keep all their state on disk, so one process each serves every run. */
+export function openOffice() {
+  const workdir = scratch();
+  const graphFile = join(scratch(), "memory.jsonl");
+  const start = (args, env = {}) => kept(dialStdio({ command: process.execPath, args, env: { ...BARE_ENV, ...env } }));
+  const servers = {
+    fs: start([FILESYSTEM_SERVER, workdir]),
+    memory: start([MEMORY_SERVER], { MEMORY_FILE_PATH: graphFile }),
+  };
+
+  function reset() {
+    for (const name of readdirSync(workdir)) rmSync(join(workdir, name), { recursive: true });
+    for (const [name, text] of Object.entries(FILES)) {
+      mkdirSync(dirname(join(workdir, name)), { recursive: true });
+      writeFileSync(join(workdir, name), text);
+    }
+    const items = [
+      ...ENTITIES.map((item) => ({ type: "entity", ...item })),
+      ...RELATIONS.map((item) => ({ type: "relation", ...item })),
+    ];
+    writeFileSync(graphFile, items.map((item) => JSON.stringify(item)).join("\n"));
+  }
+
+  /** Each file's text and each entity's notes and relations, by name, straight from the disk. */
+  function state() {
+    const found = new Map<string, string>();
+    for (const name of readdirSync(workdir, { recursive: true }) as string[]) {
+      if (statSync(join(workdir, name)).isFile()) found.set(name, readFileSync(join(workdir, name), "utf8"));
+    }
+    const lines = existsSync(graphFile) ? readFileSync(graphFile, "utf8").split("\n").filter(Boolean) : [];
+    for (const { type, name, observations, from, to, relationType } of lines.map((line) => JSON.parse(line))) {
+      if (type === "entity") found.set(name, `entity; ${observations.join("; ")}`);
+      else found.set(from, `${found.get(from) ?? ""}; ${relationType} ${to}`);
+    }
+    return found;
+  }
+
+  /** Records a script from the first state, and gives its log with the state before and after. */
+  async function perform(cassette: CassetteWriter, { steps, answer }, name?: string) {
+    reset();
+    const before = state();
+    const take = cassette.startTake({ origin: "record", world: "office", name });
+    const callers = new Map();
+    for (const [server, { dial }] of Object.entries(servers)) {
+      const gate = new Gate({ workdirs: [workdir] });
+      const caller = await Caller.connect(
+        tap(dial, () => new ConnectionLog({ cassette, server, gate, take: () => take })),
+      );
+      await caller.list("tools/list");
+      callers.set(server, caller);
+    }
+    for (const { server, tool, args } of steps) {
+      await callers.get(server).callTool(
+        tool,
+        mapStrings(args, (text) => expandWorkdir(text, workdir)),
+      );
+    }
+    for (const caller of callers.values()) await caller.close();
+    return { log: cassette.takeLog(cassette.endTake(take, { answer })), before, after: state() };
+  }
+
+  return { perform, close: () => Promise.all(Object.values(servers).map(({ stop }) => stop())) };
+}
+
+/** Lends one process to one connection after another. */
+function kept(server: Dial) {
+  let current;
+  let stopped;
+  const ended = new Promise((resolve) => {
+    stopped = resolve;
+  });
+  const link = server({
+    frame: (frame) => current?.frame(frame),
+    closed(ending) {
+      current?.closed(ending);
+      stopped();
+    },
+  });
+  const dial: Dial = (listener) => {
+    current = listener;
+    const close = () => {
+      current = undefined;
+      queueMicrotask(() => listener.closed({ cause: "was closed", asked: true, code: 0 }));
+    };
+    return { send: (frame) => link.send(frame), end: close, close };
+  };
+  const stop = () => {
+    link.close();
+    return ended;
+  };
+  return { dial, stop };
+}
