@@ -54,6 +54,8 @@ export async function liveInput({ cassette: given, config: named, take, rate, tr
   }
   const isFolder = statSync(given, { throwIfNoEntry: false })?.isDirectory();
   const paths = suitePaths(isFolder ? given : dirname(given));
+  if (!existsSync(given))
+    throw new RepriseError("cassette-missing", `${given} does not exist. Give a cassette or a suite.`);
   if (named === undefined && !existsSync(paths.config)) {
     throw new RepriseError("usage", `Give --config, to say how the servers start. There is no ${paths.config}.`);
   }

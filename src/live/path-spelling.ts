@@ -31,10 +31,13 @@ export class PathSpelling {
   spellings(path: string): string[] {
     const normal = normalPath(path);
     if (/(?:^|[\\/])\.\.(?:[\\/]|$)|^~|:\/\//.test(path) || normal === "") return [];
+    // A user's hidden files hold their keys. In a sandbox they are the suite's, but a repository's insides are endless.
+    const hidden = this.#sandboxed ? /(?:^|\/)\.git\// : /(?:^|\/)\.[^/]/;
     if (isAbsolutePath(normal)) {
       const within = (root: string): boolean => normal === root || normal.startsWith(root.replace(/\/?$/, "/"));
-      return [...this.#roots].some(within) ? [normal] : [];
+      return [...this.#roots].some((root) => within(root) && !hidden.test(normal.slice(root.length))) ? [normal] : [];
     }
+    if (hidden.test(normal)) return [];
     return [...this.#styles].map((style) => {
       if (style === "absolute") return normal === "." ? WORKDIR : `${WORKDIR}/${normal}`;
       return style === "dotted" && normal !== "." ? `./${normal}` : normal;

@@ -1,5 +1,5 @@
 import type { Call } from "../replay/call.ts";
-import { IDENTIFIER_NAME, plainName, QUERIES, SIZE_LIMITS, wordsOf } from "../replay/vocabulary.ts";
+import { IDENTIFIER_NAME, plainName, QUERIES, SELECTORS, SIZE_LIMITS, wordsOf } from "../replay/vocabulary.ts";
 import {
   asArray,
   asObject,
@@ -111,7 +111,7 @@ export class ToolShape {
       GENERAL_KINDS.some(
         (general) => (kind === general && wanted.endsWith(general)) || (wanted === general && kind.endsWith(general)),
       ) ||
-      (kind === "name" && (isSearch || words.includes(wanted)));
+      (kind === "name" && (isSearch || (words.includes(wanted) && !SELECTORS.has(wanted))));
     const value = lead.get(wanted) ?? (wanted === "path" ? undefined : [...lead].find(([kind]) => fits(kind))?.[1]);
     const typed = value === undefined ? undefined : asType(value, item);
     return typed === undefined || property.type !== "array" ? typed : [typed];

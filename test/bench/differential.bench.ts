@@ -17,7 +17,7 @@ const WORLDS = [
 ];
 const AGENTS = [
   { kind: "readers", agents: 12, calls: 150, strayShare: 0, seed: 1000 },
-  { kind: "strays", agents: 16, calls: 250, strayShare: 0.7, seed: 2000 },
+  { kind: "strays", agents: 20, calls: 250, strayShare: 0.7, seed: 2000 },
 ];
 
 const percent = (part: number, whole: number) => `${((100 * part) / whole).toFixed(1)}%`;

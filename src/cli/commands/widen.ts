@@ -28,7 +28,7 @@ export default defineCommand({
     const onProgress = ({ walked, walks, recorded, sent }: Widening): void => {
       if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
       shownAt = performance.now();
-      warn(`Walk ${walked + 1} of ${walks}: ${recorded} answers recorded, ${sent} requests sent.`);
+      warn(`Walk ${walked + 1} of ${walks}: sent ${sent}, recorded ${recorded}.`);
     };
     const widening = await widen({ ...(await liveInput(flags)), misses, budget, near, onProgress });
     const { sent, recorded, stopped, skipped, moved, unasked } = widening;
