@@ -4,8 +4,8 @@ import type { Rules } from "../replay/rules.ts";
 import { codeOf, messageOf, RepriseError } from "../reprise-error.ts";
 import type { Attempt, AttemptEnding } from "../run/run-format.ts";
 import { scoreTake } from "../run/score.ts";
+import type { LoadedStage } from "../stage/loaded-stage.ts";
 import type { SealableTake } from "../stage/stage.ts";
-import type { Takes } from "../stage/takes.ts";
 import { isCall } from "../wire/protocol.ts";
 import { expandWorkdir } from "../wire/workdir.ts";
 import type { Agent, AgentResult, Assignment } from "./agent.ts";
@@ -14,7 +14,7 @@ import type { RunOptions } from "./run-options.ts";
 
 /** What all the attempts of a run share. */
 export interface Venue extends Pick<RunOptions, "seed" | "timeoutS" | "maxCalls" | "signal"> {
-  stage: Takes;
+  stage: LoadedStage;
   log: CassetteWriter;
   agent: Agent;
   rules: Rules;

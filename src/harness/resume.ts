@@ -9,13 +9,16 @@ import { markOf } from "./cassette-mark.ts";
 import { type Plan, someOf } from "./plan.ts";
 
 /** What a run keeps in memory of each result. */
-export type Standing = Pick<
-  Attempt,
-  "task_id" | "attempt" | "take" | "verdict" | "gaps" | "reruns" | "cassette_messages"
->;
+export interface Standing
+  extends Pick<Attempt, "task_id" | "attempt" | "take" | "verdict" | "reruns" | "cassette_messages"> {
+  /** It had a gap, or was left inconclusive by a probe that the cassette could not answer. */
+  wanting: boolean;
+}
 
-export function standingOf({ task_id, attempt, take, verdict, gaps, reruns, cassette_messages }: Attempt): Standing {
-  return { task_id, attempt, take, verdict, gaps, reruns, cassette_messages };
+export function standingOf(result: Attempt): Standing {
+  const { task_id, attempt, take, verdict, reruns, cassette_messages } = result;
+  const unknown = verdict === "inconclusive" && result.checkpoints.some(({ passed }) => passed === null);
+  return { task_id, attempt, take, verdict, reruns, cassette_messages, wanting: result.gaps > 0 || unknown };
 }
 
 /** Fits a plan to what its folder already holds, and gives the results that stand. Refuses to mix two measurements. */
@@ -56,7 +59,7 @@ export function resume(
 /** Whether an attempt is yet to be made, or to be made again. Only in replay can a grown cassette close a gap. */
 export function isDue(earlier: Standing | undefined, { mode, cassette }: RunManifest): boolean {
   if (!earlier || earlier.verdict === "error") return true;
-  return mode === "replay" && earlier.gaps > 0 && (earlier.cassette_messages ?? 0) < (cassette?.messages ?? 0);
+  return mode === "replay" && earlier.wanting && (earlier.cassette_messages ?? 0) < (cassette?.messages ?? 0);
 }
 
 function* settingChanges(was: RunManifest, is: RunManifest): Generator<string> {

@@ -1,9 +1,8 @@
 import { isFaithful, type TakeLog } from "../cassette/records.ts";
 import { type CheckOptions, check } from "../check/check.ts";
 import type { Verdict } from "../check/verdict.ts";
-import { rulesOf } from "../suite/config-rules.ts";
+import { rulesOfTake } from "../scoring/check-log.ts";
 import { chainLengthOf, serversOf, type TaskSpec } from "../task/task-spec.ts";
-import { asObject } from "../wire/json.ts";
 import { isCall } from "../wire/protocol.ts";
 import type { Attempt } from "./run-format.ts";
 
@@ -23,7 +22,7 @@ export function factsOf(task: TaskSpec): TaskFacts {
 
 /** The rules default to those that the take was served under. */
 export function scoreTake(log: TakeLog, task: TaskSpec, options: CheckOptions = {}): Score {
-  const verdict = check(log, task, { ...options, rules: options.rules ?? rulesOf(asObject(log.take.meta.rules)) });
+  const verdict = check(log, task, { ...options, rules: options.rules ?? rulesOfTake(log.take) });
   const calls = log.exchanges.filter(({ method, probe }) => isCall(method) && !probe);
   return {
     ...verdict,

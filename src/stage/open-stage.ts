@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import { RepriseError } from "../reprise-error.ts";
 import { type LiveOptions, liveBacking } from "./live-backing.ts";
+import { LoadedStage } from "./loaded-stage.ts";
 import { type ReplayOptions, replayBacking } from "./replay-backing.ts";
 import { openStageSource, type SourceOptions, type StageSource } from "./stage-source.ts";
-import { Takes } from "./takes.ts";
 
 export interface ServingOptions extends ReplayOptions, LiveOptions {
   /** Where takes are written. In record mode the default is the cassette, and with a log each is added once whole. */
@@ -17,7 +17,7 @@ export interface ServingOptions extends ReplayOptions, LiveOptions {
 
 export type StageOptions = SourceOptions & ServingOptions;
 
-export async function openStage(options: StageOptions): Promise<Takes> {
+export async function openStage(options: StageOptions): Promise<LoadedStage> {
   const source = await openStageSource(options);
   try {
     return await stageOn(source, options);
@@ -28,7 +28,7 @@ export async function openStage(options: StageOptions): Promise<Takes> {
 }
 
 /** The stage closes the source with itself. */
-export async function stageOn(source: StageSource, options: ServingOptions): Promise<Takes> {
+export async function stageOn(source: StageSource, options: ServingOptions): Promise<LoadedStage> {
   const { mode, cassette, gate } = source;
   if (options.log !== undefined && cassette && resolve(options.log) === resolve(cassette.path)) {
     throw new RepriseError("usage", "--log must be another file than the cassette.");
@@ -45,5 +45,5 @@ export async function stageOn(source: StageSource, options: ServingOptions): Pro
     throw new RepriseError("cassette-empty", `${place} holds no recording. Make one with --mode record.`);
   }
   const log = options.log === undefined ? undefined : CassetteWriter.open(options.log, gate);
-  return new Takes({ source, backing, log, stopping, onWarning: options.onWarning ?? (() => {}) });
+  return new LoadedStage({ source, backing, log, stopping, onWarning: options.onWarning ?? (() => {}) });
 }

@@ -2,9 +2,8 @@ import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import type { Take } from "../cassette/records.ts";
 import { check } from "../check/check.ts";
 import { RepriseError } from "../reprise-error.ts";
-import { rulesOf } from "../suite/config-rules.ts";
+import { rulesOfTake } from "../scoring/check-log.ts";
 import type { TaskSpec } from "../task/task-spec.ts";
-import { asObject } from "../wire/json.ts";
 
 /** The take that a task replays from: the one it names, else the oldest that passed it, else the oldest. */
 export function referenceTakeOf(cassette: CassetteReader, task: TaskSpec): Take | undefined {
@@ -19,6 +18,6 @@ export function referenceTakeOf(cassette: CassetteReader, task: TaskSpec): Take 
   if (takes.length < 2) return takes[0];
   // Each is judged under its own rules, so that a change of config does not move a task to another take.
   const passes = (take: Take): boolean =>
-    check(cassette.takeLog(take), task, { rules: rulesOf(asObject(take.meta.rules)) }).verdict === "pass";
+    check(cassette.takeLog(take), task, { rules: rulesOfTake(take) }).verdict === "pass";
   return takes.find(passes) ?? takes[0];
 }

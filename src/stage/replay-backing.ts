@@ -7,7 +7,7 @@ import type { Choice } from "../replay/choice.ts";
 import { Histories, Library } from "../replay/library.ts";
 import { simulatorFallback } from "../simulate/fallback.ts";
 import type { TaskSpec } from "../task/task-spec.ts";
-import { REPLAY_WORKDIR } from "../wire/workdir.ts";
+import { REPLAY_WORKDIR, WORKDIR } from "../wire/workdir.ts";
 import type { Backing } from "./backing.ts";
 import { RecordedProbes } from "./recorded-probes.ts";
 import { referenceTakeOf } from "./reference-take.ts";
@@ -27,7 +27,8 @@ export async function replayBacking(source: StageSource, options: ReplayOptions)
   const cassette: CassetteReader = source.cassette ?? CassetteWriter.inMemory();
   const library = new Library(shelfOf(cassette), source.rules);
   const standard = options.from === undefined ? undefined : cassette.take(options.from);
-  const sandboxed = cassette.sandboxed || config.sandbox !== undefined;
+  const sandboxed =
+    cassette.sandboxed || config.sandbox !== undefined || suite?.tasks.some(({ prompt }) => prompt.includes(WORKDIR));
   const workdir = options.workdir ?? (sandboxed ? REPLAY_WORKDIR : undefined);
   const gate = source.gate.with({ workdirs: workdir === undefined ? [] : [workdir] });
   const simulators = suite && !strict ? simulatorFallback(suite.paths.simulators) : undefined;

@@ -20,7 +20,7 @@ export interface StageParts {
 }
 
 /** The stage itself: it opens takes, gives each its place in a log, and ends those that are left. */
-export class Takes implements Stage {
+export class LoadedStage implements Stage {
   readonly servers: readonly string[];
   readonly taskIds: readonly string[];
   readonly log: CassetteWriter | undefined;
