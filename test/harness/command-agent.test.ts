@@ -1,0 +1,175 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { readCassette } from "../../src/cassette/cassette-reader.ts";
+import { isAlive, ownerOf } from "../../src/cassette/owner.ts";
+import { CommandAgent } from "../../src/harness/command-agent.ts";
+import { parseCommandLine } from "../../src/harness/command-line.ts";
+import { BARE_ENV, reprise } from "../support/cli.ts";
+import { BIN, scratch } from "../support/paths.ts";
+import {
+  contents,
+  GOOD,
+  NORTH,
+  READ,
+  recordedSuite,
+  run,
+  SCRIPTED_AGENT,
+  salesSuite,
+  scriptedAgent,
+  writeTask,
+} from "./sales-suite.ts";
+
+const HOSTILE = `-x "double" 'single' $(touch pwned) \`id\` $HOME $& \\n\n\n{mcp_url} {prompt} é読🎉`;
+const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
+
+describe("the command line", () => {
+  test.each([
+    [`a "b c" 'd "e"' f\\ g ""`, ["a", "b c", 'd "e"', "f g", ""]],
+    [`a --x="1 \\"2\\""3 $HOME '|'\n  b \\\n c`, ["a", '--x=1 "2"3', "$HOME", "|", "b", "c"]],
+  ])("%s", (text, words) => {
+    expect(parseCommandLine(text, true).words).toEqual(words);
+  });
+
+  test("leading assignments are its environment, and on Windows backslashes stay", () => {
+    expect(parseCommandLine('A=1 B="x=y z" run C=2')).toEqual({ env: { A: "1", B: "x=y z" }, words: ["run", "C=2"] });
+    expect(parseCommandLine('C:\\a\\b.exe "C:\\c d\\"', false).words).toEqual(["C:\\a\\b.exe", "C:\\c d\\"]);
+  });
+
+  test.each(["", "A=1", 'a "b', "a | b", "a > out", "a && b"])("%j is refused", (text) => {
+    expect(() => parseCommandLine(text)).toThrow(/--agent/);
+  });
+});
+
+test("a hostile prompt arrives as that text, in an empty folder with no way to the suite", async () => {
+  const suite = await recordedSuite();
+  const [here, dump] = [dirname(suite), join(scratch(), "dump.json")];
+  writeTask(suite, { ...NORTH, prompt: HOSTILE });
+  copyFileSync(SCRIPTED_AGENT, join(here, "agent.mjs"));
+  writeFileSync(join(here, "plan.json"), JSON.stringify({ north: [{ dump }] }));
+  const agent =
+    "FLAVOUR={mcp_url} node agent.mjs plan.json {prompt} --ask=<{prompt}> {mcp_url} {mcp_config} {prompt_file}";
+  const args = ["run", "sales", "--task", "north", "-k", "1", "--out", "out", "--min-pass", "0.5", "--agent", agent];
+  const { code, stderr } = await reprise(args, { cwd: here, env: { PWD: here, OLDPWD: suite, INIT_CWD: suite } });
+  expect([code, stderr]).toEqual([1, "reprise: pass^1 is 0, below --min-pass 0.5.\n"]);
+  const { words, prompt, config, env, cwd, files } = readJson(dump);
+  expect(words).toEqual([
+    HOSTILE,
+    `--ask=<${HOSTILE}>`,
+    env.REPRISE_MCP_URL,
+    env.REPRISE_MCP_CONFIG,
+    env.REPRISE_PROMPT_FILE,
+  ]);
+  expect(prompt).toBe(HOSTILE);
+  expect(config).toEqual({ mcpServers: { fs: { type: "http", url: `${env.REPRISE_MCP_URL}/fs` } } });
+  expect(env).toMatchObject({ REPRISE_TASK_ID: "north", REPRISE_ATTEMPT: "1", FLAVOUR: env.REPRISE_MCP_URL, PWD: cwd });
+  expect([files, existsSync(cwd), JSON.stringify([env, cwd]).includes(here)]).toEqual([[], false, false]);
+});
+
+test("only a failure before any call is an error; limits and later exits are the agent's own", async () => {
+  const plan = {
+    "north#1": GOOD.north,
+    "north#2": [{ exit: 3 }],
+    "north#3": [READ, { exit: 3 }],
+    "north#4": [READ, READ, READ, { hang: join(scratch(), "pid") }],
+  };
+  const { attempts } = await run({
+    suite: await recordedSuite(),
+    task: ["north"],
+    k: 4,
+    maxCalls: 2,
+    agent: new CommandAgent(scriptedAgent(plan)),
+  });
+  expect(attempts.map(({ verdict, ended }) => `${verdict} ${ended}`)).toEqual([
+    "pass finished",
+    "error error",
+    "fail exit",
+    "fail call-limit",
+  ]);
+  expect(attempts[1].error).toBe("The agent exited with code 3. Its stderr ended with: scripted trouble");
+});
+
+test.each([
+  ["sleep 600", {}, { verdict: "fail", ended: "timeout" }],
+  [
+    "no-such-agent",
+    { timeoutS: 120 },
+    { verdict: "error", error: expect.stringMatching(/Cannot start "no-such-agent"/) },
+  ],
+  [
+    `true ${"{prompt}".repeat(40_000)}`,
+    { timeoutS: 120 },
+    { verdict: "error", error: expect.stringMatching(/\{prompt_file\}/) },
+  ],
+])("agent %# ends as it should", async (command, options, expected) => {
+  const { attempts } = await run({
+    suite: await recordedSuite(),
+    task: ["north"],
+    timeoutS: 0.05,
+    agent: new CommandAgent(command),
+    ...options,
+  });
+  expect(attempts).toMatchObject([expected]);
+});
+
+test("a secret in the command or in its output is not stored", async () => {
+  const secret = "canary-0123456789abcdef";
+  const out = join(scratch(), "run");
+  const agent = `sh -c "echo $0; echo $0 >&2; exit 1" ${secret}`;
+  const args = ["run", await recordedSuite(), "--task", "north", "-k", "1", "--out", out, "--agent", agent];
+  const { code, stdout, stderr } = await reprise(args, { env: { MODEL_API_KEY: secret } });
+  const stored = ["run.json", "attempts.jsonl", "run.cassette"].map((name) => readFileSync(join(out, name), "latin1"));
+  expect([code, [stdout, stderr, ...stored].filter((text) => text.includes(secret))]).toEqual([4, []]);
+  expect(stderr).toContain("${secret:MODEL_API_KEY}");
+});
+
+test.each([
+  ["claude", /^-p --mcp-config \S+mcp.json --strict-mcp-config --allowedTools mcp__fs__\* --model m\nWhat did/],
+  ["codex", /^exec --skip-git-repo-check -c mcp_servers.fs.url="http:\S+\/fs" --model m -- What did/],
+  ["gemini", /--model m --prompt=What did[\s\S]*"httpUrl"/],
+  ["cline", /^--json --model m -- What did[\s\S]*"connect"/],
+])("a stand-in named %s gets its preset's arguments and config", async (name, expected) => {
+  const program = join(scratch(), name);
+  writeFileSync(program, '#!/bin/sh\necho "$@"; cat; cat .gemini/settings.json $CLINE_MCP_SETTINGS_PATH; true\n');
+  chmodSync(program, 0o755);
+  const { reader } = await run({
+    suite: await recordedSuite(),
+    task: ["north"],
+    agent: new CommandAgent(`"${program}" --model m`),
+  });
+  expect(readCassette(reader.logPath, (log) => log.take("north#1").answer)).toMatch(expected);
+});
+
+test.each([
+  ["SIGINT", [130, null]],
+  ["SIGKILL", [null, "SIGKILL"]],
+])("%s mid-run leaves no process, loses no result, and the next run clears the sandbox", async (signal, exit) => {
+  const [folder, temporary] = [scratch(), scratch()];
+  const [out, hang, torn] = ["run", "hang.json", "torn"].map((name) => join(folder, name));
+  const suite = salesSuite([NORTH], {
+    sandbox: { copy: "world", teardown: ["sh", "-c", 'echo "$REPRISE_WORKDIR" >> "$0"', torn] },
+  });
+  const agent = scriptedAgent({ "north#1": [], "north#2": [READ, { hang }, { say: "1200" }] });
+  const args = ["run", suite, "--mode", "live", "-k", "2", "--out", out, "--agent", agent];
+  const env = { ...BARE_ENV, TMPDIR: temporary };
+  const child = spawn(process.execPath, [BIN, ...args], { env, stdio: "ignore" });
+  await expect.poll(() => existsSync(hang), { timeout: 120_000 }).toBe(true);
+  const left = readJson(hang);
+  const started = readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8")
+    .trim()
+    .split(" ")
+    .map((pid) => ownerOf(Number(pid)));
+  expect(started).toContain(ownerOf(left.pid));
+  child.kill(signal);
+  expect(await once(child, "exit")).toEqual(exit);
+  await expect.poll(() => started.filter(isAlive), { timeout: 120_000 }).toEqual([]);
+  await expect(fetch(left.url)).rejects.toThrow();
+  expect(contents(out).verdicts).toEqual({ "north#1": "fail" });
+
+  expect((await reprise(args, { env })).code).toBe(0);
+  expect(contents(out).attempts.map(({ verdict }) => verdict)).toEqual(["fail", "pass"]);
+  expect([existsSync(left.folder), existsSync(left.cwd)]).toEqual([false, false]);
+  expect(readFileSync(torn, "utf8")).toContain(left.folder);
+});
