@@ -56,9 +56,9 @@ export class Exploration {
     for (const { ask } of seeds) this.#add(ask, { depth: 0, tool: this.#toolOf(ask) });
     for (const tool of this.#offer.tools)
       if (tool.required.length === 0) this.#add(toolAsk(tool, tool.usual), { depth: 0, tool });
-    for (const call of [...named, ...seeds]) {
+    for (const [index, call] of [...named, ...seeds].entries()) {
       const leads = leadsInArguments(call);
-      for (const lead of leads) this.#follow(lead, leads[0], 0, named.includes(call));
+      for (const lead of leads) this.#follow(lead, leads[0], 0, index < named.length);
     }
     for (const ask of depth > 0 ? this.#offer.reads : []) this.#add(ask, { depth });
     for (const step of this.#queue) {

@@ -41,7 +41,7 @@ function* brokenArguments(tool: ToolShape, valid: JsonObject, isRead: boolean, f
   }
 }
 
-function wrongValues({ type, enum: allowed, minimum, maximum, minLength, minItems }: JsonObject): Json[] {
+function wrongValues({ type, enum: allowed, minimum, maximum, minLength, minItems, items }: JsonObject): Json[] {
   const values: (Json | undefined)[] = [
     type === "string" ? 12345 : type && "text",
     type && null,
@@ -50,6 +50,8 @@ function wrongValues({ type, enum: allowed, minimum, maximum, minLength, minItem
     typeof maximum === "number" && Number.isSafeInteger(maximum + 1) ? maximum + 1 : undefined,
     minLength ? "" : undefined,
     minItems ? [] : undefined,
+    asObject(items).type === "string" ? [12345] : undefined,
+    asArray(asObject(items).required).length > 0 ? [{}] : undefined,
   ];
   return values.filter((value) => value !== undefined);
 }

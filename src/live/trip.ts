@@ -45,8 +45,8 @@ export class Trip {
   /** What can be said against a call without starting anything. */
   objectionTo(history: readonly Call[], call: Call): string | undefined {
     const { reset, options } = this.#site;
-    for (const write of reset ? history : []) {
-      const objection = this.#made.includes(write) ? undefined : objectionIn(options, write);
+    for (const write of reset ? history.slice(this.#made.length) : []) {
+      const objection = objectionIn(options, write);
       if (objection) return `the earlier ${write.ask.server}.${write.ask.tool} cannot be repeated, since ${objection}`;
     }
     return objectionIn(options, call);

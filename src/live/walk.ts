@@ -49,14 +49,16 @@ export class Walk {
 
   /** Undefined if it may not be sent, or got no answer. */
   async ask(call: Call): Promise<Answer | undefined> {
-    if (this.#answers.has(call.normalKey)) return this.#answers.get(call.normalKey);
+    // Tools that are the same still refuse under their own names.
+    const key = `${call.ask.tool}\n${call.normalKey}`;
+    for (const held of [call.normalKey, key]) if (this.#answers.has(held)) return this.#answers.get(held);
     const known = this.#known(call);
     const answer = known
       ? { body: known.body ?? null, failed: known.failed, exchange: known.id }
       : await this.#live(call);
     if (answer) this.#listener.answered(known ? "known" : "recorded", call);
     if (answer && call.effect !== "read" && !answer.failed) this.#joinHistory(call, answer.exchange);
-    else this.#answers.set(call.normalKey, answer);
+    else this.#answers.set(answer?.failed ? key : call.normalKey, answer);
     return answer;
   }
 
