@@ -7,6 +7,7 @@ import { type Quality, worse } from "./cursor.ts";
 import type { History } from "./history.ts";
 import type { Recording } from "./recording.ts";
 import { countBelow } from "./timeline.ts";
+import { spokenText } from "./touch.ts";
 import type { Candidates, World } from "./world.ts";
 
 /** How far along a queue of answers to look for one that suits this client. */
@@ -73,6 +74,9 @@ function inTake(
     const recording = world.recording(id, call);
     const sameKey = recording?.call.ask.key === call.ask.key;
     if (!recording || !(sameKey || recording.call.normalKey === call.normalKey)) continue;
+    // An error that names its tool is that tool's own, whatever `same_as` says.
+    const { tool } = recording.call.ask;
+    if (tool !== call.ask.tool && recording.failed && spokenText(recording.body).includes(tool)) continue;
     const strange = strangeness(world, recording, client);
     if (strange === undefined) continue;
     const isNext = id === next?.write.id;
