@@ -131,6 +131,8 @@ export class CommandAgent implements Agent {
 function nameOf(words: readonly string[]): string {
   const isFilled = (word = ""): boolean => word.search(PLACEHOLDER) !== -1;
   const kept = words.filter((word, index) => !isFilled(word) && !(word.startsWith("-") && isFilled(words[index + 1])));
-  const name = kept.map((word) => (/^(?:\.{0,2}|[A-Za-z]:)[/\\]/.test(word) ? basename(word) : word)).join(" ");
+  const name = kept
+    .map((word, index) => (index === 0 || /^(?:\.{0,2}|[A-Za-z]:)[/\\]/.test(word) ? basename(word) : word))
+    .join(" ");
   return name.replace(/\s+/g, " ");
 }

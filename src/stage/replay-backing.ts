@@ -32,7 +32,8 @@ export async function replayBacking(source: StageSource, options: ReplayOptions)
   const workdir = options.workdir ?? (sandboxed ? REPLAY_WORKDIR : undefined);
   const gate = source.gate.with({ workdirs: workdir === undefined ? [] : [workdir] });
   const simulators = suite && !strict ? simulatorFallback(suite.paths.simulators) : undefined;
-  const extender = writer && new (await import("../live/extend.ts")).Extender({ cassette: writer, library, config });
+  const extender =
+    writer && new (await import("../live/extend.ts")).Extender({ cassette: writer, library, config, strict });
   const probes = new RecordedProbes(cassette);
   const references = new WeakMap<TaskSpec, Take | undefined>();
   const referenceOf = (task: TaskSpec): Take | undefined => {
