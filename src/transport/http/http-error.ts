@@ -1,10 +1,12 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import type { Json } from "../../wire/json.ts";
 import { errorBytes } from "../../wire/message.ts";
 import { ERROR } from "../../wire/protocol.ts";
 import { JSON_TYPE } from "./body.ts";
 
 interface Details {
   code?: number;
+  data?: Json;
   /** Of the request, as JSON text. */
   id?: string;
   headers?: OutgoingHttpHeaders;
@@ -16,11 +18,11 @@ export class HttpError extends Error {
   readonly headers: OutgoingHttpHeaders;
   readonly body: Buffer;
 
-  constructor(status: number, message: string, { code = ERROR.refused, id = "", headers = {} }: Details = {}) {
+  constructor(status: number, message: string, { code = ERROR.refused, data, id = "", headers = {} }: Details = {}) {
     super(message);
     this.status = status;
     this.headers = headers;
-    this.body = errorBytes(id, code, message);
+    this.body = errorBytes(id, code, message, data);
   }
 }
 

@@ -1,7 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { asObject, isObject } from "../../wire/json.ts";
+import { envelopeFault } from "../../wire/envelope-check.ts";
+import { asObject } from "../../wire/json.ts";
 import { bodyOf, type Message } from "../../wire/message.ts";
-import { ERROR, META, metaOf } from "../../wire/protocol.ts";
+import { ERROR } from "../../wire/protocol.ts";
 import { type Dial, envelopeOf } from "../link.ts";
 import { headerOf } from "./body.ts";
 import { HttpError, sendAccepted } from "./http-error.ts";
@@ -54,17 +55,15 @@ export class Stateless {
 
   /** A key leaves out the envelope and the headers, so they are checked here, in record and in replay alike. */
   #check({ first: { id, method }, params }: Incoming, request: IncomingMessage): void {
-    const meta = metaOf(params);
-    if (typeof meta[META.version] !== "string" || !isObject(meta[META.capabilities])) {
-      const needs = `params._meta needs "${META.version}" and "${META.capabilities}".`;
-      throw new HttpError(400, needs, { id, code: ERROR.invalidParams });
-    }
+    const fault = envelopeFault(method, params);
+    if (fault?.code === ERROR.invalidParams) throw new HttpError(400, fault.message, { id, ...fault });
     for (const [name, value] of this.#mcpHeaders.of(method, params)) {
       const sent = headerOf(request, name);
       if (sent !== undefined && decodeHeader(sent) === value) continue;
       const problem = sent === undefined ? "is missing" : "differs from the body";
       throw new HttpError(400, `The header ${name} ${problem}.`, { id, code: ERROR.headerMismatch });
     }
+    if (fault) throw new HttpError(STATUS_OF.get(fault.code) ?? 400, fault.message, { id, ...fault });
   }
 
   #connect(): Switchboard {

@@ -151,7 +151,9 @@ class StreamableUpstream implements Link {
       if (this.#stop()) this.#handover(refusal, [post.frame, ...held], this.#ended);
     } else if (request && error && (own ? unknown || status === 500 : unknown && post.modern)) {
       if (channel) channel.status = status;
-      this.#deliver(own ? error.bytes : underId(error, request.id), post);
+      // A key leaves the headers out, so a refusal of them must not be replayed as the answer to the call.
+      const served = asObject(bodyOf(error)).code === ERROR.headerMismatch ? "rejected" : "live";
+      this.#deliver(own ? error.bytes : underId(error, request.id), post, [{ served }]);
     } else if (request?.method === "server/discover" && unknown) {
       // This is how a legacy server says that it is one, and no failure.
       this.#deliver(errorBytes(request.id, ERROR.unknownMethod, `The server ${cause}.`), post);
@@ -159,8 +161,8 @@ class StreamableUpstream implements Link {
     return cause;
   }
 
-  #deliver(bytes: Buffer, post?: Post): void {
-    const frame: Frame = { bytes, channel: post?.frame.channel };
+  #deliver(bytes: Buffer, post?: Post, outcomes?: Frame["outcomes"]): void {
+    const frame: Frame = { bytes, channel: post?.frame.channel, outcomes };
     const { messages } = envelopeOf(frame);
     if (this.#closed || messages.length === 0) return;
     for (const message of messages) {
