@@ -11,8 +11,8 @@ import {
 } from "../wire/protocol.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
-import { type Client, sameCapabilities } from "./client.ts";
-import type { Recording } from "./recording.ts";
+import { type Client, declares, sameCapabilities } from "./client.ts";
+import type { Recording, Step } from "./recording.ts";
 import { resultFor } from "./translate.ts";
 import type { World } from "./world.ts";
 
@@ -38,7 +38,7 @@ export function handshake(world: World, { ask }: Call, client: Client): Choice {
     if (!best || cost < best.cost) best = { recording, cost };
     if (cost === 0) break;
   }
-  if (!opening && !best && needsLegacy(world, server)) {
+  if (!opening && needsLegacy(world, server, client)) {
     const text =
       "This server was recorded with features of the 2025 revisions that do not translate. Connect with initialize.";
     return { served: "equivalent", text, code: ERROR.unknownMethod, note: {} };
@@ -85,14 +85,20 @@ export function identityOf(world: World, server: string): Identity {
   return { capabilities, serverInfo, instructions: result.instructions };
 }
 
-/** A client that speaks both eras is steered to the legacy one if the take has server requests, tasks or subscriptions. */
-function needsLegacy(world: World, server: string): boolean {
+/**
+ * A client that speaks both eras is steered to the legacy one if the take used that era alone, with its server requests,
+ * tasks or subscriptions. That holds beside a recorded `server/discover` too: the client may have given up waiting for it.
+ */
+function needsLegacy(world: World, server: string, client: Client): boolean {
   const take = world.from?.id ?? 0;
-  if (
-    ["tasks/get", "tasks/result", "resources/subscribe"].some((method) => world.shelf.inLane(server, method).has(take))
-  )
-    return true;
-  return [...world.shelf.firstCalls(server, take)].some(({ id }) => {
-    return world.recording(id)?.before.some(({ message }) => message.kind === "request" && message.method !== "ping");
-  });
+  const idsOf = (method: string): readonly number[] => world.shelf.inLane(server, method).get(take) ?? [];
+  const eraBound = ["tasks/get", "tasks/result", "resources/subscribe"].flatMap((method) => idsOf(method).slice(0, 1));
+  const firstCalls = [...world.shelf.firstCalls(server, take)].map(({ id }) => id);
+  const sample = [...eraBound, ...firstCalls, ...idsOf("tools/list").slice(-MAX_READ)];
+  const recordings = sample.flatMap((id) => world.recording(id) ?? []);
+  if (recordings.some(({ era }) => era === "modern")) return false;
+  // Some clients declare sampling and elicitation only on their calls. One without roots loses nothing in either era.
+  const asks = ({ message: { kind, method } }: Step): boolean =>
+    kind === "request" && method !== "ping" && (method !== "roots/list" || declares(client, method));
+  return eraBound.length > 0 || recordings.some(({ before }) => before.some(asks));
 }
