@@ -37,7 +37,8 @@ export function builtInAgent(options: BuiltInAgentOptions): Agent {
       const progress: Progress = { turns: 0, usage: { input: 0, output: 0 } };
       const ending = (fields: AgentResult): AgentResult => {
         const { cost, ...tokens } = progress.usage;
-        return { answer: progress.answer, turns: progress.turns, tokens, cost, ...fields };
+        // An empty answer is a known one, where an absent one would leave the verdict open.
+        return { answer: progress.answer ?? "", turns: progress.turns, tokens, cost, ...fields };
       };
       const toolbox = await Toolbox.open(take);
       try {

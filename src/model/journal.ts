@@ -10,7 +10,6 @@ const JOURNAL_FORMAT = 1;
 
 /** JSON Lines that only grow, in which paid-for work is kept as soon as it is done. */
 export class Journal<Entry extends object> {
-  /** What it held when it was opened. */
   readonly entries: Entry[] = [];
   readonly #path: string;
 
@@ -38,5 +37,6 @@ export class Journal<Entry extends object> {
     } catch (error) {
       throw fileError("write", this.#path, error);
     }
+    this.entries.push(entry);
   }
 }

@@ -4,10 +4,10 @@ import type { TakeLog } from "../cassette/records.ts";
 import { check } from "../check/check.ts";
 import type { Rules } from "../replay/rules.ts";
 import { type TaskSpec, taskSpecSchema } from "../task/task-spec.ts";
-import { asArray, asObject, asString, type JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../wire/json.ts";
 import { ask } from "./ask.ts";
 import type { Model } from "./model.ts";
-import { agentCalls, shortened, transcriptOf } from "./transcript.ts";
+import { agentCalls, listedTools, shortened, toolSummary, transcriptOf } from "./transcript.ts";
 
 export const REFINE_PROMPT = `You review a draft specification for scoring agents on one request. It was derived by rule \
 from runs that succeeded, so it may demand what those runs merely happened to do. Every correct solution should pass it, \
@@ -42,7 +42,7 @@ export async function refineTask(
   model: Model,
   rules?: Rules,
 ): Promise<{ task: TaskSpec; changes: string[] }> {
-  const tools = listedTools(logs);
+  const tools = listedTools(logs).map(toolSummary);
   const runs = logs.map((log) => ({
     calls: transcriptOf(agentCalls(log), 60_000 / logs.length),
     final_message: log.take.answer && shortened(log.take.answer, 4000),
@@ -114,20 +114,4 @@ function withoutCheckpoint(task: TaskSpec, id: string): TaskSpec | undefined {
   const checkpoints = task.checkpoints.filter(({ checkpoint_id }) => checkpoint_id !== id);
   const ordering = task.ordering.filter(({ before_id, after_id }) => before_id !== id && after_id !== id);
   return checkpoints.length < task.checkpoints.length ? { ...task, checkpoints, ordering } : undefined;
-}
-
-function listedTools(logs: readonly TakeLog[]): JsonObject[] {
-  const tools = new Map<string, JsonObject>();
-  for (const { method, server, result } of logs.flatMap(({ exchanges }) => exchanges)) {
-    if (method !== "tools/list") continue;
-    for (const { name, description, inputSchema } of asArray(asObject(result).tools).map(asObject)) {
-      tools.set(`${server}.${name}`, {
-        server_id: server,
-        tool_name: name,
-        description: shortened(asString(description) ?? "", 400),
-        arguments: Object.keys(asObject(asObject(inputSchema).properties)),
-      });
-    }
-  }
-  return [...tools.values()];
 }

@@ -3,31 +3,34 @@ import { codeOf, messageOf } from "../reprise-error.ts";
 import type { StageTake } from "../stage/stage.ts";
 import { asObject, asString, isObject, type JsonObject, tryParseJson, without } from "../wire/json.ts";
 import type { OfferedTool, ToolCall } from "./stream-turn.ts";
-import { answerText, hasFailed, shortened } from "./transcript.ts";
+import { answerText, hasFailed, type ListedTool, shortened } from "./transcript.ts";
 
 /** The longest name that both providers accept. */
 const MAX_NAME_LENGTH = 64;
 const MAX_RESULT_CHARACTERS = 100_000;
 
-export interface ServerTool extends OfferedTool {
-  server: string;
-  /** Its entry in `tools/list`. */
-  definition: JsonObject;
-  tool: string;
-}
+export type ServerTool = OfferedTool & ListedTool;
 
 export interface ToolReply {
   text: string;
   failed: boolean;
 }
 
+/** Why a call must not be made. Without `args`, why no call of the tool may be, which keeps it from the model. */
+export type Objector = (tool: ListedTool, args?: JsonObject) => string | undefined;
+
 /** A take's servers as one list of functions for a model: an ordinary MCP client of each. */
 export class Toolbox {
   readonly tools: ServerTool[] = [];
   readonly #callers = new Map<string, Caller>();
+  readonly #objector: Objector | undefined;
 
-  static async open(take: Pick<StageTake, "servers" | "dial">): Promise<Toolbox> {
-    const toolbox = new Toolbox();
+  private constructor(objector: Objector | undefined) {
+    this.#objector = objector;
+  }
+
+  static async open(take: Pick<StageTake, "servers" | "dial">, objector?: Objector): Promise<Toolbox> {
+    const toolbox = new Toolbox(objector);
     const lists = await Promise.allSettled(
       take.servers.map(async (server) => {
         const caller = await Caller.connect(take.dial(server));
@@ -63,6 +66,8 @@ export class Toolbox {
       const text = `The call was not made, because its arguments are not a JSON object: ${shortened(written, 500)}`;
       return { text, failed: true };
     }
+    const objection = this.#objector?.(found, args);
+    if (objection !== undefined) return { text: `The call was not made: ${objection}.`, failed: true };
     try {
       const reply = await caller.callTool(found.tool, args);
       return { text: shortened(answerText(reply), MAX_RESULT_CHARACTERS), failed: hasFailed(reply) };
@@ -85,6 +90,7 @@ export class Toolbox {
       name = `${stem.slice(0, MAX_NAME_LENGTH - `_${number}`.length)}_${number}`;
     // OpenAI refuses a schema without `properties`, which MCP allows.
     const schema = { properties: {}, ...without(asObject(definition.inputSchema), "$schema"), type: "object" };
-    this.tools.push({ name, description: asString(definition.description), schema, server, tool, definition });
+    const offered = { name, description: asString(definition.description), schema, server, tool, definition };
+    if (this.#objector?.(offered) === undefined) this.tools.push(offered);
   }
 }

@@ -51,3 +51,33 @@ export function transcriptOf(calls: readonly Exchange[], budget = 120_000): Json
     result: shortened(answerText(call), share),
   }));
 }
+
+export interface ListedTool {
+  server: string;
+  tool: string;
+  /** Its entry in `tools/list`. */
+  definition: JsonObject;
+}
+
+/** Each tool that the takes' servers listed, once. */
+export function listedTools(logs: readonly TakeLog[]): ListedTool[] {
+  const lists = logs.flatMap(({ exchanges }) => exchanges.filter(({ method }) => method === "tools/list"));
+  const tools = lists.flatMap(({ server, result }) =>
+    asArray(asObject(result).tools).map((item) => ({
+      server,
+      tool: asString(asObject(item).name) ?? "",
+      definition: asObject(item),
+    })),
+  );
+  return [...new Map(tools.map((listed) => [`${listed.server}.${listed.tool}`, listed])).values()];
+}
+
+/** A tool in brief, for a model that talks about it and does not call it. */
+export function toolSummary({ server, tool, definition }: ListedTool): JsonObject {
+  return {
+    server_id: server,
+    tool_name: tool,
+    description: shortened(asString(definition.description) ?? "", 400),
+    arguments: Object.keys(asObject(asObject(definition.inputSchema).properties)),
+  };
+}

@@ -1,0 +1,132 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { TakeLog } from "../cassette/records.ts";
+import { inParallel } from "../model/in-parallel.ts";
+import { endsAllRequests, type Model } from "../model/model.ts";
+import { isTrusted, markUntrusted } from "../pack/trust.ts";
+import { RepriseError } from "../reprise-error.ts";
+import { openStage } from "../stage/open-stage.ts";
+import { adoptConfig } from "../suite/adopt-config.ts";
+import { type Config, loadConfig } from "../suite/config.ts";
+import { gateFor } from "../suite/config-gate.ts";
+import { configText } from "../suite/config-text.ts";
+import { isDiallable } from "../suite/dial-server.ts";
+import { initSuite } from "../suite/init.ts";
+import { loadSuite, type Suite, suitePaths } from "../suite/suite.ts";
+import { type Field, isCurrent, survey } from "./explore.ts";
+import { knownTools } from "./known-tools.ts";
+import { Progress, STEPS, type Step } from "./progress.ts";
+import { checkCategories, planSlots } from "./slots.ts";
+import { type Models, TaskMaker } from "./task-maker.ts";
+
+export interface GenerateOptions {
+  config: string;
+  out: string;
+  models: Models;
+  goals: number;
+  categories?: readonly string[];
+  seed: string;
+  refine: boolean;
+  maxTurns: number;
+  budget: number;
+  jobs: number;
+  trust?: boolean;
+  signal: AbortSignal;
+  tell(text: string): void;
+}
+
+export interface Funnel {
+  goals: number;
+  /** How many goals got through each step. */
+  through: Record<Step, number>;
+  dropped: { task_id: string; step: Step; reason: string }[];
+  /** The goals that are neither kept nor dropped yet. */
+  unfinished: string[];
+}
+
+/** Makes tasks from live servers into a suite, going on from wherever an earlier call stopped. */
+export async function generate(options: GenerateOptions): Promise<Funnel> {
+  const { out, models, signal, tell } = options;
+  const categories = checkCategories(options.categories);
+  const suite = await suiteFor(await loadConfig(options.config), out, tell);
+  // A hidden folder, so that the rejected explorations in it stay out of a pack.
+  const folder = join(out, ".generate");
+  mkdirSync(folder, { recursive: true });
+  const progress = new Progress(join(folder, "progress.jsonl"));
+  const log = join(folder, "explorations.cassette");
+  const stage = await openStage({ source: out, mode: "live", log, trust: options.trust, onWarning: tell });
+  try {
+    if (!stage.log) throw new Error("The stage has no log.");
+    const field = { stage, log: stage.log, config: suite.config, maxTurns: options.maxTurns, signal };
+    const surveyed = await surveyOnce(field, progress, models.author, tell);
+    const tools = knownTools(surveyed, suite.config);
+    const { slots, skipped } = planSlots(categories, tools, options.goals, options.seed);
+    for (const sentence of skipped) tell(`Left out: ${sentence}`);
+    const maker = new TaskMaker({ ...options, suite, field, progress, survey: surveyed, tools });
+    const open = slots.filter(({ id }) => !progress.ending(id));
+    let done = slots.length - open.length;
+    let stopped = false;
+    await inParallel(open, options.jobs, async (slot) => {
+      if (stopped || signal.aborted) return;
+      try {
+        const ending = await maker.work(slot);
+        tell(`[${++done}/${slots.length}] ${slot.id} ${ending.type}${"reason" in ending ? `: ${ending.reason}` : ""}`);
+      } catch (error) {
+        if (signal.aborted) return;
+        if (!(error instanceof RepriseError)) throw error;
+        stopped ||= endsAllRequests(error);
+        tell(`${slot.id} is unfinished. ${gateFor(suite.config).passText(error.message)}`);
+      }
+    });
+    return funnelOf(
+      progress,
+      slots.map(({ id }) => id),
+    );
+  } finally {
+    await stage.close();
+  }
+}
+
+/** Tasks must be made in the world that they will be run in, so a suite's own config is what counts. */
+async function suiteFor(config: Config, out: string, tell: (text: string) => void): Promise<Suite> {
+  if (!Object.keys(config.servers).some((name) => isDiallable(config, name)))
+    throw new RepriseError("usage", `${config.path} has no server with a command or url to make tasks from.`);
+  if (!existsSync(suitePaths(out).config)) {
+    for (const note of initSuite(out, { config }).notes) tell(note);
+    if (!isTrusted(config.path)) markUntrusted(out);
+  }
+  const suite = await loadSuite(out);
+  const isSame = resolve(config.path) === resolve(suite.paths.config);
+  if (!isSame && configText(adoptConfig(config, resolve(out)).config) !== configText(suite.config)) {
+    const message = `${suite.paths.config} differs from ${config.path}. Give the former as --config, or another --out.`;
+    throw new RepriseError("config-differs", message);
+  }
+  return suite;
+}
+
+async function surveyOnce(
+  field: Field,
+  progress: Progress,
+  model: Model,
+  tell: (text: string) => void,
+): Promise<TakeLog> {
+  const name = progress.all("survey").at(-1)?.take;
+  const take = name === undefined ? undefined : field.log.findTake(name);
+  if (take && isCurrent(field, take)) return field.log.takeLog(take);
+  tell(`Surveying ${field.stage.servers.join(", ")}.`);
+  const log = await survey(field, model);
+  progress.add({ type: "survey", take: log.take.name });
+  return log;
+}
+
+function funnelOf(progress: Progress, ids: readonly string[]): Funnel {
+  const endings = ids.flatMap((id) => progress.ending(id) ?? []);
+  const dropped = endings.flatMap((one) =>
+    one.type === "dropped" ? { task_id: one.id, step: one.step, reason: one.reason } : [],
+  );
+  const through = STEPS.map((step, index) => {
+    return [step, endings.length - dropped.filter((one) => STEPS.indexOf(one.step) <= index).length];
+  });
+  const unfinished = ids.filter((id) => !progress.ending(id));
+  return { goals: ids.length, through: Object.fromEntries(through), dropped, unfinished };
+}
