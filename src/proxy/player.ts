@@ -11,12 +11,12 @@ import type { Histories } from "../replay/library.ts";
 import type { Step } from "../replay/recording.ts";
 import { messageOf } from "../reprise-error.ts";
 import { type Dial, envelopeOf, type Frame, type Link, type Listener } from "../transport/link.ts";
+import { envelopeError } from "../wire/envelope-check.ts";
 import { asObject, asString, type JsonObject, tryParseJson, without } from "../wire/json.ts";
 import { askOfMessage } from "../wire/key.ts";
 import { batchBytes, errorBytes, idKey, type Message, readMessage, withId } from "../wire/message.ts";
 import { ERROR, eraOf, META, metaOf } from "../wire/protocol.ts";
 import { textAt } from "../wire/scan.ts";
-import { envelopeError } from "./envelope-check.ts";
 import { answerBytes, notificationFor, withWorkdir } from "./rendering.ts";
 import { isSubscribed, Subscriptions } from "./subscriptions.ts";
 

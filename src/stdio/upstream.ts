@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
 import type { Gate } from "../cassette/gate.ts";
 import { findSecrets } from "../cassette/secrets.ts";
+import { headersOf } from "../cli/header-flags.ts";
 import { groupOf } from "../replay/rules.ts";
 import { RepriseError } from "../reprise-error.ts";
 import type { Config } from "../suite/config.ts";
@@ -73,17 +74,16 @@ function variable(name: string, flag: string): string {
   return value;
 }
 
-function splitAt(text: string, mark: string, flag: string, form: string): [string, string] {
-  const at = text.indexOf(mark);
-  // The text may be a credential, so it is not repeated.
-  if (at < 1) throw new RepriseError("usage", `${flag} needs the form ${form}.`);
-  return [text.slice(0, at).trim(), text.slice(at + 1).trim()];
+function headerFromVariable(flag: string): string {
+  const [, name, source] = /^([^=]+)=(.+)$/.exec(flag) ?? [];
+  if (!source) throw new RepriseError("usage", "--header-env needs the form Name=VARIABLE.");
+  return `${name}: ${variable(source, "--header-env")}`;
 }
 
 async function dialRemote(written: string, options: UpstreamOptions, gate: Gate): Promise<Dial> {
-  const given = (options.header ?? []).map((header) => splitAt(header, ":", "--header", '"Name: value"'));
-  const named = (options.headerEnv ?? []).map((header) => splitAt(header, "=", "--header-env", "Name=VARIABLE"));
-  const templates = [...given, ...named.map(([name, source]) => [name, variable(source, "--header-env")] as const)];
+  const templates = Object.entries(
+    headersOf([...(options.header ?? []), ...(options.headerEnv ?? []).map(headerFromVariable)]),
+  );
   const headers = Object.fromEntries(
     templates.map(([name, value]) => [name, expandVariables(value, `Header ${name}`)]),
   );

@@ -1,10 +1,10 @@
 import type { Readable, Writable } from "node:stream";
 import { LineSplitter } from "../wire/line-splitter.ts";
+import { Pacer } from "./http/pacer.ts";
 import type { Frame } from "./link.ts";
 
 const EMPTY = Buffer.alloc(0);
 const NEWLINE = Buffer.from("\n");
-const SETTLE_MS = 20;
 const COPY_LIMIT = 65_536;
 
 export function readFrames(stream: Readable, onFrame: (frame: Frame) => void, onEnd?: () => void): void {
@@ -32,8 +32,7 @@ function oneLine(bytes: Buffer): Uint8Array {
 export class FrameWriter {
   readonly #stream: Writable;
   readonly #onCongested: (congested: boolean) => void;
-  /** Frames and callbacks that wait for a gap to pass. */
-  #held: (Frame | (() => void))[] | undefined;
+  readonly #pacer = new Pacer((frame) => this.#writeLine(frame));
   #midLine = false;
 
   constructor(stream: Writable, onCongested: (congested: boolean) => void) {
@@ -43,10 +42,15 @@ export class FrameWriter {
   }
 
   write(frame: Frame): void {
-    if (this.#held) {
-      this.#held.push(frame);
-      return;
-    }
+    this.#pacer.write(frame);
+  }
+
+  /** Calls back once all that was written has left this process, or never can. */
+  flush(done: () => void): void {
+    this.#pacer.after(() => (this.#stream.writable ? this.#stream.write(EMPTY, () => done()) : done()));
+  }
+
+  #writeLine(frame: Frame): void {
     if (!this.#stream.writable) return;
     if (this.#midLine) this.#stream.write(NEWLINE);
     this.#midLine = frame.unterminated === true;
@@ -56,22 +60,5 @@ export class FrameWriter {
     else if (bytes.length < COPY_LIMIT) flowing = this.#stream.write(Buffer.concat([bytes, NEWLINE]));
     else for (const piece of [bytes, NEWLINE]) flowing = this.#stream.write(piece);
     if (!flowing && this.#stream.writable) this.#onCongested(true);
-    if (frame.settle) this.#hold();
-  }
-
-  /** Calls back once all that was written has left this process, or never can. */
-  flush(done: () => void): void {
-    if (this.#held) this.#held.push(done);
-    else if (this.#stream.writable) this.#stream.write(EMPTY, () => done());
-    else done();
-  }
-
-  #hold(): void {
-    const held: (Frame | (() => void))[] = [];
-    this.#held = held;
-    setTimeout(() => {
-      this.#held = undefined;
-      for (const item of held) typeof item === "function" ? this.flush(item) : this.write(item);
-    }, SETTLE_MS);
   }
 }

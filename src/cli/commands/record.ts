@@ -1,6 +1,7 @@
 import { TRUST_OPTION } from "../../pack/trust.ts";
 import { record } from "../../stdio/record.ts";
 import { defineCommand } from "../command.ts";
+import { HEADER_OPTION, TRANSPORT_OPTION } from "../header-flags.ts";
 
 export default defineCommand({
   options: (yargs) =>
@@ -18,18 +19,14 @@ export default defineCommand({
       .option("workdir", { type: "string", describe: "Store this folder as ${workdir}, to replay anywhere" })
       .option("url", { type: "string", describe: "A remote server, instead of a command" })
       .option("url-env", { type: "string", describe: "The same, from this variable", conflicts: "url" })
-      .option("header", { type: "string", array: true, nargs: 1, describe: '"Name: value"; expands ${env:NAME}' })
+      .option("header", HEADER_OPTION)
       .option("header-env", {
         type: "string",
         array: true,
         nargs: 1,
         describe: "Name=VARIABLE: a header from a variable",
       })
-      .option("transport", {
-        choices: ["http", "sse", "ws"] as const,
-        describe: "The URL's transport",
-        defaultDescription: "found out",
-      })
+      .option("transport", TRANSPORT_OPTION)
       .option("trust", TRUST_OPTION)
       .example("$0 record demo.cassette --server fs -- npx mcp-server-filesystem .", "")
       .example(

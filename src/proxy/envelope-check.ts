@@ -1,1 +1,0 @@
-export { envelopeError } from "../wire/envelope-check.ts";
