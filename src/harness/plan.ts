@@ -63,7 +63,7 @@ export async function planRun(source: StageSource, suite: Suite, agent: Agent, o
   const { cassette } = source;
   const references = new Map(own.map(({ spec }) => [spec, cassette && referenceTakeOf(cassette, spec)]));
   requireRunnable(source, suite, references, options.agent === "reference");
-  const catalog = options.pool === "target" && own.length > 0 ? await toolCatalog(source) : [];
+  const catalog = options.pool === "target" ? await toolCatalog(source, [...references.keys()]) : [];
   const spare = suite.tasks.flatMap(({ context }) => context?.distractors ?? []);
   if (paragraphs && spare.length === 0) {
     throw new RepriseError("usage", "--paragraphs draws on the tasks' context.distractors, and no task here has any.");

@@ -2,19 +2,26 @@ import { shelfOf } from "../cassette/cassette-shelf.ts";
 import { Caller } from "../proxy/caller.ts";
 import { Library } from "../replay/library.ts";
 import { liveServersOf, type StageSource } from "../stage/stage-source.ts";
+import { ToolSet } from "../stage/tool-set.ts";
 import { dialServer } from "../suite/dial-server.ts";
 import { openSandbox } from "../suite/sandbox.ts";
 import { planSandbox } from "../suite/sandbox-plan.ts";
+import type { TaskSpec } from "../task/task-spec.ts";
 import { asString, type JsonObject } from "../wire/json.ts";
 import type { PoolTool } from "./distractors.ts";
 
-/** Every tool of the servers that a run can reach: from the recorded lists, and from live servers that have none. */
-export async function toolCatalog({ mode, config, cassette }: StageSource): Promise<PoolTool[]> {
+/** Every tool of the servers that these tasks can reach: from the recorded lists, and from live servers that have none. */
+export async function toolCatalog(
+  { mode, config, cassette }: StageSource,
+  tasks: readonly TaskSpec[],
+): Promise<PoolTool[]> {
+  const enabled = tasks.map(({ enabled_tools }) => enabled_tools && new ToolSet(enabled_tools));
   const recorded = mode === "replay" || mode === "extend" ? (cassette?.servers() ?? []) : [];
   const servers = new Set([...recorded, ...(mode === "replay" ? [] : liveServersOf(config))]);
   const library = cassette && new Library(shelfOf(cassette));
   const tools: PoolTool[] = [];
   for (const server of servers) {
+    if (enabled.every((set) => set && !set.hasAnyOf(server))) continue;
     let definitions = (library?.world(server).catalog(server).all() ?? []).map(({ definition }) => definition);
     if (definitions.length === 0 && mode !== "replay") definitions = await liveTools(config, server);
     const tags = config.servers[server]?.tags ?? [];

@@ -1,5 +1,6 @@
 import type { Exchange } from "../cassette/records.ts";
 import { RepriseError } from "../reprise-error.ts";
+import { ToolSet } from "../stage/tool-set.ts";
 import type { TaskSpec } from "../task/task-spec.ts";
 import { DEFAULT_DISTRACTORS, type Pool, type Strategy } from "./choices.ts";
 import { chooseDistractors, type PoolTool } from "./distractors.ts";
@@ -30,11 +31,12 @@ export function exposedTools(
   if (bare !== undefined) {
     throw new RepriseError(
       "task-invalid",
-      `Task "${task_id}" has "${bare}" in enabled_tools. Write it as SERVER.TOOL.`,
+      `Task "${task_id}" has "${bare}" in enabled_tools. Write it as SERVER.TOOL or SERVER.*.`,
     );
   }
   if (pool === "full") return { tools: enabled_tools, short: false };
-  const isEnabled = (id: string): boolean => enabled_tools?.includes(id) ?? true;
+  const enabled = enabled_tools && new ToolSet(enabled_tools);
+  const isEnabled = (id: string): boolean => enabled?.has(id) ?? true;
   const gold = new Set([...requiredTools(task, reference)].filter(isEnabled));
   if (gold.size === 0) {
     const message = `--pool ${pool} needs to know which tools task "${task_id}" requires, and it has no tool_effect and no recorded call. Use --pool full.`;

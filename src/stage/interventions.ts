@@ -2,6 +2,7 @@ import type { Guard, Intervention } from "../proxy/guard.ts";
 import type { Fault } from "../task/task-spec.ts";
 import { draw } from "./seeded.ts";
 import type { TakeRequest } from "./stage.ts";
+import type { ToolSet } from "./tool-set.ts";
 
 const DELAY_MS = 1000;
 const MESSAGES = {
@@ -10,7 +11,7 @@ const MESSAGES = {
 };
 
 export interface Conditions extends Pick<TakeRequest, "seed" | "limit"> {
-  visible: ReadonlySet<string> | undefined;
+  visible: ToolSet | undefined;
   faults: readonly Fault[];
 }
 

@@ -16,7 +16,7 @@ export interface TakeRequest {
   /** The take of the cassette to replay from. */
   from?: string;
   world?: string;
-  /** The only tools that its agent may see, each as `SERVER.TOOL`. The default is the task's `enabled_tools`. */
+  /** The only tools that its agent may see, each as `SERVER.TOOL` or `SERVER.*`. The default is the task's `enabled_tools`. */
   tools?: readonly string[];
   /** Chooses where the task's faults fall. */
   seed?: string;

@@ -16,6 +16,7 @@ import { interventions } from "./interventions.ts";
 import { OpenLinks } from "./open-links.ts";
 import type { SealableTake, TakeEnding, TakeRequest } from "./stage.ts";
 import { runToolProbes } from "./tool-probes.ts";
+import { ToolSet } from "./tool-set.ts";
 
 /** Where a take is written. */
 export interface Logging {
@@ -45,7 +46,7 @@ export class StagedTake implements SealableTake {
   readonly workdir: string | undefined;
   readonly #parts: TakeParts;
   readonly #links = new OpenLinks();
-  readonly #visible: ReadonlySet<string> | undefined;
+  readonly #visible: ToolSet | undefined;
   readonly #guardFor: ((server: string) => Guard) | undefined;
   #sealing: Promise<TakeLog | undefined> | undefined;
 
@@ -53,14 +54,14 @@ export class StagedTake implements SealableTake {
     const { request, task, servers } = parts;
     const { seed, limit, tools = task?.enabled_tools } = request;
     const faults = task?.faults ?? [];
-    const visible = tools && new Set(tools);
+    const visible = tools && new ToolSet(tools);
     this.#parts = parts;
     this.#visible = visible;
     this.#guardFor =
       visible || limit || faults.length > 0 ? interventions({ visible, faults, seed, limit }) : undefined;
     this.name = parts.name;
     this.workdir = parts.backing.workdir;
-    this.servers = tools ? servers.filter((server) => tools.some((tool) => tool.startsWith(`${server}.`))) : servers;
+    this.servers = servers.filter((server) => visible?.hasAnyOf(server) ?? true);
   }
 
   dial(server: string): Dial {

@@ -6,6 +6,7 @@ import { promptOf } from "../../src/harness/prompt.ts";
 import { Caller } from "../../src/proxy/caller.ts";
 import { defineTask } from "../../src/task/task-spec.ts";
 import { textOf } from "../../src/wire/protocol.ts";
+import { FILESYSTEM_SERVER } from "../support/paths.ts";
 import { GOOD, NORTH, planned, READ, recordedSuite, run, salesSuite, TOTAL, WRITE, writeTask } from "./sales-suite.ts";
 
 /** Runs one task with an agent that only lists, and gives what it saw. */
@@ -46,6 +47,16 @@ describe("pools", () => {
       distractors: 2,
     });
     expect(tools.map((tool) => tool.split(".")[0])).toEqual(["fs", "fs", "memory", "memory"]);
+  });
+
+  test("SERVER.* enables a whole server, and the others are never started", async () => {
+    const servers = {
+      fs: { command: process.execPath, args: [FILESYSTEM_SERVER, "${workdir}"] },
+      other: { command: "no-such-server" },
+    };
+    const suite = salesSuite([{ ...NORTH, enabled_tools: ["fs.*"] }], { servers });
+    expect(await seen({ suite, task: ["north"], mode: "live", pool: "target", distractors: 20 })).toHaveLength(14);
+    expect((await run({ suite, mode: "live", agent: planned(GOOD) })).verdicts).toEqual({ "north#1": "pass" });
   });
 
   test("a hidden tool cannot be called, and the log still holds the whole list", async () => {
