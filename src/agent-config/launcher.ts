@@ -9,6 +9,8 @@ export interface WrapOptions {
   log?: string;
   take?: string;
   world?: string;
+  /** A reprise.yaml, for the `--config` of each command. */
+  rules?: string;
 }
 
 /** Replay always has a log, since that is how the processes of several servers share one take. */
@@ -18,7 +20,7 @@ export function logOf({ cassette, log }: WrapOptions): string {
 
 /** Every path is absolute: an app started from the desktop has a bare PATH and a working folder of its own. */
 export function launcherFor(options: WrapOptions): Launcher {
-  const { mode, take, world } = options;
+  const { mode, take, world, rules } = options;
   const cassette = resolve(options.cassette);
   if (mode === "record" && options.log !== undefined) {
     throw new RepriseError("usage", "--log is for --mode replay. While recording, the cassette is the log.");
@@ -36,6 +38,7 @@ export function launcherFor(options: WrapOptions): Launcher {
     cassette,
     ...flag("--server", server),
     ...flag("--take", take),
+    ...flag("--config", rules && resolve(rules)),
     ...(mode === "record" ? [...flag("--world", world), ...remoteFlags] : flag("--log", logOf(options))),
   ];
 }

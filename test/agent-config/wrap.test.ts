@@ -109,6 +109,14 @@ test("a remote server becomes a local one in its agent's own words", () => {
   expect(codex.value().mcp_servers.api.args).toContain("Authorization: Bearer ${env:TOKEN}");
 });
 
+test("--take, --world and --rules reach the command, before the server's own words", () => {
+  const config = saved("opencode.json");
+  wrapFile(config.path, { ...RECORD, take: "t", world: "w", rules: "/data/reprise.yaml" });
+  expect(config.value().mcp.servers.fs.command.slice(6, 13).join(" ")).toBe(
+    "--take t --config /data/reprise.yaml --world w --",
+  );
+});
+
 test("--out leaves the original alone, and the copy is no more readable", () => {
   const config = saved("opencode.json");
   writeAtomically(config.path, config.text(), { mode: 0o600 });

@@ -15,10 +15,13 @@ export default defineCommand({
       .option("log", { type: "string", describe: "Where replay logs", defaultDescription: "NAME.log.cassette" })
       .option("take", { type: "string", describe: "Put every run in the take of this name" })
       .option("world", { type: "string", describe: "Name the state in which the servers start" })
+      .option("rules", { type: "string", describe: "A reprise.yaml whose tools and redact sections apply" })
       .option("out", { type: "string", describe: "Write here and leave the config alone" })
       .example("$0 wrap .mcp.json --mode record --cassette demo.cassette", ""),
 
-  run(options) {
+  async run(options) {
+    // A fault in it would otherwise show only as servers that do not start.
+    if (options.rules !== undefined) await (await import("../../suite/config.ts")).loadConfig(options.rules);
     for (const line of wrapFile(options.config, options)) warn(line);
     return undefined;
   },
