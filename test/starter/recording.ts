@@ -1,0 +1,37 @@
+import { cpSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { openStage } from "../../src/stage/open-stage.ts";
+import { ROOT, scratch } from "../support/paths.ts";
+import { play } from "./play.ts";
+import { ROUTES } from "./routes.js";
+
+export const STARTER = join(ROOT, "cassettes/starter");
+
+/** Every route of a task, with the name of its take and the verdict that it deserves. */
+export function routesOf(taskId: string) {
+  const { reference, others = [], slip } = ROUTES[taskId];
+  return [
+    { name: taskId, route: reference, deserves: "pass" },
+    ...others.map((route, index) => ({ name: `${taskId}.other-${index + 1}`, route, deserves: "pass" })),
+    ...(slip ? [{ name: `${taskId}.slip`, route: slip, deserves: "fail" }] : []),
+  ];
+}
+
+/** A copy of the starter without its cassette, on a stage that records from the servers in this repository. */
+export async function liveStarter() {
+  const bins = ["node_modules/.bin", "test/e2e/node_modules/.bin"].map((folder) => join(ROOT, folder));
+  process.env.PATH = [...bins, process.env.PATH].join(delimiter);
+  const suite = join(scratch(), "starter");
+  cpSync(STARTER, suite, { recursive: true, filter: (path) => !/\.cassette(?:-wal|-shm)?$/.test(path) });
+  return { suite, stage: await openStage({ source: suite, mode: "record" }) };
+}
+
+/** Records a task's routes. Gives a line for each whose verdict is not the one that it deserves. */
+export async function recordTask(stage, taskId: string) {
+  const surprises = [];
+  for (const { name, route, deserves } of routesOf(taskId)) {
+    const verdict = await play(await stage.openTake({ name, taskId }), route);
+    if (verdict.verdict !== deserves) surprises.push(`${name} should ${deserves}: ${JSON.stringify(verdict)}`);
+  }
+  return surprises;
+}
