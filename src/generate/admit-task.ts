@@ -13,17 +13,17 @@ import { saveTask } from "../task-files/save-task.ts";
 import type { Field } from "./explore.ts";
 
 /**
- * Adds a task to the suite with its takes, widened, unless `lint` finds an error in it: then it resolves to that error.
+ * Adds the first draft in which `lint` finds no error to the suite, with its takes, widened. Else resolves to the error.
  * Admit one task at a time, since `widen` relies on the takes that the cassette holds.
  */
 export async function admitTask(
   { paths, config }: Suite,
   { log, signal }: Field,
-  draft: TaskSpec,
+  drafts: readonly [TaskSpec, ...TaskSpec[]],
   routes: readonly Take[],
   budget: number,
 ): Promise<string | undefined> {
-  const { task_id: taskId } = draft;
+  const [{ task_id: taskId }] = drafts;
   const editing = <Result>(action: (cassette: CassetteWriter) => Result): Result =>
     writeCassette(paths.cassette, action, gateFor(config));
   const withdraw = (cassette: CassetteWriter): void =>
@@ -33,12 +33,14 @@ export async function admitTask(
     withdraw(cassette);
     return routes.map((take) => copyTake(log, take, cassette, { name: freeName(cassette, taskId), taskId }).name);
   });
-  const task = { ...draft, reference_take: takes[0] };
-  if (budget > 0) await widen({ cassette: paths.cassette, config, tasks: [task], takes, budget, near: true, signal });
+  const tasks = drafts.map((draft) => ({ ...draft, reference_take: takes[0] }));
+  if (budget > 0) await widen({ cassette: paths.cassette, config, tasks, takes, budget, near: true, signal });
   signal.throwIfAborted();
-  const findings = readCassette(paths.cassette, (cassette) => lintTask(task, { cassette, rules: rulesOf(config) }));
-  const error = findings.find(({ level }) => level === "error");
-  if (error) editing(withdraw);
-  else saveTask(paths.tasks, task);
-  return error?.message;
+  const errors = readCassette(paths.cassette, (cassette) =>
+    tasks.map((task) => lintTask(task, { cassette, rules: rulesOf(config) }).find(({ level }) => level === "error")),
+  );
+  const sound = tasks[errors.indexOf(undefined)];
+  if (sound) saveTask(paths.tasks, sound);
+  else editing(withdraw);
+  return sound ? undefined : errors.at(-1)?.message;
 }

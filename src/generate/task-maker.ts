@@ -73,9 +73,9 @@ export class TaskMaker {
       if (suite.tasks.some(({ task_id }) => task_id === id)) return progress.add({ type: "kept", id });
       const goal = await this.#writing(() => this.#goal(slot));
       const routes = await this.#validated(goal, await this.#solved(goal));
-      const task = await this.#distilled(slot, goal, routes);
+      const drafts = await this.#distilled(slot, goal, routes);
       const takes = routes.map(({ take }) => take);
-      const error = await this.#admitting(() => admitTask(suite, field, task, takes, budget));
+      const error = await this.#admitting(() => admitTask(suite, field, drafts, takes, budget));
       if (error !== undefined) throw new Dropped("kept", `lint: ${error}`);
       return progress.add({ type: "kept", id });
     } catch (error) {
@@ -141,15 +141,17 @@ export class TaskMaker {
     return valid;
   }
 
-  async #distilled({ id, category }: Slot, goal: EntryOf<"goal">, logs: readonly TakeLog[]): Promise<TaskSpec> {
+  /** The refined task comes first. The draft stands behind it, since an edit may name a call that cannot be recorded. */
+  async #distilled(
+    { id, category }: Slot,
+    goal: EntryOf<"goal">,
+    logs: readonly TakeLog[],
+  ): Promise<[TaskSpec, ...TaskSpec[]]> {
     const { suite, models, survey, refine } = this.#shop;
     const rules = rulesOf(suite.config);
     const draft = await Promise.resolve()
       .then(() => distill({ logs, prompt: goal.goal, taskId: id, rules, evidence: [survey] }))
       .catch(droppedAt("distilled", "nothing-to-distill"));
-    const { task, changes } = refine
-      ? await refineTask(draft, logs, models.author, rules)
-      : { task: draft, changes: [] };
     const provenance = {
       generator: `reprise ${VERSION}`,
       goal_model: goal.model,
@@ -157,10 +159,12 @@ export class TaskMaker {
       chain: goal.chain,
       explorers: logs.map(({ take }) => take.meta.explorer ?? null),
       validator: models.validator.id,
-      refiner: refine ? models.author.id : undefined,
-      refinements: changes,
     };
-    return { ...task, category, provenance, created_at: new Date().toISOString() };
+    const plain = { ...draft, category, provenance, created_at: new Date().toISOString() };
+    const refined = refine ? await refineTask(plain, logs, models.author, rules) : undefined;
+    if (!refined?.changes.length) return [plain];
+    const refinements = { refiner: models.author.id, refinements: refined.changes };
+    return [{ ...refined.task, provenance: { ...provenance, ...refinements } }, plain];
   }
 }
 

@@ -1,15 +1,17 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
+import { CassetteReader, readCassette } from "../../src/cassette/cassette-reader.ts";
+import { admitTask } from "../../src/generate/admit-task.ts";
 import { SURVEY_PROMPT } from "../../src/generate/explore.ts";
 import { generate } from "../../src/generate/generate.ts";
 import { VALIDATOR_PROMPT } from "../../src/generate/validate-take.ts";
 import { GOAL_PROMPT } from "../../src/generate/write-goal.ts";
 import { lintSuite } from "../../src/lint/lint-suite.ts";
 import { REFINE_PROMPT } from "../../src/model/refine-task.ts";
-import { tasksIn } from "../../src/suite/suite.ts";
-import { contents } from "../harness/sales-suite.ts";
+import { loadSuite, tasksIn } from "../../src/suite/suite.ts";
+import { defineTask } from "../../src/task/task-spec.ts";
+import { contents, NORTH as NORTH_TASK } from "../harness/sales-suite.ts";
 import { endpoint } from "../model/endpoint.ts";
 import { jsonLines, reprise } from "../support/cli.ts";
 import { FILESYSTEM_SERVER, MEMORY_SERVER, scratch } from "../support/paths.ts";
@@ -66,7 +68,7 @@ function solve({ model, prompt, turn }) {
 }
 
 /** Plays every part. `goals` are given out in order; a list holds one goal's successive replies. */
-function cast(goals, { explorer = solve, validator = () => true } = {}) {
+function cast(goals, { explorer = solve, validator = () => true, edits = () => ({}) } = {}) {
   let current = [];
   return (request) => {
     const { system, prompt, turn, results, tools } = request;
@@ -86,7 +88,7 @@ function cast(goals, { explorer = solve, validator = () => true } = {}) {
     }
     if (system.startsWith(VALIDATOR_PROMPT))
       return { json: { achieved: validator(JSON.parse(prompt)), reason: "Call 1 shows it." } };
-    return system.startsWith(REFINE_PROMPT) ? { json: {} } : explorer(request);
+    return system.startsWith(REFINE_PROMPT) ? { json: edits(JSON.parse(prompt).draft) } : explorer(request);
   };
 }
 
@@ -211,6 +213,34 @@ test("an explorer cannot write outside the sandbox, even through a server that w
   expect([requests.at(-1).results, readdirSync(outside)]).toEqual([
     [expect.stringContaining("outside the sandbox")],
     [],
+  ]);
+});
+
+test("a refinement that lint rejects gives way to the draft, and a task that it rejects leaves no take", async () => {
+  const place = project();
+  const edits = ({ checkpoints }) => {
+    const { checkpoint_id } = checkpoints.find(({ kind }) => kind === "tool_effect");
+    return { alternatives: [{ checkpoint_id, server_id: "fs", tool_name: "get_file_info", reason: "r" }] };
+  };
+  const { model } = await endpoint(cast([NOTE], { edits }));
+  await generateWith(model, place, { refine: true });
+  const suite = await loadSuite(place.out);
+  expect(suite.tasks).toHaveLength(1);
+  expect(JSON.stringify(suite.tasks)).not.toContain("get_file_info");
+
+  const unpassable = defineTask({ ...NORTH_TASK, task_id: "unpassable" });
+  const log = CassetteReader.open(join(place.out, ".generate/explorations.cassette"));
+  const error = await admitTask(
+    suite,
+    { log, signal: new AbortController().signal },
+    [unpassable],
+    [log.take("random-1")],
+    0,
+  );
+  log.close();
+  expect([error, tasksIn(place.out).length]).toEqual([expect.stringMatching(/reference/i), 1]);
+  expect(readCassette(suite.paths.cassette, (cassette) => Array.from(cassette.takes(), ({ name }) => name))).toEqual([
+    "random-1",
   ]);
 });
 
