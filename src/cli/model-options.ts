@@ -12,6 +12,5 @@ export function modelOptions<Options>(yargs: Argv<Options>): Argv<Options & Mode
       describe: "[ID=]IN,OUT: US dollars per million tokens; repeatable",
     })
     .option("max-cost", { type: "number", describe: "Ask the model no more once this many US dollars are spent" })
-    .option("max-tokens", { type: "number", describe: "The longest reply, in tokens" })
-    .group(["base-url", "price", "max-cost", "max-tokens"], "Model:") as Argv<Options & ModelOptions>;
+    .option("max-tokens", { type: "number", describe: "The longest reply, in tokens" }) as Argv<Options & ModelOptions>;
 }

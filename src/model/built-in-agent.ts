@@ -1,7 +1,7 @@
 import type { Agent, AgentResult } from "../harness/agent.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { codeOf, RepriseError } from "../reprise-error.ts";
 import { converse, type Progress } from "./converse.ts";
-import { endsAllRequests, openModel } from "./model.ts";
+import { openModel } from "./model.ts";
 import type { ModelOptions } from "./model-options.ts";
 import { requireCount } from "./require-count.ts";
 import { Toolbox } from "./toolbox.ts";
@@ -46,7 +46,8 @@ export function builtInAgent(options: BuiltInAgentOptions): Agent {
         return ending({ ended: progress.answer === undefined ? "turn-limit" : "finished" });
       } catch (error) {
         if (signal.aborted) return ending({});
-        if (endsAllRequests(error) || !(error instanceof RepriseError)) throw error;
+        // At the cap this attempt still reports what it spent. The next one rejects, which stops the run.
+        if (codeOf(error) === "model-unusable" || !(error instanceof RepriseError)) throw error;
         return ending({ ended: "error", error: error.message });
       } finally {
         await toolbox.close();

@@ -14,7 +14,7 @@ async function attempt(script, settings = {}, model = "scripted") {
   const served = await endpoint(script);
   const agent = builtInAgent({ ...served.options, model, price: ["1,10"], ...settings });
   const { attempts, out } = await run({ suite: await recordedSuite(), agent, jobs: 1 });
-  return { ...served, out, north: attempts.find(({ task_id }) => task_id === "north") };
+  return { ...served, out, attempts, north: attempts.find(({ task_id }) => task_id === "north") };
 }
 
 /** A server with these tools, which answers its calls only once it holds `together` of them. */
@@ -73,6 +73,13 @@ test("a provider's error is no failure of the agent's, and the key in it reaches
   );
   expect(north).toMatchObject({ verdict: "error", tokens: { input: 100 }, error: expect.stringContaining("HTTP 400") });
   for (const file of readdirSync(out)) expect(readFileSync(join(out, file), "latin1")).not.toContain(key);
+});
+
+test("the spending cap ends the run, and what was spent is reported", async () => {
+  const { attempts, requests } = await attempt([{ calls: [READ] }, "1200"], { maxCost: 0.0001 });
+  expect(requests).toHaveLength(1);
+  expect(attempts.map(({ verdict }) => verdict)).toEqual(["error", "error"]);
+  expect(attempts.flatMap(({ cost }) => cost ?? [])).toEqual([0.0002]);
 });
 
 test("one turn's calls are in flight together, with every digit of their numbers", async () => {
