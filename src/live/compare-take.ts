@@ -63,7 +63,8 @@ export async function* compareTake({ cassette, library, setting, take, filing }:
         failed.add(server);
         return { status: "broken", reason: error.message, failure: started.has(server) ? "answer" : "start" };
       });
-      const stillShows = drift.status === "skipped" && recording.wrote && !isReset(setting, server);
+      const mayHaveWritten = recording.wrote || (recording.doubtful && recording.call.effect !== "read");
+      const stillShows = drift.status === "skipped" && mayHaveWritten && !isReset(setting, server);
       if (filing && stillShows) carryWrite(cassette, recording, filing.cassette, filing.take());
       yield { ...about, ...drift };
     }

@@ -38,7 +38,14 @@ export class Retake {
     const spoken = spokenText(recording.body).toLowerCase();
     const outdated = this.#recordings.some((later) => {
       const mayHaveWritten = later.answerId > recording.id && (later.wrote || later.doubtful) && later !== recording;
-      return mayHaveWritten && group.includes(later.call.ask.server) && touches(later.call, call, spoken);
+      if (!mayHaveWritten || !group.includes(later.call.ask.server)) return false;
+      // Its text in an earlier answer is what the agent copied, and no effect of the write.
+      const texts = [...later.call.target.free.values()].map((text) => text.toLowerCase().trim()).filter(Boolean);
+      return touches(
+        later.call,
+        call,
+        texts.reduce((rest, text) => rest.replaceAll(text, " "), spoken),
+      );
     });
     return outdated
       ? `a later write of the take may have changed its answer, and no sandbox resets ${server}`

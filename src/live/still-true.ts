@@ -32,6 +32,9 @@ export async function doubtAbout(
   }
   const writer = reset ? undefined : laterWriter(context, take, group);
   if (writer) return `take "${writer.name}" has written to the same server since`;
+  if (!reset && recordings.some(({ call, doubtful }) => doubtful && call.effect !== "read")) {
+    return "one of its writes was never answered, and may or may not have been made";
+  }
 
   const servers = new LiveServers(context);
   const retake = new Retake(context, servers, take, recordings);

@@ -8,6 +8,7 @@ import { loadConfig } from "../../src/suite/config.ts";
 import { jsonLines, reprise } from "../support/cli.ts";
 import { FS, makeSuite, recordTake, replayed, type Step, takesOf } from "../support/live-suite.ts";
 import { notesSuite, toolsIn } from "../support/notes-suite.ts";
+import { scratch } from "../support/paths.ts";
 
 const TAKE: Step[] = [
   ["own.put_note", { id: "c", value: "sea" }],
@@ -128,5 +129,20 @@ test("a diff of one long line shows the part that changed", () => {
   expect(answerDiff(answer("old"), answer("new"))).toEqual([
     expect.stringMatching(/^-…a+ old b+…$/),
     expect.stringMatching(/^\+…a+ new b+…$/),
+  ]);
+});
+
+test("a read is still compared when a later write only copied its text elsewhere", async () => {
+  const folder = scratch();
+  writeFileSync(join(folder, "sales.csv"), "north,1200");
+  const suite = await makeSuite({ servers: { fs: { ...FS, args: [FS.args[0], folder] } } });
+  await recordTake(suite, [
+    ["fs.read_text_file", { path: "sales.csv" }],
+    ["fs.write_file", { path: "total.txt", content: "1200" }],
+  ]);
+  expect(await statuses(suite, { rate: 1000 })).toEqual([
+    "fs.tools identical",
+    "fs.read_text_file identical",
+    "fs.write_file skipped",
   ]);
 });

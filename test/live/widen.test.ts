@@ -2,9 +2,11 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readCassette } from "../../src/cassette/cassette-reader.ts";
+import { writeCassette } from "../../src/cassette/cassette-writer.ts";
 import { otherOrders } from "../../src/live/other-orders.ts";
 import { widen } from "../../src/live/widen.ts";
 import { loadConfig } from "../../src/suite/config.ts";
+import { requestBytes } from "../../src/wire/message.ts";
 import { jsonLines, reprise } from "../support/cli.ts";
 import { makeSuite, notesServer, recordTake, replayed, type Step, takesOf } from "../support/live-suite.ts";
 import { notesSuite, toolsIn } from "../support/notes-suite.ts";
@@ -218,4 +220,17 @@ test("many writes are left out or swapped one at a time", () => {
     "bacde",
   ]);
   expect(otherOrders(Array.from({ length: 1000 }, (_, index) => index))).toHaveLength(24);
+});
+
+test("after a write that was never answered, a server that nothing resets is in no known history", async () => {
+  const suite = await notesSuite();
+  await recordTake(suite, [get("shared", "x")]);
+  writeCassette(suite.cassette, (cassette) => {
+    const [{ take, id }] = cassette.connections({ id: 1 });
+    const bytes = requestBytes("9", "tools/call", { name: "put_note", arguments: { id: "y", value: "maybe" } });
+    cassette.append({ take, connection: id, kind: "request", exchange: 0, bytes });
+  });
+  suite.setShared({ x: "ex", y: "maybe" });
+  expect((await widen(suite)).moved[0].reason).toMatch(/never answered/);
+  expect((await replayed(suite, [get("shared", "y")]))[0]).not.toMatch(/^exact/);
 });
