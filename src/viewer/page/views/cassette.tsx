@@ -110,7 +110,7 @@ function Calls({ params }: { params: Params }): JSX.Element {
             question="calls"
             params={filters}
             rowHeight={38}
-            caption={({ total }) => <strong>{counted(total, "exchange")}</strong>}
+            caption={({ total }) => <strong>{counted(total, take ? "exchange" : "call")}</strong>}
             empty={<Empty title="No call matches">Clear a filter, or search for other text.</Empty>}
             row={(row) => (
               <a class="call" {...choosing(`${row.id}`)} aria-current={call === `${row.id}`} data-step="follow">
