@@ -27,14 +27,24 @@ export function dollars(amount: number | undefined): string {
   return `$${amount > 0 && amount < 0.1 ? Number(amount.toPrecision(2)) : amount.toFixed(2)}`;
 }
 
-export function conclusionOf({ tasks, k, gained, lost, difference, difference_ci, p_value }: Comparison): string {
+export function conclusionOf({
+  tasks,
+  k,
+  gained,
+  lost,
+  undecided,
+  difference,
+  difference_ci,
+  p_value,
+}: Comparison): string {
   if (tasks === 0) return "They share no task, so they cannot be compared.";
   const points = (rate: number): string => `${rate > 0 ? "+" : ""}${(rate * 100).toFixed(1)}`;
   const finding = p_value >= 0.05 ? "No clear difference" : difference > 0 ? "Better" : "Worse";
   const range = `95% interval ${points(difference_ci[0])} to ${points(difference_ci[1])}`;
   const p = p_value < 0.001 ? "p < 0.001" : `p = ${Number(p_value.toPrecision(2))}`;
-  const flips = `${gained.length} gained and ${lost.length} lost of ${counted(tasks, "shared task")}`;
-  return `${finding}: ${points(difference)} points of pass^${k} (${range}; McNemar's exact ${p}), with ${flips}.`;
+  const open = undecided.length > 0 ? `, ${count(undecided.length)} undecided` : "";
+  const flips = `Of ${counted(tasks, "shared task")}: ${count(gained.length)} gained, ${count(lost.length)} lost${open}`;
+  return `${finding}: ${points(difference)} points of pass^${k} (${range}; McNemar's exact ${p}). ${flips}.`;
 }
 
 /** For headings such as pass^3: the number if all agents have the same, else the letter. */

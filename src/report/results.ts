@@ -57,7 +57,12 @@ export function chainBandOf({ chainLength }: Pick<TaskResults, "chainLength">): 
   return chainLength <= 2 ? "1-2" : chainLength <= 4 ? "3-4" : "5+";
 }
 
-/** By code unit, which no locale changes. */
+/** Numbers in a name count by value, so `task-2` precedes `task-10`. No locale changes the order. */
 export function byText(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  while (/\d/.test(a[at - 1] ?? "")) at--;
+  const [first = 0, second = 0] = [a, b].map((text) => text.slice(at).search(/\D|$/));
+  if (first > 0 && second > 0 && first !== second) return first - second;
   return a < b ? -1 : a > b ? 1 : 0;
 }

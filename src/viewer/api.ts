@@ -141,8 +141,8 @@ export interface Trace {
   claims: string[];
   /** The take's calls and the reference's, with calls of the same tool side by side. */
   steps: { call?: CallRow; reference?: CallRow }[];
-  /** The `seq` of the call that best explains the verdict. */
-  culprit?: number;
+  /** The call that best explains the verdict, as `SEQ`, or `ref-SEQ` for one that only the reference made. */
+  culprit?: string;
   notices: string[];
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { metrics } from "../../src/report/metrics.ts";
+import { byText } from "../../src/report/results.ts";
 import { clusteredWilson, pairedInterval, signTest, wilson } from "../../src/report/statistics.ts";
 import { seeded } from "../support/random.ts";
 
@@ -80,4 +81,9 @@ describe("statistics", () => {
     expect(covered / 2000).toBeGreaterThan(0.93);
     expect(covered / 2000).toBeLessThan(0.97);
   });
+});
+
+it("sorts names by their numbers, the same from any order", () => {
+  const sorted = ["", "1-2", "5+", "t", "t-2", "t-10", "t-10a", "t-19", "t-100", "t-x", "t2", "t02", "t10", "u"];
+  for (let seed = 0; seed < 20; seed++) expect(seeded(seed).shuffle(sorted).sort(byText)).toEqual(sorted);
 });

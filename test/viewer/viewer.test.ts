@@ -60,7 +60,7 @@ describe("an attempt", () => {
     expect([blame, call.served, trace.culprit, reference.name]).toEqual([
       "cassette",
       "miss",
-      call.seq,
+      `${call.seq}`,
       "read_text_file",
     ]);
     const { nearest, cures } = await ask("exchange", { cassette: call.cassette, id: call.id });
@@ -80,7 +80,7 @@ describe("an attempt", () => {
     expect(blame).toBe("task");
     expect(trace.demands[0]).toMatchObject({
       rule: 'Call fs.write_file, where content must contain "9999"',
-      nearest: { seq: trace.culprit, argument: "content", actual: '"1750"' },
+      nearest: { seq: Number(trace.culprit), argument: "content", actual: '"1750"' },
     });
   });
 

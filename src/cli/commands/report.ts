@@ -46,7 +46,7 @@ export default defineCommand({
     const text = await render(format, runs, summary, { suite, srInclusive, heading });
     if (out) writeAtomically(out, text);
     else await print(text.slice(0, -1));
-    if (out || format !== "text" || !process.stdout.isTTY) {
+    if (out || format !== "text" || summary.agents.some(({ missing_shards }) => missing_shards.length > 0)) {
       for (const { agent, notices } of summary.agents) for (const notice of notices) warn(`${agent}: ${notice}`);
     }
     return worstExit(summary.agents.map((agent) => gate(agent, minPass)));

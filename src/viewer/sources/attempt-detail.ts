@@ -1,4 +1,5 @@
 import type { AttemptResult } from "../../report/results.ts";
+import { RepriseError } from "../../reprise-error.ts";
 import type { Attempt, RunTask } from "../../run/run-format.ts";
 import { taskSpecSchema } from "../../task/task-spec.ts";
 import type { AttemptView } from "../api.ts";
@@ -18,7 +19,11 @@ interface Parts {
 }
 
 export function attemptDetail({ attempt, result, task, log, recording }: Parts): AttemptDetail {
-  const spec = taskSpecSchema.parse(task.spec);
+  const { data: spec } = taskSpecSchema.safeParse(task.spec);
+  if (!spec) {
+    const message = `The run's copy of task "${task.task_id}" is damaged, or comes from a newer Reprise.`;
+    throw new RepriseError("run-damaged", message);
+  }
   const take = log.read((reader) => {
     const found = reader.findTake(attempt.take);
     return found && { cassette: log.id, log: reader.takeLog(found) };

@@ -85,6 +85,6 @@ function diffOf(asked: Exchange, recorded: Exchange | undefined): DiffLine[] {
   if (lines?.length && (!path || lines.every(({ side, text }) => side === "both" || text.length <= DIFF_WIDTH))) {
     return lines.slice(0, 2 * DIFF_LINES).map(({ side, text }) => ({ side, text: text.slice(0, DIFF_WIDTH) }));
   }
-  if (!path) return [{ side: "both", text: "The arguments are the same." }];
+  if (!path) return [{ side: "both", text: stringifyJson(asked.arguments).slice(0, DIFF_WIDTH) }];
   return (["recorded", "asked"] as const).map((side) => ({ side, text: `${path}: ${nearest[side]}` }));
 }

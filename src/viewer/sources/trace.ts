@@ -26,6 +26,8 @@ export function traceOf(task: TaskSpec, outcomes: Outcomes | undefined, take?: L
   const referenceCalls = callsOf(reference).filter(({ probe }) => !probe);
   const { answer } = take?.log.take ?? {};
   const left = calls.length - shown.length;
+  const steps = aligned(rowsOf(take, shown), rowsOf(reference, referenceCalls.slice(0, MAX_STEPS)));
+  const skipped = demands.some(({ held }) => held === false) && steps.find(({ call }) => !call)?.reference;
   return {
     task: task.task_id,
     category: task.category,
@@ -33,8 +35,8 @@ export function traceOf(task: TaskSpec, outcomes: Outcomes | undefined, take?: L
     answer: answer === undefined ? undefined : excerptOf(answer),
     demands,
     claims: task.claims.map(({ text }) => text),
-    steps: aligned(rowsOf(take, shown), rowsOf(reference, referenceCalls.slice(0, MAX_STEPS))),
-    culprit,
+    steps,
+    culprit: culprit?.toString() ?? (skipped ? `ref-${skipped.seq}` : undefined),
     notices:
       left > 0
         ? [`The timeline leaves out ${count(left)} later calls that no checkpoint names. The log has them.`]
@@ -47,14 +49,16 @@ function callsOf(take: Located | undefined): Exchange[] {
   return take?.log.exchanges.filter(({ method, note }) => isCall(method) || note.failure) ?? [];
 }
 
+/** What is known to be wrong comes before what is only unknown. */
 function culpritOf(demands: readonly Demand[], calls: readonly Exchange[]): number | undefined {
-  const unmet = demands.filter(({ held }) => !held);
-  const gap = unmet.length > 0 ? calls.find(({ served }) => served && !isFaithful(served)) : undefined;
+  const broken = demands.filter(({ held }) => held === false);
+  const open = broken.length > 0 ? broken : demands.filter(({ held }) => held === null);
+  const gap = calls.find(({ served, probe }) => served && !isFaithful(served) && !probe);
   return (
     calls.find(({ note }) => note.failure)?.seq ??
-    unmet.find(({ kind }) => kind === "minefield")?.seq ??
-    gap?.seq ??
-    unmet.find(({ nearest }) => nearest)?.nearest?.seq
+    open.find(({ kind }) => kind === "minefield")?.seq ??
+    (open.length > 0 ? gap?.seq : undefined) ??
+    open.find(({ nearest }) => nearest)?.nearest?.seq
   );
 }
 

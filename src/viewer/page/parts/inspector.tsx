@@ -53,9 +53,12 @@ function Exchange({ exchange, loadWhole }: { exchange: ExchangeView; loadWhole()
         </h2>
         <ServedBadge served={call.served} />
       </div>
-      <p class="muted">
-        {SERVED_MEANING[call.served][1]} {why} Take {call.take}
-        {call.milliseconds !== undefined && `, ${count(call.milliseconds)} ms`}.
+      <p class="muted small">
+        Take {call.take}
+        {call.milliseconds !== undefined && ` · ${count(call.milliseconds)} ms`}
+      </p>
+      <p>
+        {SERVED_MEANING[call.served][1]} {why}
       </p>
       {nearest && (
         <>
@@ -67,7 +70,9 @@ function Exchange({ exchange, loadWhole }: { exchange: ExchangeView; loadWhole()
               </div>
             ))}
           </pre>
-          <p class="muted small">− recorded, + asked</p>
+          <p class="muted small">
+            {nearest.diff.some(({ side }) => side !== "both") ? "− recorded, + asked" : "Its arguments are the same."}
+          </p>
         </>
       )}
       {cures.length > 0 && <h3>Cure</h3>}

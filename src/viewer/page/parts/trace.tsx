@@ -26,7 +26,7 @@ export function TraceView({ trace, params, actor, children }: Props): JSX.Elemen
   const calls = new Map<string, CallRow>();
   for (const { call } of steps) if (call) calls.set(`${call.seq}`, call);
   for (const { reference } of steps) if (reference) calls.set(`ref-${reference.seq}`, reference);
-  const chosen = [params.call, `${trace.culprit}`, ...calls.keys()].find((key) => key && calls.has(key)) ?? "";
+  const chosen = [params.call, trace.culprit, ...calls.keys()].find((key) => key && calls.has(key)) ?? "";
   const shown = calls.get(chosen);
   const paired = steps.some(({ reference }) => reference);
   const checkpoints = demands.filter(({ kind }) => kind === "checkpoint");
@@ -107,7 +107,7 @@ function DemandItem({ demand }: { demand: Demand }): JSX.Element {
         )}
       </div>
       {target !== undefined && (
-        <a {...choosing(`${target}`)}>{seq === undefined ? `nearest: call ${target}` : `call ${seq}`}</a>
+        <a {...choosing(`${target}`)}>{seq === undefined ? `nearest #${target}` : `call #${seq}`}</a>
       )}
     </li>
   );
@@ -121,11 +121,11 @@ interface StepProps {
 }
 
 function Step({ call, chosen, prefix = "", demands = [] }: StepProps): JSX.Element {
-  if (!call) return <div class="step absent" />;
+  if (!call) return <div class="step absent">{prefix ? "" : "no such call"}</div>;
   const key = `${prefix}${call.seq}`;
   return (
     <a class="step" {...choosing(key)} aria-current={key === chosen} data-step={prefix ? undefined : "follow"}>
-      <span class="seq">{call.seq}</span>
+      <span class="seq">#{call.seq}</span>
       <span class="step-head">
         <CallName call={call} />
         {call.probe && <span class="badge plain">probe</span>}
@@ -136,9 +136,9 @@ function Step({ call, chosen, prefix = "", demands = [] }: StepProps): JSX.Eleme
       <span class="tags">
         {demands
           .filter(({ seq, nearest }) => (seq ?? nearest?.seq) === call.seq)
-          .map(({ kind, id, held, seq }) => (
+          .map(({ kind, id, held }) => (
             <span key={kind + id} class={`badge ${held ? "pass" : held === null ? "inconclusive" : "fail"}`}>
-              {held ? "✓ met" : kind === "minefield" ? "✕ hit" : seq === undefined ? "≠ nearest to" : "? bears on"} {id}
+              {held ? "✓ met" : kind === "minefield" ? "✕ hit" : held === null ? "? unknown" : "✕ not met"}: {id}
             </span>
           ))}
       </span>

@@ -6,7 +6,7 @@ import { type AgentSummary, ranked } from "../../../report/summary.ts";
 import type { Overview } from "../../api.ts";
 import { useTitle } from "../hooks.ts";
 import { ChartCard } from "../parts/chart.tsx";
-import { Mark } from "../parts/marks.tsx";
+import { Legend, Mark } from "../parts/marks.tsx";
 import { Card, Empty, Notices } from "../parts/states.tsx";
 import { href } from "../route.ts";
 import { chainFigure, costFigure, failureFigure } from "./figures.ts";
@@ -42,19 +42,27 @@ export function Leaderboard({ overview }: { overview: Overview }): JSX.Element {
           <span>
             <i class="swatch hatched" /> upper bound, if inconclusive, error and missing attempts had passed
           </span>
+          <span class="spacer" />
+          <Legend />
         </p>
       </Card>
       <Card title="Findings">
         <ul class="findings">
           {overview.comparisons.map(({ baseline, agent, conclusion, flipped }) => (
             <li key={agent}>
-              <strong>{agent}</strong> against <strong>{baseline}</strong>. {conclusion}{" "}
-              {flipped > 0 && <a href={href("tasks", { agent, against: baseline })}>See {count(flipped)} flipped</a>}
+              <div>
+                <strong>{agent}</strong> against <strong>{baseline}</strong>
+                <div class="muted">{conclusion}</div>
+              </div>
+              {flipped > 0 && <a href={href("tasks", { agent, against: baseline })}>{count(flipped)} flipped</a>}
             </li>
           ))}
           <li>
-            <a href={href("tasks", { solved: "none" })}>{counted(overview.solvedByNone, "task")}</a> solved by no agent,
-            and <a href={href("tasks", { solved: "all" })}>{counted(overview.solvedByAll, "task")}</a> by every agent.
+            <div>
+              <a href={href("tasks", { solved: "none" })}>{counted(overview.solvedByNone, "task")}</a> solved by no
+              agent, and <a href={href("tasks", { solved: "all" })}>{counted(overview.solvedByAll, "task")}</a> by every
+              agent.
+            </div>
           </li>
         </ul>
       </Card>
@@ -95,6 +103,8 @@ export function Leaderboard({ overview }: { overview: Overview }): JSX.Element {
 }
 
 function Standings({ agents, rate }: { agents: AgentSummary[]; rate: string }): JSX.Element {
+  const seen = STATUSES.filter((verdict) => agents.some(({ verdicts }) => verdicts[verdict] > 0));
+  const digits = count(Math.max(...agents.map(({ tasks, k }) => tasks * k))).length;
   const priced = agents.some(({ cost }) => cost);
   const columns: [title: string, text: (agent: AgentSummary) => string][] = [
     ["pass@1", (agent) => `${percent(agent.pass_at_1)} ±${(agent.pass_at_1_std * 100).toFixed(1)}`],
@@ -113,7 +123,7 @@ function Standings({ agents, rate }: { agents: AgentSummary[]; rate: string }): 
             {columns.map(([title], index) => (
               <th key={index}>{title}</th>
             ))}
-            <th>Attempts</th>
+            <th class="counts">Attempts</th>
           </tr>
         </thead>
         <tbody>
@@ -141,9 +151,13 @@ function Standings({ agents, rate }: { agents: AgentSummary[]; rate: string }): 
                     </a>
                   </td>
                 ))}
-                <td class="counts">
-                  {STATUSES.filter((verdict) => own.verdicts[verdict] > 0).map((verdict) => (
-                    <a key={verdict} href={href("tasks", { agent: own.agent, verdict })}>
+                <td class="counts" style={{ "--digits": digits }}>
+                  {seen.map((verdict) => (
+                    <a
+                      class={own.verdicts[verdict] === 0 ? "faded" : ""}
+                      key={verdict}
+                      href={href("tasks", { agent: own.agent, verdict })}
+                    >
                       <Mark status={verdict} /> {count(own.verdicts[verdict])}
                     </a>
                   ))}
