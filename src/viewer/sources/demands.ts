@@ -57,7 +57,7 @@ function checkpointRule(checkpoint: Checkpoint): string {
       .join(" and ")}`;
   }
   const { command, server_id, tool_name } = checkpoint.probe;
-  if (command) return `Afterwards, this command exits 0: ${command.join(" ")}`;
+  if (command) return `Afterwards, this command exits 0: ${command.map(quoted).join(" ")}`;
   return tool_name ? `Afterwards, ${server_id}.${tool_name} shows the wanted state` : "It has no probe";
 }
 
@@ -72,4 +72,8 @@ function where({ must_include = {}, must_match = {} }: ArgPredicate = {}): strin
     ...Object.entries(must_match).map(([name, matcher]) => [name, conditionsOf(matcher, true)] as const),
   ].map(([name, own]) => `${name} must ${own.map(({ expected }) => expected).join(" and ")}`);
   return conditions.length === 0 ? "" : `, where ${conditions.join(", and ")}`;
+}
+
+function quoted(word: string): string {
+  return /\s/.test(word) ? JSON.stringify(word) : word;
 }

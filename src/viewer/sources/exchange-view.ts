@@ -5,6 +5,7 @@ import { type CurePaths, curesFor } from "../../replay/cure.ts";
 import { REASONS } from "../../show/readable.ts";
 import { stringifyJson } from "../../wire/json.ts";
 import { isToolError, textOf } from "../../wire/protocol.ts";
+import { WORKDIR } from "../../wire/workdir.ts";
 import type { CallRow, DiffLine, Excerpt, ExchangeView } from "../api.ts";
 
 /** Longer text is sent only when asked for. */
@@ -28,7 +29,8 @@ export function callRow(cassette: string, take: string, exchange: Exchange): Cal
     take,
     server,
     name: tool ?? method,
-    summary: summary.slice(0, SUMMARY_CHARACTERS),
+    // Every path starts alike, and a row has room only for its start.
+    summary: summary.replaceAll(`"${WORKDIR}/`, '"…/').slice(0, SUMMARY_CHARACTERS),
     served: served ?? (note.failure ? "failed" : exchange.cancelled ? "cancelled" : "unanswered"),
     refused: exchange.error !== undefined || isToolError(exchange.result),
     probe: exchange.probe,

@@ -27,7 +27,13 @@ export function choosing(call: string): { href: string; onClick(event: MouseEven
   };
 }
 
-export function Inspector({ call }: { call: Pick<CallRow, "cassette" | "id" | "answer"> }): JSX.Element {
+interface Props {
+  call: Pick<CallRow, "cassette" | "id" | "answer">;
+  /** Says whose call it is, where that could be mistaken. */
+  caption?: string;
+}
+
+export function Inspector({ call, caption }: Props): JSX.Element {
   const key = `${call.cassette} ${call.id}`;
   const [whole, setWhole] = useState<string>();
   const params: Params = { cassette: call.cassette, id: `${call.id}`, answer: call.answer?.toString() };
@@ -36,6 +42,7 @@ export function Inspector({ call }: { call: Pick<CallRow, "cassette" | "id" | "a
   useEffect(() => panel.current?.scrollTo(0, 0), [key]);
   return (
     <aside ref={panel} class="card inspector" aria-label="Call" aria-busy={asked.stale}>
+      {caption && <h3 class="whose">{caption}</h3>}
       <Loaded asked={asked}>
         {(exchange) => <Exchange key={exchange.call.id} exchange={exchange} loadWhole={() => setWhole(key)} />}
       </Loaded>

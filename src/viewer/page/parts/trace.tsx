@@ -40,7 +40,7 @@ export function TraceView({ trace, params, actor, children }: Props): JSX.Elemen
             <Card title="Prompt">
               <Prose excerpt={{ text: trace.prompt, size: 0 }} />
             </Card>
-            <Card title="Final answer">
+            <Card title={`${actor}'s answer`}>
               {trace.answer?.text ? <Prose excerpt={trace.answer} /> : <p class="muted">None was given.</p>}
             </Card>
           </div>
@@ -57,7 +57,7 @@ export function TraceView({ trace, params, actor, children }: Props): JSX.Elemen
             {!steps.some(({ call }) => call) && <p class="muted">{actor} made no call.</p>}
             {steps.length > 0 && (
               <div class={paired ? "timeline paired" : "timeline"}>
-                {paired && <h3>{actor}</h3>}
+                {paired && <h3>Agent</h3>}
                 {paired && <h3>Reference</h3>}
                 {steps.flatMap(({ call, reference }, index) => [
                   <Step key={`a${index}`} call={call} chosen={chosen} demands={demands} />,
@@ -68,7 +68,12 @@ export function TraceView({ trace, params, actor, children }: Props): JSX.Elemen
           </Card>
           {children}
         </div>
-        {shown && <Inspector call={shown} />}
+        {shown && (
+          <Inspector
+            call={shown}
+            caption={`${chosen.startsWith("ref-") ? "The reference" : actor}'s call #${shown.seq}`}
+          />
+        )}
       </div>
     </>
   );

@@ -56,7 +56,7 @@ export function AttemptPage({ params }: { params: Params }): JSX.Element {
           </div>
           <Cause view={view} />
           {view.trace ? (
-            <TraceView trace={view.trace} params={params} actor="Agent">
+            <TraceView trace={view.trace} params={params} actor="The agent">
               {view.result.judgments?.map((judgment) => (
                 <JudgmentCard key={judgment.model} judgment={judgment} />
               ))}

@@ -131,6 +131,7 @@ export function CallLine({ call, withTake }: { call: CallRow; withTake: boolean 
       {withTake && <span class="medium muted small wide-only">{call.take}</span>}
       <CallName call={call} />
       <span class="summary grow">{call.summary}</span>
+      {call.probe && <span class="badge plain wide-only">probe</span>}
       {call.refused && call.served !== "miss" && <span class="badge fail">error</span>}
       <ServedBadge served={call.served} />
     </>
