@@ -12,7 +12,7 @@ export type Decision = (typeof DECISIONS)[number];
 const FORMAT = 1;
 
 const reviewsSchema = z.strictObject({
-  format: z.literal(FORMAT, `is not the ${FORMAT} that this Reprise reads. Upgrade mcp-reprise`).optional(),
+  format: z.literal(FORMAT, `must be the number ${FORMAT}. A higher one needs a newer mcp-reprise`).optional(),
   accepted: z.array(z.string()).default([]),
   rejected: z.array(z.string()).default([]),
 });
