@@ -8,7 +8,7 @@ import { scratch } from "../support/paths.ts";
 import { bigCassette, bigRun } from "../viewer/big.ts";
 import { median, report } from "./timing.ts";
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 /** Scrolls 100 px a frame, and gives each frame's length in ms and how many frames had a row not yet loaded. */
 const SCROLL = `(async () => {
   const list = document.querySelector(".long-list");
@@ -48,7 +48,10 @@ for (const [name, view] of [
     const began = performance.now();
     const seen = await openPage(browser, `${viewer.url}#/${view}`);
     await settled(seen.page);
-    pages.push({ ...seen, open: performance.now() - began, frames: [], blank: 0 });
+    const open = performance.now() - began;
+    const devtools = await seen.page.context().newCDPSession(seen.page);
+    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+    pages.push({ ...seen, open, devtools, frames: [], blank: 0 });
   }
   for (let round = 0; round < ROUNDS; round++) {
     for (const one of pages) {
@@ -58,9 +61,14 @@ for (const [name, view] of [
     }
   }
   const [large, base] = pages;
+  for (const one of pages) {
+    const { metrics } = await one.devtools.send("Performance.getMetrics");
+    one.work = (metrics.find((metric) => metric.name === "TaskDuration").value * 1e6) / one.frames.length;
+  }
   const slow = ({ frames }) => frames.toSorted((a, b) => a - b)[Math.floor(frames.length * 0.95)];
   report(`view, ${name}: first rows, over the small one`, large.open, base.open, "ms");
   report(`view, ${name}: sent to open it`, large.bytes / 1000, base.bytes / 1000, "kB");
+  report(`view, ${name}: the page's CPU time per frame`, large.work, base.work);
   report(`view, ${name}: median frame in scrolling`, median(large.frames), median(base.frames), "ms");
   report(`view, ${name}: 95th percentile frame`, slow(large), slow(base), "ms");
   console.log(`view, ${name}: ${large.blank} of ${large.frames.length} frames showed a row not yet loaded`);

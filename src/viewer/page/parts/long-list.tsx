@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Answers, PAGE_SIZE, type Params } from "../../api.ts";
 import { useAnswer } from "../hooks.ts";
 import { queryOf } from "../route.ts";
@@ -42,6 +42,8 @@ export function LongList<Name extends Listed>(props: Props<Name>): JSX.Element {
   const loadedOffset = useRef(0);
   if (!asked.stale) loadedOffset.current = offset;
   total.current = asked.answer?.total ?? 0;
+  // Preact skips an element that it has seen, so scrolling draws only the rows that come into sight.
+  const drawn = useMemo(() => new Map<number, ComponentChildren>(), [props, asked.answer]);
   useLayoutEffect(() => {
     if (scroller.current) scroller.current.scrollTop = top;
   }, [key, total.current > 0]);
@@ -71,9 +73,10 @@ export function LongList<Name extends Listed>(props: Props<Name>): JSX.Element {
                   {indexes.map((index) => {
                     const row = page.rows[index - loadedOffset.current];
                     const place = { top: `${index * rowHeight - top * (stretch - 1)}px`, height: `${rowHeight}px` };
+                    if (row && !drawn.has(index)) drawn.set(index, props.row(row, page));
                     return (
                       <div key={index} class={row ? "row" : "row waiting"} style={place}>
-                        {row && props.row(row, page)}
+                        {drawn.get(index)}
                       </div>
                     );
                   })}
