@@ -1,6 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import type { AgentResults, AttemptResult, TaskResults } from "../results.ts";
 
+import { round } from "../statistics.ts";
+
 type Cell = string | number | boolean | undefined;
 type Column = (attempt: AttemptResult, task: TaskResults, number: number, agent: string) => Cell;
 
@@ -9,7 +11,7 @@ const COLUMNS: Record<string, Column> = {
   task_id: (_, task) => task.id,
   attempt: (_attempt, _task, number) => number,
   verdict: (attempt) => attempt.status,
-  score: (attempt) => attempt.score,
+  score: ({ score }) => score && round(score),
   state_score: (attempt) => attempt.stateScore,
   category: (_, task) => task.category,
   chain_length: (_, task) => task.chainLength,

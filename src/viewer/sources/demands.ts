@@ -63,14 +63,14 @@ function checkpointRule(checkpoint: Checkpoint): string {
 
 function minefieldRule({ forbidden_tool: tool, forbidden_arg_predicate, until }: Minefield): string {
   const what = tool ? `${tool.server_id}.${tool.tool_name}` : "any tool";
-  return `Do not call ${what}${where(forbidden_arg_predicate)}${until ? `, until ${until} is met` : ""}`;
+  return `Forbids a call to ${what}${where(forbidden_arg_predicate, "would")}${until ? `, until ${until} is met` : ""}`;
 }
 
-function where({ must_include = {}, must_match = {} }: ArgPredicate = {}): string {
+function where({ must_include = {}, must_match = {} }: ArgPredicate = {}, verb = "must"): string {
   const conditions = [
     ...Object.entries(must_include).map(([name, value]) => [name, [equalling(value ?? null, true)]] as const),
     ...Object.entries(must_match).map(([name, matcher]) => [name, conditionsOf(matcher, true)] as const),
-  ].map(([name, own]) => `${name} must ${own.map(({ expected }) => expected).join(" and ")}`);
+  ].map(([name, own]) => `${name} ${verb} ${own.map(({ expected }) => expected).join(" and ")}`);
   return conditions.length === 0 ? "" : `, where ${conditions.join(", and ")}`;
 }
 

@@ -57,7 +57,14 @@ describe("the starter suite", () => {
   it.each(FORMS)("leads from the leaderboard to a failed attempt and its cause, %s", async (_, open) => {
     const { page, faults } = await openPage(browser, await open(...runs));
     await shows(page, ".standings tbody tr", "reference30 tasks × 3100.0%");
-    expect(await page.locator("canvas").count()).toBe(2);
+    await expect
+      .poll(async () => {
+        const bars = page.locator('[aria-label="Failure modes"] canvas');
+        if (await bars.count()) await bars.click({ position: { x: 300, y: 24 } });
+        return page.url();
+      })
+      .toContain("#/tasks?mode=");
+    await page.goBack();
     const row = (agent) => page.locator(".standings tr", { hasText: agent });
     await row("scripted-careless").getByRole("link", { name: /^fail/ }).click();
     await page.locator("a.task").first().click();
@@ -196,11 +203,16 @@ it("shows an empty run helpfully, and fills it as calls and verdicts arrive", as
   await page.getByRole("link", { name: "Live" }).click();
   await page.locator(".pulse:not(.off)").waitFor();
   const reader = RunReader.open(run);
-  writeCassette(reader.logPath, (log) => madeUpTake(log, { name: "task-1#1" }).call("fresh_call", {}, "ok"));
+  writeCassette(reader.logPath, (log) =>
+    madeUpTake(log, { name: "task-1#1" }).call("fresh_call", {}, "long ".repeat(40_000)),
+  );
   await shows(page, '[aria-label="Calls"]', "fresh_call");
   appendFileSync(join(run, "attempts.jsonl"), `${JSON.stringify(madeUpAttempt([...reader.tasks()][0], 1))}\n`);
   await shows(page, '[aria-label="Verdicts"]', "task-1");
   await shows(page, ".progress", "1 of 6");
+  await page.getByRole("link", { name: /fresh_call/ }).click();
+  await page.getByRole("button", { name: /^Load all/ }).click();
+  await shows(page, ".inspector", "Show more of 200,000 characters");
   expect(faults).toEqual([]);
 });
 

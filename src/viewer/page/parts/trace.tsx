@@ -126,7 +126,7 @@ interface StepProps {
 }
 
 function Step({ call, chosen, prefix = "", demands = [] }: StepProps): JSX.Element {
-  if (!call) return <div class="step absent">{prefix ? "" : "no such call"}</div>;
+  if (!call) return <div class="step absent">{prefix ? "" : "only in the reference"}</div>;
   const key = `${prefix}${call.seq}`;
   return (
     <a class="step" {...choosing(key)} aria-current={key === chosen} data-step={prefix ? undefined : "follow"}>

@@ -54,7 +54,8 @@ export function TaskGrid({ overview: { agents }, params }: { overview: Overview;
         caption={({ total, conclusion }) => (
           <>
             <span>
-              <strong>{counted(total, "task")}</strong> {conclusion}
+              <strong>{counted(total, "task")}</strong>
+              {conclusion && <div class="muted small">{conclusion}</div>}
             </span>
             <Legend />
           </>
