@@ -5,6 +5,7 @@ import { spliceAt, textAt } from "../../wire/scan.ts";
 import { cancelledBy } from "../awaited.ts";
 import { failureFrame } from "../failure.ts";
 import { type Dial, type Ending, envelopeOf, type Frame, type Link } from "../link.ts";
+import { Pacer } from "./pacer.ts";
 import { ReplyStream } from "./reply-stream.ts";
 
 const TOKEN = ["params", "_meta", "progressToken"];
@@ -41,7 +42,12 @@ export class Switchboard {
 
   constructor(dial: Dial, events: SwitchboardEvents) {
     this.#events = events;
-    this.#link = dial({ frame: (frame) => this.#receive(frame), closed: (ending) => this.#finish(ending) });
+    // The gap matters here too, since a bridge such as `connect` passes it on to a client on stdio.
+    const pacer = new Pacer((frame) => this.#receive(frame));
+    this.#link = dial({
+      frame: (frame) => pacer.write(frame),
+      closed: (ending) => pacer.after(() => this.#finish(ending)),
+    });
   }
 
   /** In order of arrival. */
