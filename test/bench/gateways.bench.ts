@@ -9,7 +9,7 @@ import { ROOT, scratch } from "../support/paths.ts";
 import { thinSession } from "./http-client.ts";
 import { callLine, median, report } from "./timing.ts";
 
-const CALLS = 6000;
+const CALLS = 4000;
 const MODULES = join(ROOT, "test/e2e/node_modules");
 const PEERS = join(ROOT, "test/bench/http-peers.js");
 const SERVER = [process.execPath, PEERS, "server"];
