@@ -1,12 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { CassetteReader } from "../../src/cassette/cassette-reader.ts";
 import { startDaemon } from "../../src/daemon/daemon.ts";
 import { openStage } from "../../src/stage/open-stage.ts";
 import { BARE_ENV } from "./cli.ts";
-import { BIN, RAW_SERVER, ROOT } from "./paths.ts";
+import { BIN, RAW_SERVER, ROOT, scratch } from "./paths.ts";
 
 export const RAW = { command: process.execPath, args: [RAW_SERVER] };
 export const jobServer = (name = "jobs") => ({
@@ -21,6 +22,16 @@ export async function daemonOn(stageOptions, options = {}) {
   const stage = await openStage(stageOptions);
   const daemon = await startDaemon(stage, { shared: {}, ...options });
   return { ...daemon, ...api(daemon), stage, close: () => daemon.close().then(() => stage.close()) };
+}
+
+/** Records the hand-framed server, the SDK's, and one that cannot start. `heard()` is all that the first has read. */
+export async function rawRecorder(limits = {}) {
+  const folder = scratch();
+  const [source, heard] = [join(folder, "a.cassette"), join(folder, "heard")];
+  const servers = { raw: { ...RAW, env: { HEARD: heard } }, sdk: SDK_STDIO, broken: { command: join(folder, "none") } };
+  const daemon = await daemonOn({ source, mode: "record", servers }, { limits });
+  const [url, sdk] = [`${daemon.url}/mcp/raw`, `${daemon.url}/mcp/sdk`];
+  return { ...daemon, at: { source, url, sdk, heard: () => readFileSync(heard, "utf8") } };
 }
 
 /** The built `serve`, once it is ready. */
