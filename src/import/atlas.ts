@@ -84,13 +84,18 @@ function withReference(
   const take = suite.addTake({ name: task_id, taskId: task_id, answer, servers, calls });
   const referenced = { ...task, reference_take: take.name };
   try {
-    // The claims are the data's own account of the answer, so only effects are distilled.
-    const log = suite.cassette.takeLog({ ...take, answer: undefined });
-    const { checkpoints, ordering, complexity, dynamism } = distill({ logs: [log], prompt, taskId: task_id });
-    return { ...referenced, checkpoints, ordering, complexity, dynamism };
+    // The claims stand in for the final answer, to show which calls it drew on. Judging the answer is left to them.
+    const log = suite.cassette.takeLog({ ...take, answer: task.claims.map(({ text }) => text).join("\n") });
+    const distilled = distill({ logs: [log], prompt, taskId: task_id });
+    const checkpoints = distilled.checkpoints.filter(
+      (checkpoint) => checkpoint.kind !== "value_produced" || checkpoint.scope !== "final_assistant_message",
+    );
+    const ids = new Set(checkpoints.map(({ checkpoint_id }) => checkpoint_id));
+    const ordering = distilled.ordering.filter(({ before_id, after_id }) => ids.has(before_id) && ids.has(after_id));
+    if (checkpoints.length > 0) return { ...referenced, checkpoints, ordering, complexity: distilled.complexity };
   } catch (error) {
     if (!(error instanceof RepriseError)) throw error;
-    suite.summary.lose("Tasks with no effect to require, which only a judge can score");
-    return referenced;
   }
+  suite.summary.lose("Tasks with no effect to require, which only a judge can score");
+  return referenced;
 }
