@@ -73,6 +73,7 @@ function importTask(folder: string, suite: SuiteBuilder, state: string | undefin
         (tag) => typeof tag === "string",
       ),
       servers_used: [service.server],
+      enabled_tools: [`${service.server}.*`],
       checkpoints: [{ checkpoint_id: "verify", kind: "state_condition", probe: { command, env } }],
       provenance: { benchmark: "MCPMark", author: meta.author, created_at: meta.created_at },
     },

@@ -1,6 +1,17 @@
-import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { homedir } from "node:os";
+import { createHash } from "node:crypto";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { homedir, hostname } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isAlive, ownerOf } from "../cassette/owner.ts";
 import { fileError } from "../files/file-error.ts";
@@ -35,9 +46,7 @@ export async function stageOutput<Result>(
   try {
     checkTarget({ out, force }, target, kind, inputs);
     madeParent = mkdirSync(parent, { recursive: true });
-    sweep(parent);
-    staging = join(parent, `.reprise-${process.pid}-${randomBytes(4).toString("hex")}.part`);
-    mkdirSync(staging, 0o700);
+    staging = privateFolderIn(parent);
     const staged = join(staging, "new");
     if (kind === "folder") mkdirSync(staged);
     const result = await build(staged);
@@ -78,12 +87,16 @@ function checkTarget({ out, force }: Output, target: string, kind: string, input
   throw new RepriseError("output-exists", `${out} already exists. Give another --out, or --force to replace it.`);
 }
 
-function sweep(folder: string): void {
-  for (const name of readdirSync(folder)) {
-    const pid = /^\.reprise-(\d+)-[0-9a-f]{8}\.part$/.exec(name)?.[1];
-    const path = join(folder, name);
+/** A new folder that names its process, made after removing those of processes that were killed. */
+export function privateFolderIn(parent: string): string {
+  // A process id says nothing about another machine or container that shares the folder.
+  const prefix = `.reprise-${createHash("sha256").update(hostname()).digest("hex").slice(0, 8)}-`;
+  for (const name of readdirSync(parent)) {
+    const pid = name.startsWith(prefix) && /^(\d+)-\w{6}$/.exec(name.slice(prefix.length))?.[1];
+    const path = join(parent, name);
     // In a shared folder, another user's remains are not ours to remove.
-    const ours = pid && statSync(path, { throwIfNoEntry: false })?.uid === (process.getuid?.() ?? 0);
+    const ours = pid && lstatSync(path, { throwIfNoEntry: false })?.uid === (process.getuid?.() ?? 0);
     if (ours && !isAlive(ownerOf(Number(pid)))) rmSync(path, { recursive: true, force: true });
   }
+  return mkdtempSync(join(parent, `${prefix}${process.pid}-`));
 }

@@ -1,10 +1,9 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { STARTER_FOLDER } from "./open-source.ts";
 import { packBytes, shownLocation } from "./pack-bytes.ts";
 import { type Expected, type PackFacts, readPack } from "./read-pack.ts";
-import { type Output, stageOutput, writeError } from "./staged-output.ts";
+import { type Output, privateFolderIn, stageOutput, writeError } from "./staged-output.ts";
 import { markUntrusted } from "./trust.ts";
 
 /** Verifies a pack from a file or an https URL, and only then gives its folder the name `out`. */
@@ -24,7 +23,7 @@ export async function unpackForNow(
   location: string,
   expected: Expected = {},
 ): Promise<PackFacts & { folder: string; close(): void }> {
-  const folder = mkdtempSync(join(tmpdir(), "reprise-pack-"));
+  const folder = privateFolderIn(tmpdir());
   const close = (): void => {
     process.off("exit", close);
     rmSync(folder, { recursive: true, force: true });

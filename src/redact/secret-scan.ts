@@ -10,12 +10,13 @@ import { gateFor } from "../suite/config-gate.ts";
 import { stringifyJson } from "../wire/json.ts";
 import { readableParts } from "./binary-file.ts";
 import { findKnownKinds } from "./known-kinds.ts";
+import { Places } from "./places.ts";
 import { rewriteItem, rewriteJson } from "./rewrite-item.ts";
 import { readTextFile, rewriteFileText } from "./text-file.ts";
 
 /** Each call of secretlint has a fixed cost, so it is given much text at once. */
 const BATCH_CHARACTERS = 4 * 2 ** 20;
-const MAX_LISTED = 20;
+const MAX_LISTED = 50;
 
 /** Searches a suite for configured values, patterns and known kinds of credential, in every encoding. */
 export class SecretScan {
@@ -24,7 +25,7 @@ export class SecretScan {
   readonly #config: Config;
   readonly #gate: Gate;
   readonly #found = new Map<string, Secret>();
-  readonly #takes = new Map<number, string>();
+  readonly #places = new Places();
   /** Numbered placeholders that the suite already has, which stand for other secrets than new ones will. */
   readonly #numbered = new Set<string>();
   #kinds: string[] = [];
@@ -40,17 +41,9 @@ export class SecretScan {
 
   /** Give a cassette's items in order. */
   item(cassette: string, item: Item): Promise<void> | undefined {
-    if ("take" in item) this.#takes.set(item.take.id, item.take.name);
-    const placeOf = (): string => {
-      if ("connection" in item) return `${cassette}, a server's name`;
-      const take = "take" in item ? item.take.id : item.message.take;
-      const where = `${cassette}, ${take ? `take "${this.#takes.get(take)}"` : "before any take"}`;
-      if ("take" in item) return `${where}, its final answer or metadata`;
-      return `${where}, message ${item.message.id} (${item.message.kind})`;
-    };
     rewriteItem(item, (part) => this.#watched(part));
     const text = "message" in item ? `${item.message.bytes}\n${stringifyJson(item.message.note)}` : stringifyJson(item);
-    return this.#note(text, placeOf(), placeOf);
+    return this.#note(text, `${cassette}, ${this.#places.of(item)}`);
   }
 
   async file({ name, path, type }: SuiteFile): Promise<void> {

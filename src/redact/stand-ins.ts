@@ -1,5 +1,6 @@
 import { type Rewrite, rewriteEncoded } from "../cassette/encodings.ts";
 import { escapeRegExp } from "../cassette/gate.ts";
+import { hasPhoneLayout, replaceNumbers } from "./phone-numbers.ts";
 
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
 /** A task's regular expression writes the same address with `\.` and `\+`. */
@@ -8,11 +9,6 @@ const EMAIL =
 /** `git@host` is a login, and `logo@2x.png` a file. */
 const NOT_AN_ADDRESS =
   /^git@|\.(?:png|jpe?g|gif|svg|webp|js|css|json)$|^person\d+@domain\d+\.example$|^@domain\d+\.example$/i;
-/** Digits with what may stand between those of a phone number. Whether it is one is decided afterwards. */
-const DIGITS = /(?<![\w.+/-])(?:\\?\+)?(?:\\?\()?\d(?:(?:\\?[ ().-]){0,3}\d){6,14}(?![\w@]|[.:/-]\d)/g;
-/** With a country code, in the North American layouts, or with a leading 0 and spaces. A date or an id is none. */
-const PHONE =
-  /^(?:\+[1-9](?![\d]*\.\d+$).{7,}|(?:1[ .-]?)?(?:\(\d{3}\) ?\d{3}[ .-]?|\d{3}([.-])\d{3}\1)\d{4}|\(?0[1-9]\d{1,3}\)? \d{3,4} ?\d{3,4}|0[1-9](?: \d\d){4})$/;
 const SYLLABLES = ["ba", "de", "fi", "go", "hu", "ka", "le", "mi", "no", "pu", "ra", "se", "ti", "vo", "za", "lu"];
 /** A lower-case word shorter than this is more often a word than a name: will, mark, max. */
 const DISTINCT_LENGTH = 5;
@@ -81,11 +77,13 @@ export class StandIns {
         this.#domains.taken.add(plainly(domain));
         if (local && !NOT_AN_ADDRESS.test(plainly(found))) this.#seenDomains.add(plainly(domain));
       }
-      for (const [found] of view.matchAll(DIGITS)) {
-        const digits = found.replace(/\D/g, "");
+      replaceNumbers(view, (written) => {
+        if (!hasPhoneLayout(written)) return undefined;
+        const digits = written.replace(/\D/g, "");
         this.#phones.taken.add(digits.slice(-7));
-        if (PHONE.test(plainly(found))) this.#seenPhones.add(digits.slice(-9));
-      }
+        this.#seenPhones.add(digits.slice(-9));
+        return written;
+      });
       for (const [word] of view.matchAll(/x(?:[a-z][aeiou]){2,}n/gi)) this.#words.taken.add(word.toLowerCase());
       return view;
     });
@@ -93,7 +91,7 @@ export class StandIns {
   readonly replace: Rewrite = (text) =>
     rewriteEncoded(text, (view) => {
       const mailed = view.includes("@") ? view.replace(EMAIL, (...parts) => this.#address(...parts)) : view;
-      const dialled = mailed.replace(DIGITS, (found) => this.#phone(found));
+      const dialled = replaceNumbers(mailed, (found) => this.#phone(found));
       return this.#names ? dialled.replace(this.#names, (found) => this.#name(found)) : dialled;
     });
 
@@ -107,9 +105,12 @@ export class StandIns {
   }
 
   /** The last seven digits change. The layout stays, and with it the country and area. */
-  #phone(found: string): string {
+  #phone(found: string): string | undefined {
     const digits = found.replace(/\D/g, "");
-    if (!this.#seenPhones.has(digits.slice(-9)) || digits.slice(-7).startsWith("000")) return found;
+    // Bare digits need no layout, but an id that merely ends like a known number is longer than any number.
+    const fits = hasPhoneLayout(found) || digits.length <= 12;
+    if (!fits || !this.#seenPhones.has(digits.slice(-9))) return undefined;
+    if (digits.slice(-7).startsWith("000")) return found;
     const standIn = digits.slice(0, -7) + this.#phones.for(digits.slice(-7));
     let index = 0;
     return found.replace(/\d/g, () => standIn.charAt(index++));
