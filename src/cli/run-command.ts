@@ -1,13 +1,14 @@
 import { constants } from "node:os";
+import type { Plan } from "../harness/plan.ts";
 import { Progress } from "../harness/progress.ts";
 import { type RunFlags, runOptionsOf } from "../harness/run-flags.ts";
 import { type RunResult, runSuite } from "../harness/run-suite.ts";
 import { asText } from "../report/formats/text.ts";
 import { loadRun } from "../report/load-run.ts";
 import { metrics } from "../report/metrics.ts";
-import { openRuns } from "../report/shards.ts";
 import { summarize } from "../report/summary.ts";
 import { EXIT } from "../reprise-error.ts";
+import { RunReader } from "../run/run-reader.ts";
 import { print, warn } from "./terminal.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -38,8 +39,17 @@ export async function runCommand(flags: RunFlags): Promise<number> {
     return codeFor(stop.signal.reason);
   }
   if (result.plan.tasks.length === 0) warn("No task falls in this shard.");
-  else for (const run of openRuns([out])) await print(asText(summarize([(await loadRun(run)).results])).trimEnd());
+  else await print(await summaryOf(out, result.plan));
   return exitCodeOf(result, flags.minPass);
+}
+
+/** A shard speaks only for itself, so the others are not reported as missing. */
+async function summaryOf(out: string, { manifest, tasks }: Plan): Promise<string> {
+  const { shard, agent } = manifest;
+  const own = { ...manifest, shard: undefined, tasks: { ...manifest.tasks, count: tasks.length } };
+  const name = shard ? `${agent} (shard ${shard.index}/${shard.count})` : agent;
+  const { results } = await loadRun({ agent: name, parts: [new RunReader(out, own)] });
+  return asText(summarize([results])).trimEnd();
 }
 
 function exitCodeOf({ plan, standing }: RunResult, minPass = 0): number {

@@ -20,7 +20,7 @@ import { DEFAULT_DISTRACTORS } from "./choices.ts";
 import { promptOf } from "./prompt.ts";
 import type { RunOptions } from "./run-options.ts";
 import { selectTasks } from "./select-tasks.ts";
-import { isInShard } from "./shard.ts";
+import { idsInShard } from "./shard.ts";
 import { toolCatalog } from "./tool-catalog.ts";
 import { exposedTools } from "./tool-pool.ts";
 
@@ -59,7 +59,13 @@ export async function planRun(source: StageSource, suite: Suite, agent: Agent, o
     const written = plain(spec);
     return { spec, written, hash: hashOf(written) };
   });
-  const own = chosen.filter(({ spec }) => !shard || isInShard(spec.task_id, shard));
+  const dealt =
+    shard &&
+    idsInShard(
+      chosen.map(({ spec }) => spec.task_id),
+      shard,
+    );
+  const own = chosen.filter(({ spec }) => dealt?.has(spec.task_id) ?? true);
   const { cassette } = source;
   const references = new Map(own.map(({ spec }) => [spec, cassette && referenceTakeOf(cassette, spec)]));
   requireRunnable(source, suite, references, options.agent === "reference");

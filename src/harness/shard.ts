@@ -1,6 +1,5 @@
 import { RepriseError } from "../reprise-error.ts";
 import type { RunManifest } from "../run/run-format.ts";
-import { draw } from "../stage/seeded.ts";
 
 export type Shard = NonNullable<RunManifest["shard"]>;
 
@@ -18,9 +17,9 @@ export function parseShard(text: string, env: NodeJS.ProcessEnv = process.env): 
   return { index, count };
 }
 
-/** By the id alone, so a task keeps its shard when others are added, removed or reordered. */
-export function isInShard(taskId: string, { index, count }: Shard): boolean {
-  return Math.floor(draw("shard", taskId) * count) === index - 1;
+/** Dealt in the order of their ids: shards differ by one task at most, whatever the order of the files or the locale. */
+export function idsInShard(ids: readonly string[], { index, count }: Shard): Set<string> {
+  return new Set(ids.toSorted().filter((_, place) => place % count === index - 1));
 }
 
 function scheduledIndex(env: NodeJS.ProcessEnv): number {

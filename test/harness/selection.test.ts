@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Progress } from "../../src/harness/progress.ts";
 import { selectTasks } from "../../src/harness/select-tasks.ts";
-import { isInShard, parseShard } from "../../src/harness/shard.ts";
+import { idsInShard, parseShard } from "../../src/harness/shard.ts";
 import { defineTask } from "../../src/task/task-spec.ts";
 import { NORTH, TOTAL } from "./sales-suite.ts";
 
@@ -27,11 +27,12 @@ test.each(["0/4", "5/4", "2", "1/0", "-1/4", "1.5/4", "auto/4", "a/b", ""])("--s
   expect(() => parseShard(text, {})).toThrow(/--shard/);
 });
 
-test("each task is in exactly one shard, and shards are about even", () => {
-  const ids = Array.from({ length: 750 }, (_, index) => `task-${index}`);
-  const shards = [1, 2, 3, 4, 5].map((index) => ids.filter((id) => isInShard(id, { index, count: 5 })));
-  expect(shards.flat().sort()).toEqual(ids.toSorted());
-  expect(Math.min(...shards.map(({ length }) => length))).toBeGreaterThan(120);
+test("each task is in exactly one shard, the shards are even, and the order of the tasks does not matter", () => {
+  const ids = Array.from({ length: 30 }, (_, index) => `task-${index}`);
+  const split = (given) => [1, 2, 3, 4].map((index) => [...idsInShard(given, { index, count: 4 })]);
+  expect(split(ids).flat().sort()).toEqual(ids.toSorted());
+  expect(split(ids).map(({ length }) => length)).toEqual([8, 8, 7, 7]);
+  expect(split(ids.toReversed())).toEqual(split(ids));
 });
 
 test("progress estimates what is left, and tells each cause of an error once", async () => {
