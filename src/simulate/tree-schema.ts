@@ -71,6 +71,7 @@ export const treeSchema: z.ZodType<TreeSchema> = z
     ...shape,
   })
   .superRefine((root, context) => {
+    if (Object.keys({ ...root.fields, ...root.children }).length === 0) context.addIssue("needs fields or children.");
     for (const [path, message] of problemsIn(root, root, [])) context.addIssue({ code: "custom", path, message });
   });
 

@@ -83,6 +83,7 @@ test("a model writes its fields in view of the record and those around it", asyn
 });
 
 test.each([
+  ["", /needs fields or children/],
   ["fields: { a: { reference: constructor } }", /names no collection/],
   ["fields: { a: { enum: [1], integer: [1, 2] } }", /exactly one of/],
   ["fields: { a: { integer: [2, 1] } }", /lower bound first/],

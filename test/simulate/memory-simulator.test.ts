@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
@@ -10,13 +10,13 @@ import { MEMORY_SIMULATOR, memoryCalls, realMemory, STARTER } from "./memory-cal
 test("the starter's simulator agrees with the real memory server on 2,000 random calls", async () => {
   const file = join(scratch(), "memory.jsonl");
   const state = JSON.parse(readFileSync(join(STARTER, "simulators/memory.state.json"), "utf8"));
-  const lines = (type, items) => items.map((item) => `${JSON.stringify({ type, ...item })}\n`).join("");
-  writeFileSync(file, lines("entity", state.entities) + lines("relation", state.relations));
+  copyFileSync(join(STARTER, "world/memory.jsonl"), file);
   const real = await Caller.connect(realMemory(file));
   let simulation = new Simulation({ code: MEMORY_SIMULATOR, state, now: 0 });
   const disagreements = [];
   let errors = 0;
   try {
+    expect((await real.callTool("read_graph")).result.structuredContent).toEqual(state);
     for (const [tool, args] of memoryCalls(8, 2000)) {
       const [{ result }, simulated] = await Promise.all([real.callTool(tool, args), simulation.call(tool, args)]);
       if (!isDeepStrictEqual(simulated.result, result)) disagreements.push({ tool, args, result, simulated });
