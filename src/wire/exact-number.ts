@@ -1,5 +1,7 @@
 /** A JSON number that a double cannot hold, kept as it was written. */
 export class ExactNumber {
+  /** How often `JSON.stringify` has met one, which tells a caller whether its output can stand. */
+  static stringified = 0;
   readonly text: string;
 
   constructor(text: string) {
@@ -12,6 +14,7 @@ export class ExactNumber {
 
   /** `JSON.stringify` cannot write these digits as a number; as a string they at least survive. */
   toJSON(): string {
+    ExactNumber.stringified++;
     return this.text;
   }
 }

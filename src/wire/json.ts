@@ -81,7 +81,9 @@ export function endOfString(text: string, start: number): number {
 
 /** `JSON.stringify` for plain data, with exact numbers written as numbers. */
 export function stringifyJson(value: unknown, indent = 0): string {
-  return write(value, false, " ".repeat(indent), "\n");
+  const before = ExactNumber.stringified;
+  const text = JSON.stringify(value, null, indent) ?? "null";
+  return ExactNumber.stringified === before ? text : write(value, false, " ".repeat(indent), "\n");
 }
 
 /** Equal values give equal text: keys sorted, numbers by value. */
