@@ -57,15 +57,15 @@ export const openai = {
     };
   },
 
-  whole({ model, text, calls, finish, usage }) {
+  whole({ id, model, text, calls, finish, usage }) {
     const called = calls.map(({ id, ...named }) => ({ id, type: "function", function: named }));
     const message = { role: "assistant", content: text ?? null, tool_calls: called.length > 0 ? called : undefined };
     const choices = [{ index: 0, message, finish_reason: finish }];
-    return { id: "scripted", object: "chat.completion", created: 0, model, choices, usage: openaiUsage(usage) };
+    return { id, object: "chat.completion", created: 0, model, choices, usage: openaiUsage(usage) };
   },
 
-  stream({ model, text, calls, finish, usage }) {
-    const chunk = (rest) => ({ id: "scripted", object: "chat.completion.chunk", created: 0, model, ...rest });
+  stream({ id, model, text, calls, finish, usage }) {
+    const chunk = (rest) => ({ id, object: "chat.completion.chunk", created: 0, model, ...rest });
     const delta = (delta, reason = null) => chunk({ choices: [{ index: 0, delta, finish_reason: reason }] });
     const chunks = [
       delta({ role: "assistant", content: "" }),
@@ -104,14 +104,14 @@ export const anthropic = {
     };
   },
 
-  whole({ model, text, calls, finish, usage }) {
+  whole({ id, model, text, calls, finish, usage }) {
     const content = [
       ...(text ? [{ type: "text", text }] : []),
       ...calls.map(({ id, name, arguments: args }) => ({ type: "tool_use", id, name, input: JSON.parse(args) })),
     ];
     const tokens = { input_tokens: usage.input, output_tokens: usage.output };
     const ending = { stop_reason: STOP_REASONS[finish], stop_sequence: null };
-    return { id: "scripted", type: "message", role: "assistant", model, content, ...ending, usage: tokens };
+    return { id, type: "message", role: "assistant", model, content, ...ending, usage: tokens };
   },
 
   stream(turn) {

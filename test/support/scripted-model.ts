@@ -63,15 +63,16 @@ export async function scriptedModel(script: Script, { key = SCRIPTED_KEY } = {})
     try {
       const body = JSON.parse(await readText(incoming));
       const request = { ...dialect.read(body), model: body.model, body, headers: incoming.headers };
-      requests.push(request);
+      const number = requests.push(request);
       const said = Array.isArray(script) ? script[Math.min(request.turn, script.length - 1)] : await script(request);
       const reply: ModelReply = typeof said === "string" ? { text: said } : said;
       if (reply.status) return fail(reply.status, reply.text ?? "The script refuses.", reply.headers);
       const turn = {
+        id: `scripted-${number}`,
         model: body.model,
         text: reply.json === undefined ? reply.text : JSON.stringify(reply.json),
         calls: (reply.calls ?? []).map(({ name, arguments: args = {} }, index) => ({
-          id: `call_${requests.length}_${index}`,
+          id: `call_${number}_${index}`,
           name,
           arguments: typeof args === "string" ? args : JSON.stringify(args),
         })),
