@@ -30,13 +30,13 @@ export function requirementsOf(predicate: ValuePredicate, fair: boolean): Requir
 }
 
 function partsOf({ contains_any = [], contains_all = [], regex }: ValuePredicate, fair: boolean): Requirement[] {
-  const literal = (value: string): Search => (fair ? searchFor(value) : ({ raw }) => raw.text.includes(value));
+  const literal = (value: string): Search => (fair ? searchFor(value) : ({ raw }) => raw.includes(value));
   const choices = [contains_any, ...contains_all.map((value) => [value])].filter((values) => values.length > 0);
   const parts = choices.map((values) => ({
     name: values.map((value) => JSON.stringify(value)).join(" or "),
     searches: values.map(literal),
   }));
   if (!regex) return parts;
-  const search: Search = fair ? searchByRegex(regex) : ({ raw }) => regexOf(regex).search(raw.text) === true;
+  const search: Search = fair ? searchByRegex(regex) : ({ raw }) => regexOf(regex).search(raw) === true;
   return [...parts, { name: `a match of /${regex}/`, searches: [search] }];
 }

@@ -47,11 +47,11 @@ export function readingCheckpoint(
     return { checkpoint_id, kind: "value_produced", predicate, scope: "any_tool_result" };
   }
   if (values.size > 0 || call.tool === undefined) return undefined;
-  const said = reference.trace.said(call).raw.text;
+  const said = reference.trace.said(call).raw;
   const routes = new Map<string, Effect[number]>();
   for (const take of [...takes, ...witnesses]) {
     const same = (other: Exchange): boolean =>
-      other.tool !== undefined && !changesState(take.trace, other) && take.trace.said(other).raw.text === said;
+      other.tool !== undefined && !changesState(take.trace, other) && take.trace.said(other).raw === said;
     for (const other of take === reference ? [call] : take.calls.filter(same)) {
       const key = take.trace.keyOf(other.server, other.tool ?? "");
       const route = { call: other, constraints: constraintsOf(other, other.arguments, take) };

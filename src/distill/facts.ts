@@ -101,12 +101,12 @@ function figureOf(
 
 /** Plain words that were a whole field of a result, such as a status. With `loosely`, also the last word of a longer field. */
 function fieldWords(wording: Wording, sources: Sources, seq: number, loosely: boolean): Fact[] {
-  const outsideBrackets = new Wording(wording.raw.text.replace(/\([^()\n]*\)/g, " "));
+  const outsideBrackets = new Wording(wording.raw.replace(/\([^()\n]*\)/g, " "));
   return sources.before(seq).flatMap((call) =>
     sources.fieldsOf(call).flatMap((field): Fact[] => {
       const word = contentWords(field).at(-1);
       if (!word || /\d/.test(word) || (!loosely && word !== field.toLowerCase())) return [];
-      if (!outsideBrackets.normal.text.includes(word) || !searchForWhole(word)(outsideBrackets)) return [];
+      if (!outsideBrackets.normal.includes(word) || !searchForWhole(word)(outsideBrackets)) return [];
       if (sources.inPrompt(word) || sources.inPrompt(word.replace(/s$/, "")) || sources.inPrompt(`${word}s`)) return [];
       const teller = sources.teller(word, seq);
       return teller ? [{ text: word, kind: "word", from: "result", teller }] : [];

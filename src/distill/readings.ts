@@ -81,7 +81,7 @@ function likeliestRead(sources: Sources, seq: number): Exchange | undefined {
 /** A value that shows that this result was seen: best of all, one from a line about the prompt's subject. */
 function tellingValue(sources: Sources, call: Exchange): string | undefined {
   const subject = new Set(contentWords(sources.prompt));
-  const lines = sources.trace.said(call).raw.text.split("\n", 2000);
+  const lines = sources.trace.said(call).raw.split("\n", 2000);
   const relevance = new Map(lines.map((line) => [line, contentWords(line).filter((word) => subject.has(word)).length]));
   const fields = sources.fieldsOf(call);
   for (const line of lines.sort((a, b) => (relevance.get(b) ?? 0) - (relevance.get(a) ?? 0)).slice(0, 50)) {

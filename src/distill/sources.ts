@@ -12,7 +12,7 @@ export function searchForWhole(value: string): (wording: Wording) => boolean {
   const normal = normalText(value).trim();
   const spaced = !/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(value);
   if (!spaced || /^-?[\d.,]+$/.test(value)) return search;
-  return (wording) => search(wording) && indexOfWhole(wording.normal.text, normal) !== -1;
+  return (wording) => search(wording) && indexOfWhole(wording.normal, normal) !== -1;
 }
 
 /** Where the agent of one take could have learnt a value: in the prompt, or in the result of an earlier call. */
@@ -55,7 +55,7 @@ export class Sources {
   }
 
   termsOf(call: Exchange): Term[] {
-    const terms = this.#terms.get(call) ?? termsIn(this.trace.said(call).raw.text);
+    const terms = this.#terms.get(call) ?? termsIn(this.trace.said(call).raw);
     this.#terms.set(call, terms);
     return terms;
   }

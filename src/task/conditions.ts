@@ -5,7 +5,7 @@ import { canonicalNumber } from "../wire/exact-number.ts";
 import { isNumber, isObject, type Json, jsonEquals, type Leaf, leavesOf, stringifyJson } from "../wire/json.ts";
 import { WORKDIR } from "../wire/workdir.ts";
 import { normalText } from "./normal-text.ts";
-import { Haystack, Phrase } from "./phrase.ts";
+import { Phrase } from "./phrase.ts";
 import type { Matcher } from "./predicates.ts";
 import { regexOf } from "./regex/regex.ts";
 import { not, some, type Truth } from "./truth.ts";
@@ -93,7 +93,7 @@ function containing(part: string, fair: boolean): Condition {
   const fairly: Condition["holds"] = (value, name) =>
     someText(value, name, (text, key) => {
       if (isProse(key, text)) return search(new Wording(text));
-      return exact.isIn(new Haystack(text)) || (isPath(key, text) && exact.isIn(new Haystack(rooted(text))));
+      return exact.isIn(text) || (isPath(key, text) && exact.isIn(rooted(text)));
     });
   const literally: Condition["holds"] = (value) =>
     someText(value, "", (text) => (Array.isArray(value) || isObject(value) ? text === part : text.includes(part)));

@@ -5,26 +5,23 @@ import { canonicalNumber } from "../wire/exact-number.ts";
 const DIGITS = /\d+(?:[.,]\d+)*|(?<![\w.])\.\d+(?![.,]?\d)/g;
 const GROUPED = /^[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$|^[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?$/;
 
-export interface NumberSpan {
+interface NumberSpan {
   start: number;
   end: number;
   /** Unsigned, in one spelling per value. A code such as `007` or `1.2.3` is kept as written. */
   value: string;
 }
 
-/** The ways to read the digits in a text. In `7,120,350` the commas may group one number or part three. */
-export function* numbersIn(text: string): Generator<NumberSpan> {
-  for (const { 0: digits, index } of text.matchAll(DIGITS)) yield* readings(text, digits, index);
-}
-
-function readings(text: string, digits: string, start: number): NumberSpan[] {
+/** The ways to read the first run of digits at or after `from`. In `7,120,350` the commas may group one number or part three. */
+function readingsFrom(text: string, from: number): NumberSpan[] {
+  DIGITS.lastIndex = from;
+  const { 0: digits, index: start } = DIGITS.exec(text) ?? {};
+  if (digits === undefined || start === undefined) return [];
   const end = start + digits.length;
   if (!digits.includes(",")) {
-    const exponent = /[\w.]/.test(text[start - 1] ?? "")
-      ? ""
-      : /^e[+-]?\d{1,3}(?![\w-])/i.exec(text.slice(end, end + 6))?.[0];
-    const whole = { start, end, value: spellingOf(digits) };
-    return exponent ? [{ start, end: end + exponent.length, value: canonicalNumber(digits + exponent) }] : [whole];
+    const inWord = /[\w.]/.test(text[start - 1] ?? "");
+    const exponent = (!inWord && /^e[+-]?\d{1,3}(?![\w-])/i.exec(text.slice(end, end + 6))?.[0]) || "";
+    return [{ start, end: end + exponent.length, value: spellingOf(digits + exponent) }];
   }
   const grouped = GROUPED.test(digits) ? [{ start, end, value: spellingOf(digits.replaceAll(",", "")) }] : [];
   // A comma that touches a neighbouring field shows that this is a row of a table.
@@ -38,6 +35,13 @@ function readings(text: string, digits: string, start: number): NumberSpan[] {
   return [...grouped, ...fields];
 }
 
+/** The readings of the run of digits that `at` lies in. */
+function readingsAround(text: string, at: number): NumberSpan[] {
+  let from = at;
+  while (/^(?:.?\d|\d[.,])$/s.test(text.slice(Math.max(0, from - 2), from))) from--;
+  return readingsFrom(text, text[from - 1] === "." ? from - 1 : from);
+}
+
 function spellingOf(digits: string): string {
   return /^0\d|\..*\./.test(digits) ? digits : canonicalNumber(digits);
 }
@@ -46,90 +50,56 @@ export function isNegative(text: string, start: number): boolean {
   return /(?:^|[^\p{L}\p{N}-])-[$€£]?$/u.test(text.slice(Math.max(0, start - 3), start));
 }
 
-/** A text to look in. Both it and the phrase must be normalised alike, or not at all. */
-export class Haystack {
-  readonly text: string;
-  #numbers: Map<string, NumberSpan[]> | undefined;
+/** A value to look for. It and the text must be normalised alike, or not at all. */
+export class Phrase {
+  /** The text before, between and after the numbers. */
+  readonly #words: string[] = [];
+  readonly #numbers: string[] = [];
+  /** The significant digits of the first number, which every spelling of it holds. No other number need be read. */
+  readonly #digits: RegExp | undefined;
 
   constructor(text: string) {
-    this.text = text;
-  }
-
-  spansOf(value: string): readonly NumberSpan[] {
-    if (!this.#numbers) {
-      this.#numbers = new Map();
-      for (const span of numbersIn(this.text)) {
-        const spans = this.#numbers.get(span.value);
-        if (spans) spans.push(span);
-        else this.#numbers.set(span.value, [span]);
+    let at = 0;
+    for (let spans = readingsFrom(text, 0); spans.length > 0; spans = readingsFrom(text, at)) {
+      for (const { start, end, value } of spans) {
+        if (start < at) continue;
+        this.#words.push(text.slice(at, start));
+        this.#numbers.push(value);
+        at = end;
       }
     }
-    return this.#numbers.get(value) ?? [];
+    this.#words.push(text.slice(at));
+    const digits = this.#numbers[0]?.replace(/e.*/, "").slice(0, 20).match(/\d/g);
+    this.#digits = digits ? new RegExp(digits.join("[.,]?"), "g") : undefined;
   }
-}
 
-export class Phrase {
-  readonly text: string;
-  /** The text before, between and after the numbers. */
-  readonly words: string[] = [];
-  readonly numbers: string[] = [];
-
-  constructor(text: string) {
-    this.text = text;
-    let at = 0;
-    for (const { start, end, value } of numbersIn(text)) {
-      if (start < at) continue;
-      this.words.push(text.slice(at, start));
-      this.numbers.push(value);
-      at = end;
+  isIn(text: string): boolean {
+    if (!this.#words.every((word) => text.includes(word))) return false;
+    const digits = this.#digits;
+    if (!digits) return true;
+    const [lead = ""] = this.#words;
+    digits.lastIndex = 0;
+    for (let found = digits.exec(text); found; found = digits.exec(text)) {
+      const spans = readingsAround(text, found.index);
+      for (const { start, end, value } of spans) {
+        if (value !== this.#numbers[0] || !text.endsWith(lead, start)) continue;
+        if ((lead === "" || lead === "-") && isNegative(text, start) !== (lead === "-")) continue;
+        if (this.#follows(text, end)) return true;
+      }
+      digits.lastIndex = Math.max(found.index + 1, spans.at(-1)?.end ?? 0);
     }
-    this.words.push(text.slice(at));
+    return false;
   }
 
-  isIn(haystack: Haystack): boolean {
-    const { text } = haystack;
-    const [first] = this.numbers;
-    const [lead = ""] = this.words;
-    if (first === undefined) return text.includes(lead);
-    if (!this.words.every((word) => text.includes(word))) return false;
-    if (this.#standsAlone(text)) return true;
-    return haystack.spansOf(first).some(({ start, end }) => {
-      if (lead === "" ? isNegative(text, start) : !text.endsWith(lead, start)) return false;
-      if (lead === "-" && !isNegative(text, start)) return false;
-      return this.#follows(haystack, end);
-    });
-  }
-
-  /** The common case, which needs no reading of the text's numbers: the same spelling, with no digit near its ends. */
-  #standsAlone(text: string): boolean {
-    const at = text.indexOf(this.text);
-    if (at === -1) return false;
-    const end = at + this.text.length;
-    return (
-      !/[\d.$€£-]$|\d[,e]$/.test(text.slice(Math.max(0, at - 2), at)) &&
-      this.words[0] !== "-" &&
-      !/^(?:[.,]|e[+-]?)?\d/i.test(text.slice(end, end + 3))
-    );
-  }
-
-  #follows(haystack: Haystack, from: number): boolean {
+  #follows(text: string, from: number): boolean {
     let at: number | undefined = from;
-    for (let index = 1; index < this.words.length && at !== undefined; index++) {
-      const [word = "", number] = [this.words[index], this.numbers[index]];
-      if (!haystack.text.startsWith(word, at)) return false;
+    for (let index = 1; index < this.#words.length && at !== undefined; index++) {
+      const [word = "", number] = [this.#words[index], this.#numbers[index]];
+      if (!text.startsWith(word, at)) return false;
       const start: number = at + word.length;
-      at = number === undefined ? start : spanAt(haystack.spansOf(number), start)?.end;
+      if (number === undefined) return true;
+      at = readingsAround(text, start).find((span) => span.start === start && span.value === number)?.end;
     }
-    return at !== undefined;
+    return false;
   }
-}
-
-function spanAt(spans: readonly NumberSpan[], start: number): NumberSpan | undefined {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((spans[middle]?.start ?? start) < start) low = middle + 1;
-    else high = middle;
-  }
-  return spans[low]?.start === start ? spans[low] : undefined;
 }

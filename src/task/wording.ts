@@ -1,20 +1,27 @@
 import { normalText } from "./normal-text.ts";
-import { Haystack, Phrase } from "./phrase.ts";
+import { Phrase } from "./phrase.ts";
 import { regexOf } from "./regex/regex.ts";
 import { some, type Truth } from "./truth.ts";
 
 /** A text that values are looked for in. It is normalised only if a value is not there as it stands. */
 export class Wording {
-  readonly raw: Haystack;
-  #normal: Haystack | undefined;
+  readonly raw: string;
+  #normal: string | undefined;
+  #plain: boolean | undefined;
 
   constructor(text: string) {
-    this.raw = new Haystack(text);
+    this.raw = text;
   }
 
-  get normal(): Haystack {
-    this.#normal ??= new Haystack(normalText(this.raw.text));
+  get normal(): string {
+    this.#normal ??= normalText(this.raw);
     return this.#normal;
+  }
+
+  /** Whether normalising would change only its case and spacing. */
+  get plain(): boolean {
+    this.#plain ??= !/[\\*`~_\u0080-\uffff]/.test(this.raw);
+    return this.#plain;
   }
 }
 
@@ -22,10 +29,16 @@ export type Search = (wording: Wording) => Truth;
 
 /** Looks for a value by the fair rules. */
 export function searchFor(value: string): (wording: Wording) => boolean {
-  const [exact, normal] = [new Phrase(value), new Phrase(normalText(value).trim() || value)];
-  const date = inWords(value);
-  return (wording) =>
-    exact.isIn(wording.raw) || normal.isIn(wording.normal) || date?.test(wording.normal.text) === true;
+  const text = normalText(value).trim() || value;
+  const [exact, normal, date] = [new Phrase(value), new Phrase(text), inWords(value)];
+  // Most texts lack the value, and a plain one can show that without being normalised.
+  const word = new RegExp(/(?<!\d)[a-z]+/.exec(text)?.[0] ?? "", "i");
+  const mayHold = text === value && /^[\d.,-]+$/.test(text) && !date ? () => false : (raw: string) => word.test(raw);
+  return (wording) => {
+    if (exact.isIn(wording.raw)) return true;
+    if (wording.plain && !mayHold(wording.raw)) return false;
+    return normal.isIn(wording.normal) || date?.test(wording.normal) === true;
+  };
 }
 
 /** An invalid regex gives null, since it says nothing about the agent. */
@@ -34,7 +47,7 @@ export function searchByRegex(source: string): Search {
   if (exact.problem) return () => null;
   const folded = regexOf(`(?i)${source}`);
   return (wording) =>
-    some([true, false], (raw) => (raw ? exact.search(wording.raw.text) : folded.search(wording.normal.text)));
+    some([true, false], (raw) => (raw ? exact.search(wording.raw) : folded.search(wording.normal)));
 }
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");

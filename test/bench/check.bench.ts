@@ -56,10 +56,12 @@ function makeLog(attempts) {
   return path;
 }
 
+/** Processor time in ms, which other work on the machine does not add to. */
 function timed(action) {
-  const start = performance.now();
+  const start = process.cpuUsage();
   action();
-  return performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
 const [small, large] = [makeLog(ATTEMPTS / 10), makeLog(ATTEMPTS)];
