@@ -38,6 +38,14 @@ export function constraintsOf(call: Exchange, args: JsonObject, sources: Sources
   const contents = [...texts].flatMap(([path, parts]) =>
     onProse(path, parts.join("\n"), context, targets, call, sources),
   );
+  // No two programs are alike, except in the files and ids that the prompt gave them to work on.
+  for (const { path, value } of given.filter(({ role }) => role === "code")) {
+    const named = factsIn(String(value), sources, call.seq).filter(
+      ({ from, kind }) => from === "prompt" && kind === "code",
+    );
+    for (const fact of named)
+      contents.push({ argument: path, about: "content", matcher: { contains: fact.text }, fact });
+  }
   const properties = asObject(trace.schemaOf(call.server, call.tool).properties);
   const flag = dryRunFlag(properties);
   const real: Constraint[] =

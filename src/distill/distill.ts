@@ -39,7 +39,11 @@ export function distill({ logs, prompt, taskId, rules = NO_RULES, evidence = [] 
     const message = `Take "${idle?.trace.log.take.name}" has no call that succeeded, so there is nothing to distill. Give another --take.`;
     throw new RepriseError("nothing-to-distill", message);
   }
-  let effects = effectsOf(reference);
+  // A tool of unknown effect that gave the answer, such as one that runs code, was there to find it.
+  const tellers = new Set(answerFacts(reference, true).map(({ teller }) => teller));
+  const finds = (call: Exchange): boolean =>
+    tellers.has(call) && reference.trace.effectOf(call.server, call.tool, call.arguments) === "unknown";
+  let effects = effectsOf(reference).filter(([{ call }]) => !finds(call));
   for (const other of others)
     effects = effects.map((effect) => sharedWith(effect, other)).filter((effect) => effect !== undefined);
   const witnesses: Sources[] = [];
@@ -53,7 +57,10 @@ export function distill({ logs, prompt, taskId, rules = NO_RULES, evidence = [] 
   const readings = readingsOf(reference, effects, facts);
 
   const made = new Map<Effect | Reading, Checkpoint | undefined>();
-  for (const reading of readings) made.set(reading, readingCheckpoint(reading, takes, witnesses));
+  // What a write answered needs no checkpoint of its own: that write is required.
+  const writeOf = ({ call }: Reading): Effect | undefined => effects.find(([route]) => route.call === call);
+  for (const reading of readings.filter((one) => !writeOf(one)))
+    made.set(reading, readingCheckpoint(reading, takes, witnesses));
   for (const effect of effects) made.set(effect, effectCheckpoint(effect));
   const callOf = (part: Effect | Reading): Exchange => (Array.isArray(part) ? part[0] : part).call;
   const parts = [...made.keys()].sort((a, b) => callOf(a).seq - callOf(b).seq);
@@ -70,9 +77,7 @@ export function distill({ logs, prompt, taskId, rules = NO_RULES, evidence = [] 
   numberRepeats(checkpoints, "checkpoint_id");
   numberRepeats(minefields, "minefield_id");
   const ordering = readings.flatMap((reading) => {
-    // What a write answered needs no checkpoint of its own: that write is required.
-    const source = made.get(reading) ? reading : effects.find(([{ call }]) => call === reading.call);
-    const before_id = source && made.get(source)?.checkpoint_id;
+    const before_id = made.get(writeOf(reading) ?? reading)?.checkpoint_id;
     return before_id
       ? Array.from(reading.feeds, (effect) => ({ before_id, after_id: made.get(effect)?.checkpoint_id ?? "" }))
       : [];

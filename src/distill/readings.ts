@@ -50,10 +50,12 @@ export function readingsOf(sources: Sources, effects: readonly Effect[], answer:
   for (const fact of answer) use(fact, END);
   const only = readings.size + effects.length === 0 ? likeliestRead(sources, END) : undefined;
   if (only) note(only, undefined, tellingValue(sources, only));
+  const required = new Set(effects.map(([{ call }]) => call));
   // A map's iteration also visits what is added on the way, so this follows each chain to its start.
   for (const { call } of readings.values()) {
-    for (const constraint of changesState(sources.trace, call) ? [] : constraintsOf(call, call.arguments, sources)) {
-      if (constraint.fact?.teller && !isFolderOnTheWay(constraint, sources))
+    for (const constraint of required.has(call) ? [] : constraintsOf(call, call.arguments, sources)) {
+      // Any result holds a value of one or two characters.
+      if (constraint.fact?.teller && constraint.fact.text.length > 2 && !isFolderOnTheWay(constraint, sources))
         note(constraint.fact.teller, undefined, constraint.fact.text);
     }
   }

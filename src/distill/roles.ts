@@ -6,7 +6,7 @@ import { isPath, isProse } from "../task/conditions.ts";
 import { isObject, type Json, type JsonObject, type Leaf } from "../wire/json.ts";
 
 /** `label` sorts a thing without naming it, `locator` only finds the place of an edit, and `option` changes no effect. */
-export type Role = "path" | "identifier" | "prose" | "label" | "locator" | "option";
+export type Role = "path" | "identifier" | "prose" | "code" | "label" | "locator" | "option";
 
 export interface Argument {
   /** As a predicate names it: `entities[].name`. */
@@ -34,13 +34,9 @@ function roleOf(name: string, value: Leaf): Role {
   const plain = plainName(name);
   if (value === null || value === "" || typeof value === "boolean" || PRESENTATION.has(plain)) return "option";
   if (typeof value !== "string") return SIZE_LIMITS.has(plain) && plain !== "count" ? "option" : "identifier";
+  if (/^(?:code|script|command|expression)$/.test(plain)) return "code";
   if (/^(?:old|search|find)(?:text|string|str|content)$/.test(plain)) return "locator";
-  if (
-    isProse(name, value) ||
-    SQL.test(value) ||
-    /^(?:sql|code|script|command|new(?:string|str))$/.test(plain) ||
-    value.includes("\n")
-  )
+  if (isProse(name, value) || SQL.test(value) || /^(?:sql|new(?:string|str))$/.test(plain) || value.includes("\n"))
     return "prose";
   if (isPath(name, value)) return "path";
   return /(?:type|kind|mode|encoding|language)$/.test(plain) ? "label" : "identifier";

@@ -66,7 +66,8 @@ export function* lintByMutation(task: TaskSpec, log: TakeLog, rules: Rules): Gen
       .map((value) => normalPath(String(value)))
       .join("\n");
   for (const [index, checkpoint] of task.checkpoints.entries()) {
-    const calls = checkpoint.kind === "tool_effect" ? trace.calls.filter((call) => meets(trace, checkpoint, call)) : [];
+    if (checkpoint.kind !== "tool_effect") continue;
+    const calls = trace.calls.filter((call) => meets(trace, checkpoint, call));
     const [first] = calls;
     if (!first) continue;
     for (const call of calls) required.add(call);
@@ -82,11 +83,10 @@ export function* lintByMutation(task: TaskSpec, log: TakeLog, rules: Rules): Gen
       );
       continue;
     }
-    const aimed = new Set(calls.filter((call) => aimOf(call).length > 0));
-    if (
-      aimed.size === calls.length &&
-      passesWith((call) => (aimed.has(call) ? retargeted(call, aimOf(call), writes) : call))
-    ) {
+    const strays = new Map(calls.map((call) => [call, retargeted(call, aimOf(call), writes)]));
+    // Nearly always the checkpoint itself notices, which spares a check of the whole task.
+    const unnoticed = [...strays.values()].some((call) => meets(trace, checkpoint, call));
+    if (unnoticed && calls.every((call) => aimOf(call).length > 0) && passesWith((call) => strays.get(call) ?? call)) {
       yield error(
         "any-target",
         path,

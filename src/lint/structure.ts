@@ -41,7 +41,7 @@ export function* lintStructure(task: TaskSpec): Generator<Finding> {
         yield error("empty-probe", path, "Its probe needs a command, or server_id and tool_name.");
     } else if (task.enabled_tools) {
       const enabled = checkpoint.equivalence_set.some((tool) =>
-        task.enabled_tools?.includes(`${tool.server_id}.${tool.tool_name}`),
+        [tool.tool_name, "*"].some((name) => task.enabled_tools?.includes(`${tool.server_id}.${name}`)),
       );
       if (!enabled) yield error("hidden-tool", path, "None of its tools is in enabled_tools, so no agent can meet it.");
     }

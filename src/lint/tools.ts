@@ -30,7 +30,7 @@ export function* lintNames(
         path,
         `There is no server "${server}".${didYouMean(server, servers) || ` The servers are ${servers.join(", ")}.`}`,
       );
-    } else if (tools && !tools.has(name) && inventory?.callsTo(server, name).next().done) {
+    } else if (tools && name !== "*" && !tools.has(name) && inventory?.callsTo(server, name).next().done) {
       yield report(
         "unknown-tool",
         path,

@@ -81,25 +81,31 @@ export class Phrase {
     digits.lastIndex = 0;
     for (let found = digits.exec(text); found; found = digits.exec(text)) {
       const spans = readingsAround(text, found.index);
-      for (const { start, end, value } of spans) {
+      for (const [place, { start, value }] of spans.entries()) {
         if (value !== this.#numbers[0] || !text.endsWith(lead, start)) continue;
         if ((lead === "" || lead === "-") && isNegative(text, start) !== (lead === "-")) continue;
-        if (this.#follows(text, end)) return true;
+        if (this.#follows(text, spans, place)) return true;
       }
       digits.lastIndex = Math.max(found.index + 1, spans.at(-1)?.end ?? 0);
     }
     return false;
   }
 
-  #follows(text: string, from: number): boolean {
-    let at: number | undefined = from;
-    for (let index = 1; index < this.#words.length && at !== undefined; index++) {
+  /** Whether the rest follows the first number, which is the `place`th reading of its run. */
+  #follows(text: string, run: NumberSpan[], place: number): boolean {
+    let [spans, current] = [run, place];
+    for (let index = 1; ; index++) {
       const [word = "", number] = [this.#words[index], this.#numbers[index]];
-      if (!text.startsWith(word, at)) return false;
-      const start: number = at + word.length;
+      const at = spans[current]?.end;
+      if (at === undefined || !text.startsWith(word, at)) return false;
       if (number === undefined) return true;
-      at = readingsAround(text, start).find((span) => span.start === start && span.value === number)?.end;
+      const fits = (span?: NumberSpan): boolean => span?.start === at + word.length && span.value === number;
+      if (fits(spans[current + 1])) current++;
+      else {
+        if (at < (spans.at(-1)?.end ?? 0)) return false;
+        spans = readingsFrom(text, at + word.length);
+        current = spans.findIndex(fits);
+      }
     }
-    return false;
   }
 }

@@ -97,7 +97,9 @@ const taskFields = z.strictObject({
   now: optional(filledText).describe("The date of the recording, which is stated in the prompt"),
   context: optional(z.strictObject({ necessary: list(text), distractors: list(text) })),
   servers_used: list(filledText),
-  enabled_tools: optional(z.array(filledText)).describe("The only tools that the agent sees, each as SERVER.TOOL"),
+  enabled_tools: optional(z.array(filledText)).describe(
+    "The only tools that the agent sees, each as SERVER.TOOL or SERVER.*",
+  ),
   checkpoints: list(z.discriminatedUnion("kind", [toolEffect, valueProduced, stateCondition])),
   minefields: list(minefield),
   ordering: list(z.strictObject({ before_id: filledText, after_id: filledText })),

@@ -46,8 +46,7 @@ export function searchByRegex(source: string): Search {
   const exact = regexOf(source);
   if (exact.problem) return () => null;
   const folded = regexOf(`(?i)${source}`);
-  return (wording) =>
-    some([true, false], (raw) => (raw ? exact.search(wording.raw) : folded.search(wording.normal)));
+  return (wording) => some([true, false], (raw) => (raw ? exact.search(wording.raw) : folded.search(wording.normal)));
 }
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");

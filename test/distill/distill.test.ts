@@ -110,6 +110,13 @@ describe("from one take", () => {
     expect(checkpoint.equivalence_set.map(({ tool_name }) => tool_name)).toEqual(["read_file", "get_text"]);
   });
 
+  it("asks for what a program found, not for the program", () => {
+    const ran = call("box.execute_code", { code: "print(sum([9.3, 142, 2]))" }, "153.3");
+    const made = distill({ logs: [log([ran], "They weigh 153.3 kg.")], prompt: "What do the parcels weigh?" });
+    expect(verdict(made, [call("calc.calculate", { expression: "142+11.3" }, "153.30")], "153.3")).toBe("pass");
+    expect(verdict(made, [ran], "142")).toBe("fail");
+  });
+
   it("refuses a take in which nothing succeeded", () => {
     expect(() => distill({ logs: [log([read("a", "!no")])], prompt: PROMPT })).toThrow(/no call that succeeded/);
   });

@@ -67,6 +67,7 @@ it.each([
     ["error empty-minefield", "error empty-predicate"],
   ],
   ["a required tool that is hidden", { checkpoints: [A], enabled_tools: ["s.read"] }, ["error hidden-tool"]],
+  ["a whole server enabled", { enabled_tools: ["s.*"] }, []],
   ["no reference", { reference_take: undefined }, ["warning no-reference"]],
   ["a reference that is gone", { reference_take: "other" }, ["error reference-missing"]],
   ["only claims", { checkpoints: [], claims: ["It is done."] }, ["warning only-claims"]],

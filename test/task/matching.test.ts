@@ -11,6 +11,8 @@ describe("a value in text", () => {
     ["120", "id,7,120,350"],
     ["1200", "1\u202f200 €"],
     ["1200", "1.2e3"],
+    ["7,12", "5,7,12,9"],
+    ["3 of 1200", "3.0 of 1,200"],
     ["0.5", "about .5 of it"],
     ["-5", "it fell to \u22125 degrees"],
     ["12", "pages 10-12"],
@@ -45,6 +47,10 @@ describe("a value in text", () => {
     ["2025-04-02", "April 20, 2025"],
     ["2025-04-02", "12 April 2025"],
   ])("does not find %s in %s", (value, text) => expect(searchFor(value)(new Wording(text))).toBe(false));
+});
+
+it("looks through a very long row of numbers", () => {
+  expect(searchFor("1,1,2")(new Wording("1,".repeat(100_000)))).toBe(false);
 });
 
 describe("an argument predicate", () => {
