@@ -1,4 +1,4 @@
-// The replaying daemon under load, with a log: 500 takes at once, then 1,000,000 calls. Memory is read from /proc.
+// The replaying daemon under load: 500 takes at once with a log, then 1,000,000 calls. Memory is read from /proc.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { RAW, serve, toolCall } from "../support/daemon.ts";
@@ -24,10 +24,12 @@ async function agent(daemon, request = {}) {
   const { post, close } = await thinSession(`${url}/mcp/default`);
   let id = 0;
   return {
-    async expect(text: string, name: string, args: object) {
-      const answer = await post(JSON.stringify(toolCall(++id, name, args)));
-      if (!answer.endsWith(`"id":${id},"result":{"content":[{"type":"text","text":${JSON.stringify(text)}}]}}`))
-        wrong++;
+    /** More than one set of arguments makes a batch. */
+    async expect(text: string, name: string, ...each: object[]) {
+      const calls = each.map((args) => toolCall(++id, name, args));
+      const due = calls.map(({ id }) => ({ jsonrpc: "2.0", id, result: { content: [{ type: "text", text }] } }));
+      const answer = await post(JSON.stringify(each.length > 1 ? calls : calls[0]));
+      if (!answer.endsWith(JSON.stringify(each.length > 1 ? due : due[0]))) wrong++;
     },
     end: () => daemon.endTake(take).then(close),
   };
@@ -63,31 +65,36 @@ console.log(
 );
 await crowded.stop();
 
-const lasting = await replay();
-const steady = await Promise.all(range(CLIENTS / 2).map(() => agent(lasting)));
-const samples = [];
-const start = performance.now();
-for (const tenth of range(10)) {
-  const read = async ({ expect }, client: number, calls: number) => {
-    for (const n of range(calls)) await expect("unset", "get", { key: `key-${(n * 7 + client * 251 + tenth) % KEYS}` });
-  };
+/** Half of the calls are in takes that last the whole run, and half in takes of 500 calls that come and go. */
+async function endure(label: string, daemon, batch: number) {
+  const steady = await Promise.all(range(CLIENTS / 2).map(() => agent(daemon)));
   const each = CALLS / 10 / CLIENTS;
-  // Half of the calls are in takes that last the whole run, and half in takes that come and go.
-  const passing = async (client: number) => {
-    for (const _ of range(each / 100)) {
-      const one = await agent(lasting);
-      await read(one, client, 100);
+  let asked = 0;
+  const read = async ({ expect }, calls: number) => {
+    for (const _ of range(calls / batch))
+      await expect("unset", "get", ...range(batch).map(() => ({ key: `key-${(asked++ * 7) % KEYS}` })));
+  };
+  const passing = async () => {
+    for (const _ of range(each / 500)) {
+      const one = await agent(daemon);
+      await read(one, 500);
       await one.end();
     }
   };
-  await Promise.all(steady.flatMap((one, client) => [read(one, client, each), passing(client)]));
-  samples.push(memory(lasting, "VmRSS"));
+  const samples = [];
+  for (const _ of range(10)) {
+    await Promise.all(steady.flatMap((one) => [read(one, each), passing()]));
+    samples.push(memory(daemon, "VmRSS"));
+  }
+  await Promise.all(steady.map(({ end }) => end()));
+  await daemon.stop();
+  report(`memory at ${asked} calls over a fifth of that, ${label}`, samples[9], samples[1], "MB");
+  console.log(`  MB at each tenth: ${samples.map(Math.round).join(" ")}; ${wrong} wrong answers`);
 }
-const rate = CALLS / ((performance.now() - start) / 1000);
-await Promise.all(steady.map(({ end }) => end()));
-await lasting.stop();
-report("memory after 1,000,000 calls over that after 200,000", samples[9], samples[1], "MB");
-console.log(
-  `MB at each 100,000: ${samples.map(Math.round).join(" ")}; ${rate.toFixed(0)} calls/s; ${wrong} wrong answers`,
-);
+
+// The first strains the HTTP path and the second the log. Neither is timed, so they run side by side.
+await Promise.all([
+  endure("no log", await serve([cassette, "--mode", "replay"]), 1),
+  endure("logged batches", await replay(), 50),
+]);
 if (wrong > 0) process.exitCode = 1;
