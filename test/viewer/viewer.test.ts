@@ -14,6 +14,7 @@ import { rejectedTasks } from "../../src/suite/reviews.ts";
 import { htmlReport } from "../../src/viewer/html-report.ts";
 import { startViewer } from "../../src/viewer/viewer.ts";
 import { GOOD, NORTH, planned, READ, recordedSuite, run, TOTAL, WRITE, writeTask } from "../harness/sales-suite.ts";
+import { reprise } from "../support/cli.ts";
 import { madeUpTake } from "../support/made-up-cassette.ts";
 import { madeUpAttempt, madeUpRun } from "../support/made-up-run.ts";
 import { scratch } from "../support/paths.ts";
@@ -126,6 +127,29 @@ it("writes labels for calibrate, and rejections that run obeys", async () => {
   expect((await run({ suite, agent: "reference" })).made).toEqual(["total#1"]);
   await act("decide", { suite: id, task: "north" });
   expect(rejectedTasks(suite).size).toBe(0);
+});
+
+it("shows a pack, which takes no decision", async () => {
+  const pack = join(scratch(), "sales.pack");
+  expect(await reprise(["pack", await recordedSuite(), "--out", pack])).toMatchObject({ code: 0 });
+  const { ask, act } = await viewing(pack);
+  expect(await ask("review", { suite: "1", task: "north" })).toMatchObject({ verdict: "pass", writable: false });
+  expect((await ask("takes", { cassette: "1" })).total).toBe(2);
+  await expect(act("decide", { suite: "1", task: "north", decision: "rejected" })).rejects.toThrow("cannot be changed");
+});
+
+it("follows a real run from its first attempt to its last", async () => {
+  const [agent, out] = [planned(GOOD), join(scratch(), "run")];
+  let viewer;
+  const attempt = async (assignment) => {
+    if (viewer) await expect.poll(async () => (await viewer.ask("overview")).agents[0].verdicts.pass).toBe(1);
+    viewer ??= await viewing(out);
+    return agent.attempt(assignment);
+  };
+  const { verdicts } = await run({ suite: await recordedSuite(), out, jobs: 1, agent: { ...agent, attempt } });
+  expect(Object.values(verdicts)).toEqual(["pass", "pass"]);
+  await expect.poll(async () => (await viewer.ask("overview")).agents[0].pass_hat_k).toBe(1);
+  expect((await viewer.ask("attempt", at("total", 1))).trace.steps.length).toBeGreaterThan(1);
 });
 
 describe("a cassette", () => {
