@@ -1,4 +1,4 @@
-import { execFile, spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -9,14 +9,10 @@ import { loadTasks } from "../../../src/task-files/load-tasks.ts";
 import { contents } from "../../harness/sales-suite.ts";
 import { BARE_ENV } from "../../support/cli.ts";
 import { ROOT, scratch } from "../../support/paths.ts";
+import { confine, OPENCODE } from "./opencode.ts";
 
 const TASK = "north-total";
 const HOSTILE = `\nNot "this", 'that' or $(touch pwned) \`id\` \\n {mcp_url} $& $HOME.`;
-const OPENCODE = join(ROOT, `test/e2e/node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`);
-
-/** A network with only loopback, where the system allows one. */
-const OWN_NETWORK = ["unshare", "-rn", "sh", "-c", 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', "sh"];
-const confine = spawnSync(OWN_NETWORK[0], [...OWN_NETWORK.slice(1), "true"]).status === 0 ? OWN_NETWORK : [];
 
 test.each([
   ["a Vercel AI SDK agent", [`"${process.execPath}" test/e2e/run/ai-sdk-agent.js {mcp_url} {prompt}`]],
