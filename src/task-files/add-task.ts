@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { type CassetteReader, readCassette } from "../cassette/cassette-reader.ts";
 import { writeCassette } from "../cassette/cassette-writer.ts";
 import { copyRows, copyTake } from "../cassette/copy.ts";
@@ -12,7 +12,7 @@ import { saveTask } from "./save-task.ts";
 
 /** A folder that is missing or empty becomes a suite that can be replayed. */
 export async function suiteToExtend(dir: string): Promise<Suite> {
-  if (existsSync(dir) && readdirSync(dir).length > 0) return loadSuite(dir);
+  if (existsSync(dir) && (!statSync(dir).isDirectory() || readdirSync(dir).length > 0)) return loadSuite(dir);
   return { paths: suitePaths(dir), config: defineConfig({}, dir), tasks: [] };
 }
 

@@ -7,6 +7,7 @@ import { dialStdio } from "../../src/transport/stdio-upstream.ts";
 import { BARE_ENV, jsonLines, reprise } from "../support/cli.ts";
 import { madeUpTake } from "../support/made-up-cassette.ts";
 import { BIN, FILESYSTEM_SERVER, scratch } from "../support/paths.ts";
+import { scriptedModel } from "../support/scripted-model.ts";
 
 const [cwd, data] = [scratch(), scratch()];
 const run = (...args) => reprise(args, { cwd });
@@ -77,6 +78,14 @@ it("checks each take, with the same bytes every time and the worst exit code", a
   expect([first.code, second.stdout]).toEqual([1, first.stdout]);
   expect(unanswered).toMatchObject({ code: 3, stdout: expect.stringContaining("Give it with --answer") });
   expect(careless.stdout).toMatch(/unmet +write-report-txt +No call was made to fs\.write_file/);
+});
+
+it("lets a scripted model refine the draft", async () => {
+  const minefields = [{ server_id: "fs", tool_name: "create_directory", reason: "No folder is asked for." }];
+  const model = await scriptedModel([{ json: { minefields } }]);
+  const flags = ["--model", "scripted", "--base-url", model.url];
+  const refined = await reprise([...DISTILL, ...flags], { cwd, env: model.env }).finally(() => model.close());
+  expect(refined).toMatchObject({ code: 0, stdout: expect.stringContaining("tool_name: create_directory") });
 });
 
 it("calibrates on a log", async () => {
