@@ -81,7 +81,8 @@ export const TOKEN_SHAPES: Readonly<Record<string, string>> = {
   "npm-token": "npm_[A-Za-z0-9]{36}",
   "notion-token": "ntn_[A-Za-z0-9]{40,}",
   "huggingface-token": "hf_[A-Za-z0-9]{30,}",
-  jwt: String.raw`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`,
+  // Without a bound on the header, a long run of would-be starts takes quadratic time.
+  jwt: String.raw`eyJ[\w-]{8,2048}\.eyJ[\w-]{8,}\.[\w-]{8,}`,
   "private-key": String.raw`-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=:,\\-]{16,16384}?-----END [A-Z ]*PRIVATE KEY-----`,
 };
 

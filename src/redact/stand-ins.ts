@@ -3,12 +3,11 @@ import { escapeRegExp } from "../cassette/gate.ts";
 import { hasPhoneLayout, replaceNumbers } from "./phone-numbers.ts";
 
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
-/** A task's regular expression writes the same address with `\.` and `\+`. */
+/** A task's regular expression writes the same address with `\.` and `\+`, perhaps after `\b`. */
 const EMAIL =
-  /(?<![\p{L}\p{N}_.+-])((?:[\p{L}\p{N}_.+'-]|\\[.+-]){0,64})@((?:[a-z\d-]{1,63}\\?\.){1,8}[a-z]{2,24})\b/giu;
+  /(?:(?<![\p{L}\p{N}_.+-])(?!(?<=\\)[bnrt])|(?<=\\[bnrt]))((?:[\p{L}\p{N}_.+'-]|\\[.+-]){0,64})@((?:[a-z\d-]{1,63}\\?\.){1,8}[a-z]{2,24})\b/giu;
 /** `git@host` is a login, and `logo@2x.png` a file. */
-const NOT_AN_ADDRESS =
-  /^git@|\.(?:png|jpe?g|gif|svg|webp|js|css|json)$|^person\d+@domain\d+\.example$|^@domain\d+\.example$/i;
+const NOT_AN_ADDRESS = /^git@|\.(?:png|jpe?g|gif|svg|webp|js|css|json)$|@domain\d+\.example$/i;
 const SYLLABLES = ["ba", "de", "fi", "go", "hu", "ka", "le", "mi", "no", "pu", "ra", "se", "ti", "vo", "za", "lu"];
 /** A lower-case word shorter than this is more often a word than a name: will, mark, max. */
 const DISTINCT_LENGTH = 5;

@@ -30,7 +30,12 @@ export function readTextFile(path: string): TextFile | undefined {
 
 /** YAML and JSON are rewritten value by value, so that they still parse. */
 export function rewriteFileText(name: string, text: string, rewrite: Rewrite): string {
-  if (/\.(?:jsonl?|ndjson)$/i.test(name)) return rewriteJson(text, rewrite);
+  if (/\.(?:json[cl]?|ndjson)$/i.test(name)) {
+    // Outside its strings, strict JSON has only numbers, where a placeholder could not stand.
+    return /^\s*(?:\/[/*]|#)|[,[{]\s*\/[/*]/m.test(text)
+      ? rewrite(rewriteJson(text, rewrite))
+      : rewriteJson(text, rewrite);
+  }
   // The second pass is for comments.
   return rewrite(/\.ya?ml$/i.test(name) ? rewriteYaml(text, rewrite) : text);
 }
