@@ -1,4 +1,5 @@
 import type { Exchange } from "../cassette/records.ts";
+import { IDENTIFIER_NAME, PATH_NAME, plainName, SELECTORS } from "./vocabulary.ts";
 
 export interface CurePaths {
   cassette?: string;
@@ -6,7 +7,7 @@ export interface CurePaths {
   config?: string;
 }
 
-const VOLATILE = /(?:request|trace|correlation|idempotency)_?(?:id|key)$|^(?:ts|timestamp|nonce|now)$/i;
+const VOLATILE = /(?:request|trace|correlation|idempotency)(?:id|key)$|^(?:ts|timestamp|nonce|now)$/;
 
 function quoted(word: string): string {
   return /^[\w./@:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
@@ -33,7 +34,10 @@ export function curesFor(
   if (argument && leaf(recorded) === leaf(asked)) return [`If both name one file: ${rule(`paths: ${listed}`)}`, widen];
   if (argument) {
     const ignore = `If ${argument} cannot change the answer: ${rule(`ignore: ${listed}`)}`;
-    return VOLATILE.test(argument.split(".").at(-1) ?? "") ? [ignore, widen] : [widen, ignore];
+    const name = plainName(argument.split(".").at(-1) ?? "");
+    if (VOLATILE.test(name)) return [ignore, widen];
+    // To ignore what names or selects the target would make replay answer for another one.
+    return PATH_NAME.test(name) || IDENTIFIER_NAME.test(name) || SELECTORS.has(name) ? [widen] : [widen, ignore];
   }
   if (reasons.includes("used-up")) return [widen, `If the tool changes nothing: ${rule("effect: read")}`];
   if (reasons.includes("world")) {
