@@ -1,4 +1,3 @@
-import { constants } from "node:os";
 import type { Plan } from "../harness/plan.ts";
 import { Progress } from "../harness/progress.ts";
 import { type RunFlags, runOptionsOf } from "../harness/run-flags.ts";
@@ -9,34 +8,28 @@ import { metrics } from "../report/metrics.ts";
 import { summarize } from "../report/summary.ts";
 import { EXIT } from "../reprise-error.ts";
 import { RunReader } from "../run/run-reader.ts";
+import { exitCodeFor, stopSignal } from "./stop-signal.ts";
 import { print, warn } from "./terminal.ts";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** `run` at a terminal: its signals, its progress, its summary and its exit code. */
 export async function runCommand(flags: RunFlags): Promise<number> {
   const progress = new Progress(process.stderr, warn);
-  const stop = new AbortController();
-  const codeFor = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
-  const interrupt = (signal: NodeJS.Signals): void => {
-    if (stop.signal.aborted) process.exit(codeFor(signal));
-    progress.say("Stopping. Interrupt again to leave the clearing up to the next run.");
-    stop.abort(signal);
-  };
-  for (const signal of SIGNALS) process.on(signal, interrupt);
+  const signal = stopSignal();
+  signal.addEventListener("abort", () =>
+    progress.say("Stopping. Interrupt again to leave the clearing up to the next run."),
+  );
   let out: string;
   let result: RunResult;
   try {
-    const options = await runOptionsOf(flags, { signal: stop.signal, warn: (text) => progress.say(text) });
+    const options = await runOptionsOf(flags, { signal, warn: (text) => progress.say(text) });
     out = options.out;
     result = await runSuite(options, progress);
   } finally {
     progress.end();
-    for (const signal of SIGNALS) process.off(signal, interrupt);
   }
-  if (stop.signal.aborted) {
+  if (signal.aborted) {
     warn(`Stopped after ${progress.line()}. The same command resumes.`);
-    return codeFor(stop.signal.reason);
+    return exitCodeFor(signal.reason);
   }
   if (result.plan.tasks.length === 0) warn("No task falls in this shard.");
   else await print(await summaryOf(out, result.plan));

@@ -1,3 +1,4 @@
+import { wholeNumber } from "../cli/whole-number.ts";
 import type { ModelOptions } from "../model/model-options.ts";
 import { RepriseError } from "../reprise-error.ts";
 import type { Transport } from "./choices.ts";
@@ -53,21 +54,12 @@ function refuseMistakes(flags: RunFlags): void {
   refuse(agents.length !== 1, "Give exactly one of --agent CMD, --model ID and --reference.");
   refuse(flags.out === "", "--out needs a folder.");
   refuse(flags.name?.trim() === "", "--name cannot be empty.");
-  const counts = [
-    ["-k", flags.k, 1],
-    ["--jobs", flags.jobs, 1],
-    ["--max-calls", flags.maxCalls, 0],
-    ["--max-turns", flags.maxTurns, 1],
-    ["--distractors", flags.distractors, 0],
-    ["--paragraphs", flags.paragraphs, 0],
-  ] as const;
-  for (const [flag, value, least] of counts) {
-    refuse(
-      value !== undefined && !(Number.isSafeInteger(value) && value >= least),
-      `${flag} needs a whole number from ${least}, not ${value}.`,
-    );
-  }
-  refuse(flags.k > MAX_K, `-k may be ${MAX_K} at most, not ${flags.k}.`);
+  wholeNumber("-k", flags.k, 1, MAX_K);
+  wholeNumber("--jobs", flags.jobs, 1);
+  wholeNumber("--max-calls", flags.maxCalls, 0);
+  wholeNumber("--max-turns", flags.maxTurns, 1);
+  wholeNumber("--distractors", flags.distractors, 0);
+  wholeNumber("--paragraphs", flags.paragraphs, 0);
   refuse(
     !(timeout > 0 && timeout <= MAX_TIMEOUT_S),
     `--timeout needs seconds, above 0 and up to ${MAX_TIMEOUT_S}, not ${timeout}.`,
