@@ -12,7 +12,6 @@ test("the real servers give the starter's routes the verdicts and the answers th
   }
   const shipped = (await shownCalls(STARTER)).filter(({ take }) => take.split(".")[0] in ROUTES);
   const fresh = await shownCalls(suite);
-  // The file server writes through a temporary file with a random name, which shows in its errors.
-  const answers = (calls) => calls.map(({ take, tool, result }) => [take, tool, result.isError ?? result]);
+  const answers = (calls) => calls.map(({ take, tool, result }) => [take, tool, result]);
   expect(answers(fresh)).toEqual(answers(shipped));
 });
