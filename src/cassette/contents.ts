@@ -1,5 +1,6 @@
 /** A cassette as a flat sequence, free of SQLite. Packs, the text form and `redact` all go out and back this way. */
 import { EXIT, RepriseError } from "../reprise-error.ts";
+import { asObject, tryParseJson } from "../wire/json.ts";
 import { CassetteReader } from "./cassette-reader.ts";
 import { CassetteWriter } from "./cassette-writer.ts";
 import type { Connection, Row, Take } from "./records.ts";
@@ -97,6 +98,9 @@ export class Restorer {
     this.#follow("message", id);
     if (!this.#takes.has(take) || !this.#connections.has(connection)) {
       throw this.#refuse(`message ${id} is of a take or connection that is not above it`);
+    }
+    if (message.kind === "event" && typeof asObject(tryParseJson(message.bytes.toString())).type !== "string") {
+      throw this.#refuse(`message ${id} is an event with no type`);
     }
     const made = this.cassette.append(message);
     if (made !== id) this.cassette.store.run("UPDATE message SET id = ? WHERE id = ?", id, made);

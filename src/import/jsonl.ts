@@ -32,7 +32,7 @@ export async function importJsonl(file: string, cassette: string, summary: Summa
 }
 
 function checkHeader(file: string, { type, format }: JsonObject): void {
-  if (type !== TEXT_HEADER.type) {
+  if (type !== TEXT_HEADER.type || typeof format !== "number") {
     throw new RepriseError(
       "import-foreign",
       `${file} does not start with the line that "reprise export jsonl" writes.`,

@@ -55,5 +55,9 @@ test("the text form gives back every byte and id, and is the same each time", as
   await expect(imported("jsonl", { "a.jsonl": text.replace('"format":1', '"format":2') })).rejects.toThrow(
     /format 2.*Upgrade/,
   );
+  const event = { type: "message", id: 99, take: 1, connection: 0, kind: "event", exchange: 0, at: 0, text: "?" };
+  expect((await imported("jsonl", { "a.jsonl": text + JSON.stringify(event) })).skipped[0]).toMatch(
+    /event with no type/,
+  );
   await expect(imported("jsonl", { "a.jsonl": "{}" })).rejects.toThrow(/does not start with/);
 });
