@@ -1,7 +1,8 @@
 // Bundles the command and the library into dist/, one chunk per command so that each loads only what it uses.
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { build } from "esbuild";
 import buildViewer from "./build-viewer.js";
 
@@ -32,11 +33,13 @@ await build({
   outfile: "dist/quick.cjs",
   bundle: true,
   format: "cjs",
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   platform: "node",
   target: "node20",
   packages: "external",
   define: { "import.meta.url": "moduleUrl" },
-  banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
   plugins: [
     {
       name: "static-imports-only",
@@ -46,6 +49,15 @@ await build({
   ],
   logLevel: "warning",
 });
+
+await build({ entryPoints: ["src/cli/load-quick.ts"], outdir: "dist", format: "esm", logLevel: "warning" });
+
+// The cache should hold every function, but is accepted only under the flags that it was written with.
+const { CODE_CACHE, compileQuick } = await import("../dist/load-quick.js");
+setFlagsFromString("--no-lazy");
+const script = compileQuick();
+setFlagsFromString("--lazy");
+writeFileSync(CODE_CACHE, script.createCachedData());
 
 await buildViewer();
 

@@ -1,6 +1,4 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
+import { loadQuick } from "../dist/load-quick.js";
 
-const { startQuickly } = createRequire(import.meta.url)("../dist/quick.cjs");
-
-if (!startQuickly(process.argv.slice(2))) await import("../dist/cli.js");
+if (!loadQuick().startQuickly(process.argv.slice(2))) await import("../dist/cli.js");

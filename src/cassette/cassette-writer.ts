@@ -27,19 +27,12 @@ export type NewRow = Omit<Row, "id" | "at"> & { at?: number };
 /** The index may lag this many messages behind, or this long, before a writer brings it up to date. */
 const INDEX_EVERY = 1024;
 const INDEX_AFTER_MS = 1000;
-/** How long a deferred write may wait for another to share a commit with. */
-const DEFER_MS = 2;
-
-export interface Deferred {
-  write(): void;
-  failed(error: unknown): void;
-}
 
 export function nowMicros(): number {
   return Math.round((performance.timeOrigin + performance.now()) * 1000);
 }
 
-/** Adds to a cassette or log, alongside any number of other processes. Each method but `defer` commits before it returns. */
+/** Adds to a cassette or log, alongside any number of other processes. Each method commits before it returns. */
 export class CassetteWriter extends CassetteReader {
   /** What passes when a caller brings no gate of its own. */
   readonly gate: Gate;
@@ -48,8 +41,6 @@ export class CassetteWriter extends CassetteReader {
   contended = false;
   /** The id of the last message that this writer added. */
   lastId = 0;
-  #deferred: Deferred[] = [];
-  #deferTimer: NodeJS.Timeout | undefined;
   #unindexed = 0;
   #indexTimer: NodeJS.Timeout | undefined;
 
@@ -69,32 +60,7 @@ export class CassetteWriter extends CassetteReader {
 
   /** Makes several writes one commit, during which no other process writes. */
   transaction<Result>(action: () => Result): Result {
-    this.#flush();
     return this.store.transaction(action);
-  }
-
-  /** Puts off a write that nobody waits for. It still comes before every later one of this process. */
-  defer(deferred: Deferred): void {
-    this.#deferred.push(deferred);
-    this.#deferTimer ??= setTimeout(() => {
-      this.#deferTimer = undefined;
-      this.#flush();
-    }, DEFER_MS);
-  }
-
-  /** Like `transaction`, but the deferred writes share its commit, and so its fate. */
-  commitWithDeferred(action: () => void): void {
-    const deferred = this.#deferred;
-    this.#deferred = [];
-    try {
-      this.store.transaction(() => {
-        for (const { write } of deferred) write();
-        action();
-      });
-    } catch (error) {
-      for (const { failed } of deferred) failed(error);
-      throw error;
-    }
   }
 
   startTake({ origin, name, world, taskId, meta = {}, startedAt = Date.now(), shared }: NewTake): Take {
@@ -213,7 +179,6 @@ export class CassetteWriter extends CassetteReader {
 
   /** The one way in for a message. Returns its id. */
   append(row: NewRow, gate: Gate = this.gate): number {
-    this.#flush();
     const { bytes, redacted } = row.kind === "noise" ? passNoise(row.bytes, gate) : gate.pass(row.bytes);
     const note = redacted ? { ...row.note, redacted } : row.note;
     const id = this.store.run(
@@ -239,18 +204,8 @@ export class CassetteWriter extends CassetteReader {
   }
 
   override close(): void {
-    this.#flush();
     if (this.#unindexed > 0) this.#index();
     super.close();
-  }
-
-  #flush(): void {
-    if (this.#deferred.length === 0) return;
-    try {
-      this.commitWithDeferred(() => {});
-    } catch {
-      // Each deferred write has been told.
-    }
   }
 
   #scheduleIndex(): void {

@@ -84,11 +84,11 @@ class Tap implements Link {
         for (const answer of held) this.#client.frame(answer);
         return;
       }
-      // Alone, a request can share its answer's commit. Beside other writers it must come first, to keep the order true.
-      if (this.#log.joined && !this.#log.cassette.contended && opened[0]) {
-        this.#log.cassette.defer({ write, failed: (error) => this.#break(error, []) });
-      } else this.#log.cassette.commitWithDeferred(write);
+      // Alone, the commit can run while the server works. Beside other writers it must come first, to keep the order true.
+      const first = this.#log.cassette.contended || !this.#log.joined;
+      if (first) write();
       this.#pass(frame, held);
+      if (!first) write();
     } catch (error) {
       this.#break(error, opened);
       return;
@@ -152,7 +152,8 @@ class Tap implements Link {
     const { messages } = envelopeOf(frame);
     const answered: (OpenRequest | undefined)[] = [];
     try {
-      this.#log.cassette.commitWithDeferred(() => this.#writeServer(frame, answered));
+      if (messages.length > 1) this.#log.cassette.transaction(() => this.#writeServer(frame, answered));
+      else this.#writeServer(frame, answered);
     } catch (error) {
       this.#break(error, answered);
       return;
@@ -197,9 +198,8 @@ class Tap implements Link {
 
   /** An answer that cannot be committed is never delivered, so the recording stops loudly. */
   #break(error: unknown, also: (OpenRequest | undefined)[]): void {
-    const first = !this.#broken;
     this.#broken = { error };
-    for (const request of new Set([...(first ? this.#requests.all() : []), ...also])) {
+    for (const request of new Set([...this.#requests.all(), ...also])) {
       if (request) this.#client.frame(failureFor(request, messageOf(error).replace(/\.$/, "")));
     }
     this.#server.close();

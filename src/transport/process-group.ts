@@ -1,6 +1,11 @@
-import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { createRequire } from "node:module";
 import type { Socket } from "node:net";
+
+/** Loaded on first use, since `replay` shares a bundle with this file and starts nothing. */
+function spawn(command: string, args: readonly string[], options: SpawnOptions): ChildProcess {
+  return process.getBuiltinModule("node:child_process").spawn(command, args, options);
+}
 
 function onWindows(): boolean {
   return process.platform === "win32";
