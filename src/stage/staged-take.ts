@@ -14,6 +14,7 @@ import type { TakeBacking } from "./backing.ts";
 import { hideTools } from "./hide-tools.ts";
 import { interventions } from "./interventions.ts";
 import { OpenLinks } from "./open-links.ts";
+import { silentServer } from "./silent-server.ts";
 import type { SealableTake, TakeEnding, TakeRequest } from "./stage.ts";
 import { runToolProbes } from "./tool-probes.ts";
 import { ToolSet } from "./tool-set.ts";
@@ -129,10 +130,13 @@ export class StagedTake implements SealableTake {
   /** Resolves to the cause if the set-up failed. */
   async #probe({ cassette, take }: Logging, answer: string | undefined): Promise<string | undefined> {
     const { backing, task } = this.#parts;
+    const live = backing.origin === "record";
+    const silent = task && live ? silentServer([...cassette.exchanges(take)], task) : undefined;
+    if (silent !== undefined) return silent;
     const conditions = task?.checkpoints.filter((checkpoint) => checkpoint.kind === "state_condition") ?? [];
     const failure = await runToolProbes(conditions, (server) => this.#logged(server, "probe"), this.workdir);
     // What a recording cannot answer is unknown; only a live probe can fail.
-    if (failure !== undefined && backing.origin === "record") return failure;
+    if (failure !== undefined && live) return failure;
     for (const condition of conditions.filter(({ probe }) => probe.command)) {
       const outcome = await backing.commandProbe(condition, () => cassette.takeLog({ ...take, answer }));
       if (outcome) cassette.addEvent(take, outcome, backing.gate);
