@@ -1,4 +1,5 @@
 import type { Gate } from "../cassette/gate.ts";
+import type { Secret } from "../cassette/secrets.ts";
 import type { Attempt } from "../run/run-format.ts";
 import type { Stage, StageTake } from "../stage/stage.ts";
 import type { JsonObject } from "../wire/json.ts";
@@ -26,8 +27,10 @@ export interface AgentResult extends Partial<Pick<Attempt, "ended" | "error" | "
 export interface Agent {
   /** What reports call it, unless `--name` is given. */
   readonly name: string;
-  /** What makes it this agent. It is stored, so it holds no secret, and a run resumes only if it is unchanged. */
+  /** What makes it this agent. It is stored, and a run resumes only if it is unchanged. */
   readonly settings: JsonObject;
+  /** What to keep out of the run's files, beside the secrets of the environment and the config. */
+  readonly secrets?: readonly Secret[];
   /** Called once, before the first attempt. `gate` knows the run's secrets. */
   open?(stage: Stage, gate: Gate): Promise<void>;
   /** Called for several attempts at once. Rejecting, like `ended: "error"`, means that the set-up failed. */

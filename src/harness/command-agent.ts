@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Gate } from "../cassette/gate.ts";
+import type { Secret } from "../cassette/secrets.ts";
 import { type Daemon, startDaemon } from "../daemon/daemon.ts";
 import { PACKAGE_ROOT } from "../package-root.ts";
 import type { Stage } from "../stage/stage.ts";
@@ -11,7 +12,7 @@ import { type JsonObject, stringifyJson } from "../wire/json.ts";
 import type { Agent, AgentResult, Assignment } from "./agent.ts";
 import { runAgentProcess } from "./agent-process.ts";
 import type { Transport } from "./choices.ts";
-import { anchored, type CommandLine, filledIn, PLACEHOLDER, parseCommandLine } from "./command-line.ts";
+import { anchored, type CommandLine, filledIn, PLACEHOLDER, parseCommandLine, secretsIn } from "./command-line.ts";
 import { type Entries, type Preset, presetFor } from "./presets.ts";
 import { openScratch } from "./scratch.ts";
 
@@ -29,6 +30,7 @@ interface Opened {
 export class CommandAgent implements Agent {
   readonly name: string;
   readonly settings: JsonObject;
+  readonly secrets: readonly Secret[];
   readonly #line: CommandLine;
   readonly #preset: Preset | undefined;
   readonly #transport: Transport;
@@ -52,6 +54,7 @@ export class CommandAgent implements Agent {
       .map((entry) => resolve(entry))
       .join(delimiter);
     this.name = nameOf(words);
+    this.secrets = secretsIn({ env, words });
     this.settings = {
       command: [...Object.entries(env).map((pair) => pair.join("=")), ...words],
       transport: this.#transport,

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { findSecrets, type Secret } from "../cassette/secrets.ts";
 import { RepriseError } from "../reprise-error.ts";
 
 /** An agent's command before its placeholders are filled in. */
@@ -9,7 +10,8 @@ export interface CommandLine {
   words: string[];
 }
 
-export const PLACEHOLDER = /\{(prompt|prompt_file|mcp_config|mcp_url)\}/g;
+const PLACEHOLDERS = ["prompt", "prompt_file", "mcp_config", "mcp_url"];
+export const PLACEHOLDER = new RegExp(String.raw`\{(${PLACEHOLDERS.join("|")})\}`, "g");
 
 /** Splits as a POSIX shell does, and expands nothing. On Windows a backslash is an ordinary character. */
 export function parseCommandLine(text: string, backslashes: boolean = process.platform !== "win32"): CommandLine {
@@ -35,12 +37,33 @@ export function parseCommandLine(text: string, backslashes: boolean = process.pl
     }
   }
   if (word !== undefined) words.push(word);
+  words.forEach(refuseMisspelling);
   const first = words.findIndex((each) => !/^[A-Za-z_]\w*=/.test(each));
   if (!words[first]) throw usage('--agent needs a command, such as "node agent.js {prompt}".');
   const assignments = words
     .slice(0, first)
     .map((each) => [each.slice(0, each.indexOf("=")), each.slice(each.indexOf("=") + 1)]);
   return { env: Object.fromEntries(assignments), words: words.slice(first) };
+}
+
+/** An agent that got `{mcp-url}` as it stands would find no tools, and fail every task as if by its own fault. */
+function refuseMisspelling(word: string): void {
+  const [, written = ""] = /^(?:[\w-]+=)?\{([\w-]+)\}$/.exec(word) ?? [];
+  const letters = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
+  const meant = PLACEHOLDERS.find((name) => name !== written && letters(name) === letters(written));
+  if (meant) throw usage(`--agent has {${written}}, which is no placeholder. Write {${meant}}.`);
+}
+
+/** The values of variables and flags that are named like a secret, as in `API_KEY=...` and `--token ...`. */
+export function secretsIn({ env, words }: CommandLine): Secret[] {
+  const flags = words.map((word, index): [string, string] => {
+    const [, name = "argument", joined] = /^--?([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
+    const next = words[index + 1]?.startsWith("-") ? undefined : words[index + 1];
+    return [name, word.startsWith("-") ? (joined ?? next ?? "") : word];
+  });
+  return [...Object.entries(env), ...flags]
+    .filter(([, value]) => value.search(PLACEHOLDER) === -1)
+    .flatMap(([name, value]) => findSecrets({ env: { [name]: value } }).secrets);
 }
 
 /** The agent starts in another folder, so a word that names a file here, or a folder by `./` or `../`, is made absolute. */

@@ -40,6 +40,7 @@ export async function runSuite(options: RunOptions, observer?: RunObserver): Pro
     const source = await openStageSource({ source: path, mode, config, trust, needsSuite: true });
     cleanups.push(() => source.close());
     const agent = options.agent === "reference" ? referenceAgent(source) : options.agent;
+    source.gate.add(agent.secrets ?? []);
     const fresh = await planRun(source, source.suite as Suite, agent, options);
     cleanups.push(lockRun(out));
     const { plan, standing } = resume(out, fresh, source);

@@ -125,6 +125,21 @@ test("a secret in the command or in its output is not stored", async () => {
   expect(stderr).toContain("${secret:MODEL_API_KEY}");
 });
 
+test("a secret that only the command holds is not stored, nor shown in the agent's name", async () => {
+  const words =
+    "--api-key canary-of-a-flag --token=canary-of-a-pair http://me:canary-of-a-url@localhost --model plain-model-name";
+  const agent = new CommandAgent(`MODEL_KEY=canary-of-a-variable sh -c 'echo $MODEL_KEY "$@"' sh ${words}`);
+  const { out, reader } = await run({ suite: await recordedSuite(), task: ["north"], agent });
+  for (const name of ["run.json", "attempts.jsonl", "run.cassette"])
+    expect(readFileSync(join(out, name), "latin1")).not.toContain("canary");
+  expect(reader.manifest.agent).toMatch(/--api-key \$\{secret:api-key\} .* --model plain-model-name$/);
+});
+
+test.each(["{mcp-url}", "--url={mcpUrl}", "{PROMPT}"])("the misspelt placeholder %s is refused", (word) => {
+  expect(() => parseCommandLine(`agent ${word}`)).toThrow(/no placeholder. Write \{(mcp_url|prompt)\}/);
+  expect(parseCommandLine(`agent {other} "const ${word} = x"`).words).toHaveLength(3);
+});
+
 test.each([
   ["claude", /^-p --mcp-config \S+mcp.json --strict-mcp-config --allowedTools mcp__fs__\* --model m\nWhat did/],
   ["codex", /^exec --skip-git-repo-check -c mcp_servers.fs.url="http:\S+\/fs" --model m -- What did/],
