@@ -1,13 +1,15 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ProbeEvent } from "../check/probe-event.ts";
+import { privateFolderIn } from "../pack/staged-output.ts";
 import { messageOf } from "../reprise-error.ts";
 import { runCommand } from "../suite/run-command.ts";
 import type { Sandbox } from "../suite/sandbox.ts";
 import { expandVariables, mapValues } from "../suite/variables.ts";
 import type { Probe, StateCondition } from "../task/task-spec.ts";
 import { type Json, stringifyJson } from "../wire/json.ts";
+import { scriptsOf } from "./probe-scripts.ts";
 
 const MESSAGES = "${messages}";
 const TIMEOUT_S = 300;
@@ -33,10 +35,11 @@ export async function runCommandProbe(
 ): Promise<ProbeEvent> {
   const { cwd, sandbox, signal } = setting;
   const { command: words = [], timeout_s = TIMEOUT_S } = probe;
-  const event: ProbeEvent = { type: "probe", checkpoint_id, command: words, env: probe.env, exit_code: null };
+  const scripts = scriptsOf(probe, cwd);
+  const event: ProbeEvent = { type: "probe", checkpoint_id, command: words, env: probe.env, scripts, exit_code: null };
   let folder: string | undefined;
   try {
-    folder = readsMessages(probe) ? mkdtempSync(join(tmpdir(), "reprise-messages-")) : undefined;
+    folder = readsMessages(probe) ? privateFolderIn(tmpdir()) : undefined;
     const file = join(folder ?? "", "messages.json");
     if (folder) writeFileSync(file, stringifyJson(setting.messages()));
     const expand = (word: string): string =>

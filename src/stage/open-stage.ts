@@ -12,7 +12,6 @@ export interface ServingOptions extends ReplayOptions, LiveOptions {
   log?: string;
   /** Cuts short the probes that are running. */
   signal?: AbortSignal;
-  onWarning?(text: string): void;
 }
 
 export type StageOptions = SourceOptions & ServingOptions;

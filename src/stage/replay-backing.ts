@@ -18,6 +18,7 @@ export interface ReplayOptions {
   /** The take to replay from, where neither the request nor a task names one. */
   from?: string;
   workdir?: string;
+  onWarning?(text: string): void;
 }
 
 /** Answers from the cassette. Takes share one library, and each has its own histories. */
@@ -34,7 +35,7 @@ export async function replayBacking(source: StageSource, options: ReplayOptions)
   const simulators = suite && !strict ? simulatorFallback(suite.paths.simulators) : undefined;
   const extender =
     writer && new (await import("../live/extend.ts")).Extender({ cassette: writer, library, config, strict });
-  const probes = new RecordedProbes(cassette);
+  const probes = new RecordedProbes(cassette, config.dir, options.onWarning);
   const references = new WeakMap<TaskSpec, Take | undefined>();
   const referenceOf = (task: TaskSpec): Take | undefined => {
     if (!references.has(task)) references.set(task, referenceTakeOf(cassette, task));

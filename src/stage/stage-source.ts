@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { CassetteReader } from "../cassette/cassette-reader.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { Gate } from "../cassette/gate.ts";
@@ -10,7 +11,7 @@ import type { Mode } from "../run/run-format.ts";
 import { type Config, defineConfig, loadConfig, rulesOf, type ServerConfig } from "../suite/config.ts";
 import { gateFor } from "../suite/config-gate.ts";
 import { isDiallable } from "../suite/dial-server.ts";
-import { loadSuite, type Suite } from "../suite/suite.ts";
+import { loadSuite, type Suite, suitePaths } from "../suite/suite.ts";
 
 export interface SourceOptions {
   /** A cassette, a suite's folder, a pack or `starter`. */
@@ -44,9 +45,11 @@ export async function openStageSource(options: SourceOptions): Promise<StageSour
   const source = await openSource(options.source);
   try {
     if (options.needsSuite && source.kind !== "suite") {
-      const found = existsSync(options.source)
-        ? 'holds no tasks. Make a suite of it with "reprise init"'
-        : "does not exist";
+      const folder = dirname(options.source);
+      const cure = existsSync(suitePaths(folder).config)
+        ? `Give the suite's folder, ${folder}`
+        : 'Make a suite of it with "reprise init"';
+      const found = existsSync(options.source) ? `holds no tasks. ${cure}` : "does not exist";
       throw new RepriseError(
         "suite-missing",
         `A suite's folder, a pack or "starter" is needed, and ${options.source} ${found}.`,

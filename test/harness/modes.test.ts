@@ -44,6 +44,11 @@ describe("replay", () => {
     expect(attempts[1].verdict).toBe("inconclusive");
   });
 
+  test("a suite's file in place of its folder is refused, naming the folder", async () => {
+    const suite = salesSuite();
+    await expect(run({ suite: join(suite, "reprise.yaml"), agent: "reference" })).rejects.toThrow(`folder, ${suite}.`);
+  });
+
   test("a task with no recording is refused before anything is written", async () => {
     const suite = await recordedSuite();
     writeTask(suite, { ...NORTH, task_id: "new" });
@@ -66,6 +71,25 @@ describe("record", () => {
     const replayed = await run({ suite, k: 2, agent: planned(plan) });
     expect(replayed.attempts.map(passed)).toEqual(recorded.attempts.slice(0, 2).map(passed));
     expect(takesOf(replayed.reader.logPath).map(({ meta }) => meta.from)).toEqual(["total#2", "total#2"]);
+  });
+
+  test("an outcome is not reused once the verifier's script is edited, until it is recorded again", async () => {
+    const suite = salesSuite([probing({ command: ["sh", "-c", "sh verify.sh state.txt"] })]);
+    const write = (name, text) => writeFileSync(join(suite, name), text);
+    const agent = planned({ "*": [READ] });
+    const verdict = async (mode) => (await run({ suite, mode, agent })).attempts[0].verdict;
+    write("verify.sh", "exit 0\n");
+    write("state.txt", "live");
+    expect(await verdict("record")).toBe("pass");
+    write("verify.sh", "exit 0\r\n");
+    write("state.txt", "reset");
+    expect(await verdict("replay")).toBe("pass");
+    write("verify.sh", "exit 1\n");
+    expect(await run({ suite, agent, k: 2 })).toMatchObject({
+      verdicts: { "probed#1": "inconclusive", "probed#2": "inconclusive" },
+      warnings: [expect.stringMatching(/verify.sh has changed.*--mode record/)],
+    });
+    expect([await verdict("record"), await verdict("replay")]).toEqual(["fail", "fail"]);
   });
 });
 
@@ -139,6 +163,17 @@ describe("live", () => {
     const { attempts, reader } = await run({ suite: salesSuite([NORTH], config), mode: "live", agent: planned(GOOD) });
     expect(attempts).toMatchObject([{ verdict: "error", ended: "error", error: expect.stringMatching(cause) }]);
     expect(takesOf(reader.logPath).map(({ name }) => name)).toEqual(["north#1"]);
+  });
+
+  test("a server that hangs as it starts is an error, though the agent gives up on it and ends well", async () => {
+    const suite = salesSuite([NORTH], { servers: { fs: { command: "sleep", args: ["600"] } } });
+    const attempt = async ({ take }) => {
+      const link = take.dial("fs")({ frame() {}, closed() {} });
+      link.send({ bytes: Buffer.from('{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}') });
+      return { answer: "I have no tools." };
+    };
+    const { attempts } = await run({ suite, mode: "live", agent: { name: "impatient", settings: {}, attempt } });
+    expect(attempts).toMatchObject([{ verdict: "error", error: expect.stringMatching(/"fs" never answered/) }]);
   });
 
   test("a teardown that fails is reported and changes no verdict", async () => {
