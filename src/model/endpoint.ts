@@ -2,6 +2,7 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModel } from "ai";
 import { RepriseError } from "../reprise-error.ts";
+import { asStream } from "./as-stream.ts";
 import type { ModelOptions } from "./model-options.ts";
 
 export interface Endpoint {
@@ -38,6 +39,7 @@ export function endpointOf(id: string, { baseUrl, env = process.env }: ModelOpti
       : createOpenAICompatible({
           ...settings,
           name: "endpoint",
+          fetch: (input, init) => withoutRedirects(input, init).then(asStream),
           includeUsage: true,
           // OpenAI's own reasoning models refuse the older name, which is the only one that most others know.
           transformRequestBody: ({ max_tokens, ...body }) => ({

@@ -1,4 +1,6 @@
-import { describe, expect, test, vi } from "vitest";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { ask } from "../../src/model/ask.ts";
 import { endpointOf } from "../../src/model/endpoint.ts";
@@ -154,4 +156,28 @@ describe("a structured answer", () => {
     );
     expect(stubborn.requests).toHaveLength(3);
   });
+});
+
+test("an endpoint that answers whole when asked for a stream is understood", async () => {
+  const call = { id: "c", type: "function", function: { name: "get", arguments: '{"id":12345678901234567890}' } };
+  const replies = [
+    { error: { message: "Busy" } },
+    { choices: [{ message: { role: "assistant", content: null, tool_calls: [call] }, finish_reason: "tool_calls" }] },
+    { choices: [{ message: { role: "assistant", content: "Hi" } }], usage: { prompt_tokens: 7, completion_tokens: 2 } },
+  ];
+  const server = createServer((_, response) =>
+    response.setHeader("content-type", "application/json").end(JSON.stringify(replies.shift())),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const causes = [];
+  const model = openModel("m", {
+    baseUrl: `http://127.0.0.1:${server.address().port}/v1`,
+    env: { OPENAI_API_KEY: "none" },
+    onRetry: (cause) => causes.push(cause),
+  });
+  const tools = [{ name: "get", schema: { type: "object" } }];
+  expect((await model.turn({ ...HELLO, tools })).calls).toEqual([{ id: "c", ...call.function }]);
+  expect((await model.turn(HELLO)).text).toBe("Hi");
+  expect([causes, model.ledger.total]).toEqual([[expect.stringContaining("Busy")], { input: 7, output: 2 }]);
 });
