@@ -28,11 +28,12 @@ export interface Discovery {
 
 /** The registry's own search looks only at names, so the words are matched here. */
 export async function discover({ registry, words, credentials, limit }: Search): Promise<Discovery> {
+  const wanted = words.flatMap((word) => word.toLowerCase().split(/\s+/));
   const found: Found[] = [];
   const skipped = { unreadable: 0, unpinned: 0, credentials: 0 };
   for await (const listing of listings(registry, () => skipped.unreadable++)) {
     const text = [listing.name, listing.title, listing.description].join("\n").toLowerCase();
-    if (!words.every((word) => text.includes(word.toLowerCase()))) continue;
+    if (!wanted.every((word) => text.includes(word))) continue;
     const entry = entryOf(listing);
     if (!entry) skipped.unpinned++;
     else if (entry.credentials && !credentials) skipped.credentials++;

@@ -57,7 +57,8 @@ export async function* listings(registry: string, onUnreadable: () => void): Asy
   if (!URL.canParse(registry) || !/^https?:/i.test(registry))
     throw new RepriseError("usage", `--registry needs an http or https URL, and "${registry}" is none.`);
   const url = new URL(registry);
-  url.pathname = `${url.pathname.replace(/(?:\/v0\.1(?:\/servers)?)?\/*$/, "")}/v0.1/servers`;
+  const [, base, version = "/v0.1"] = /^(.*?)(?:(\/v0(?:\.1)?)(?:\/servers)?)?\/*$/.exec(url.pathname) ?? [];
+  url.pathname = `${base}${version}/servers`;
   url.search = "limit=100&version=latest";
   for (const cursors = new Set<string>(); ; ) {
     const page = await readPage(url);

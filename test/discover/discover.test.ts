@@ -191,3 +191,10 @@ test("only --vet starts a server, after a warning and with a clean environment",
     stderr: expect.stringContaining("not overwritten"),
   });
 });
+
+test("words in one argument count apart, and the registry's URL may name its version", async () => {
+  const { search, registry, asked } = await registryOf([listed("a", { packages: [npm()] })]);
+  for (const path of ["/", "/v0", "/v0/servers", "/v0.1/", "/mirror"])
+    expect((await search({ registry: registry + path, words: ["notes keeps"] })).found).toHaveLength(1);
+  expect(asked.map((url) => url.split("/servers?")[0])).toEqual(["/v0.1", "/v0", "/v0", "/v0.1", "/mirror/v0.1"]);
+});
