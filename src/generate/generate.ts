@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { TakeLog } from "../cassette/records.ts";
+import { lockFile } from "../files/lock-file.ts";
 import { inParallel } from "../model/in-parallel.ts";
 import { endsAllRequests, type Model } from "../model/model.ts";
 import { isTrusted, markUntrusted } from "../pack/trust.ts";
@@ -12,7 +13,10 @@ import { gateFor } from "../suite/config-gate.ts";
 import { configText } from "../suite/config-text.ts";
 import { isDiallable } from "../suite/dial-server.ts";
 import { initSuite } from "../suite/init.ts";
+import { planSandbox } from "../suite/sandbox-plan.ts";
 import { loadSuite, type Suite, suitePaths } from "../suite/suite.ts";
+import { describeFiles } from "../suite/world-files.ts";
+import { canonicalJson } from "../wire/json.ts";
 import { type Field, isCurrent, survey } from "./explore.ts";
 import { knownTools } from "./known-tools.ts";
 import { Progress, STEPS, type Step } from "./progress.ts";
@@ -46,12 +50,23 @@ export interface Funnel {
 
 /** Makes tasks from live servers into a suite, going on from wherever an earlier call stopped. */
 export async function generate(options: GenerateOptions): Promise<Funnel> {
-  const { out, models, signal, tell } = options;
+  const { out, tell } = options;
   const categories = checkCategories(options.categories);
   const suite = await suiteFor(await loadConfig(options.config), out, tell);
   // A hidden folder, so that the rejected explorations in it stay out of a pack.
   const folder = join(out, ".generate");
-  mkdirSync(folder, { recursive: true });
+  const busy = new RepriseError("suite-locked", `Another generate is at work on ${out}. Wait for it.`);
+  const unlock = lockFile(join(folder, "lock"), busy);
+  return generateInto(suite, folder, categories, options).finally(unlock);
+}
+
+async function generateInto(
+  suite: Suite,
+  folder: string,
+  categories: readonly string[],
+  options: GenerateOptions,
+): Promise<Funnel> {
+  const { out, models, signal, tell } = options;
   const progress = new Progress(join(folder, "progress.jsonl"));
   const log = join(folder, "explorations.cassette");
   const stage = await openStage({ source: out, mode: "live", log, trust: options.trust, onWarning: tell });
@@ -91,7 +106,8 @@ export async function generate(options: GenerateOptions): Promise<Funnel> {
 async function suiteFor(config: Config, out: string, tell: (text: string) => void): Promise<Suite> {
   if (!Object.keys(config.servers).some((name) => isDiallable(config, name)))
     throw new RepriseError("usage", `${config.path} has no server with a command or url to make tasks from.`);
-  if (!existsSync(suitePaths(out).config)) {
+  const isNew = !existsSync(suitePaths(out).config);
+  if (isNew) {
     for (const note of initSuite(out, { config }).notes) tell(note);
     if (!isTrusted(config.path)) markUntrusted(out);
   }
@@ -101,6 +117,9 @@ async function suiteFor(config: Config, out: string, tell: (text: string) => voi
     const message = `${suite.paths.config} differs from ${config.path}. Give the former as --config, or another --out.`;
     throw new RepriseError("config-differs", message);
   }
+  const [original, copy] = isNew || isSame ? [] : [config, suite.config].map((one) => planSandbox(one)?.copy);
+  if (original && copy && canonicalJson([...describeFiles(original)]) !== canonicalJson([...describeFiles(copy)]))
+    tell(`${original} now differs from the suite's copy, ${copy}. Tasks are made from the copy.`);
   return suite;
 }
 

@@ -261,3 +261,22 @@ test("a missing key is an error before anything is made or started", async () =>
   expect([code, jsonLines(stdout), existsSync(out), requests]).toEqual([2, [], false, []]);
   expect(stderr).toContain("needs a key in OPENAI_API_KEY");
 });
+
+test("a second command on the suite is refused, and a later one says that the original files have changed", async () => {
+  const place = project({ servers: ["memory"] });
+  const script = cast([{ goal: null, outcome: "Too little data." }]);
+  let second;
+  const { model } = await endpoint(async (request) => {
+    second ??= await generateWith(model, place).catch((error) => error);
+    return script(request);
+  });
+  await generateWith(model, place);
+  expect(second.message).toContain("Another generate");
+  const told = [];
+  const again = () => generateWith(model, place, { tell: (text) => told.push(text) });
+  await again();
+  expect(told).toEqual([]);
+  writeFileSync(join(place.config, "../data/more.txt"), "More");
+  await again();
+  expect(told).toEqual([expect.stringContaining("differs from the suite's copy")]);
+});
