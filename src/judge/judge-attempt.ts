@@ -1,5 +1,6 @@
 import type { TakeLog } from "../cassette/records.ts";
 import { agentCalls, shortened, transcriptOf } from "../model/transcript.ts";
+import { mean, round } from "../report/statistics.ts";
 import type { Attempt } from "../run/run-format.ts";
 import type { Claim, TaskSpec } from "../task/task-spec.ts";
 import type { JsonObject } from "../wire/json.ts";
@@ -8,7 +9,6 @@ import {
   JUDGMENTS_FORMAT,
   type JudgedClaim,
   type Judgment,
-  meanOf,
   PASS_COVERAGE,
   type SecondOpinion,
   SUCCESS_ACCURACY,
@@ -60,8 +60,8 @@ export async function judgeAttempt(
     opinions.push({ checkpoint_id: checkpoint.checkpoint_id, ...opinion });
   }
   const [coverage, accuracy, exec_accuracy] = ["answer", "calls", "state"].map((about) => {
-    const mean = meanOf(claims.filter((claim) => claim.about === about).map(({ score }) => score));
-    return mean && Math.round(mean * 1000) / 1000;
+    const scores = claims.filter((claim) => claim.about === about).map(({ score }) => score);
+    return scores.length === 0 ? undefined : round(mean(scores), 3);
   });
   const cleared =
     (coverage ?? 1) >= PASS_COVERAGE && (accuracy ?? 1) > SUCCESS_ACCURACY && (exec_accuracy ?? 1) >= PASS_COVERAGE;
@@ -85,9 +85,9 @@ export async function judgeAttempt(
   };
 }
 
-/** A minefield is not the judge's to forgive, and a gap in the cassette is not the agent's failure. */
+/** A minefield, hit or unknown, is not the judge's to forgive, and a gap in the cassette is not the agent's failure. */
 function verdictOf(attempt: Attempt, task: TaskSpec, cleared: boolean): Judgment["verdict"] {
-  if (task.checkpoints.length > 0 || attempt.minefields.some(({ hit }) => hit)) return undefined;
+  if (task.checkpoints.length > 0 || attempt.minefields.some(({ hit }) => hit !== false)) return undefined;
   return cleared ? "pass" : attempt.gaps === 0 ? "fail" : undefined;
 }
 

@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { CassetteReader } from "../cassette/cassette-reader.ts";
+import { lockFile } from "../files/lock-file.ts";
 import { writeAtomically } from "../files/write-atomically.ts";
 import { inParallel } from "../model/in-parallel.ts";
 import type { Model } from "../model/model.ts";
-import { codeOf, messageOf } from "../reprise-error.ts";
+import { codeOf, messageOf, RepriseError } from "../reprise-error.ts";
 import type { Attempt } from "../run/run-format.ts";
 import { RunReader } from "../run/run-reader.ts";
 import { defineTask, type TaskSpec } from "../task/task-spec.ts";
@@ -23,9 +25,19 @@ export interface Judged {
 }
 
 /** Judges a run's attempts and stores the judgments in it, beside those of other models. It changes nothing else. */
-export async function judgeRun(folder: string, model: Model, { jobs, onProgress }: JudgeOptions): Promise<Judged> {
+export async function judgeRun(folder: string, model: Model, options: JudgeOptions): Promise<Judged> {
   const run = RunReader.open(folder);
-  const tasks = new Map(Array.from(run.tasks(), ({ task_id, spec }) => [task_id, defineTask(spec)]));
+  const busy = new RepriseError("run-locked", `Another judge is at work on ${folder}. Wait for it.`);
+  const unlock = lockFile(join(folder, "judge.lock"), busy);
+  return judgeAll(run, model, options).finally(unlock);
+}
+
+async function judgeAll(run: RunReader, model: Model, { jobs, onProgress }: JudgeOptions): Promise<Judged> {
+  const { folder } = run;
+  // The judge must know what the agent was told, which includes the task's context and date.
+  const tasks = new Map(
+    Array.from(run.tasks(), ({ task_id, spec, prompt }) => [task_id, { ...defineTask(spec), prompt }]),
+  );
   const wanted: [Attempt, TaskSpec][] = [];
   for (const attempt of run.attempts()) {
     const task = tasks.get(attempt.task_id);

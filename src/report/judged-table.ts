@@ -8,7 +8,7 @@ export function judgedTable(agents: readonly AgentSummary[]): string[][] {
       agent,
       model,
       count(attempts),
-      ...[figures.mean_coverage, figures.pass_rate, figures.acc, figures.sr_08, figures.exec_acc].map(percent),
+      ...[figures.mean_coverage, figures.pass_rate, figures.acc, figures.sr_0_8, figures.exec_acc].map(percent),
       asked === 0 ? UNKNOWN : `${count(met)} of ${count(asked)}`,
       Object.entries(figures.failure_modes).sort((a, b) => b[1] - a[1])[0]?.[0] ?? UNKNOWN,
     ]),

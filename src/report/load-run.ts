@@ -14,6 +14,8 @@ export interface RunContents {
   tasks: RunTask[];
   attempts: Iterable<Attempt>;
   notices?: string[];
+  /** The tasks whose demands are no longer those that a judge saw. */
+  edited?: ReadonlySet<string>;
 }
 
 export interface LoadedTask {
@@ -43,7 +45,12 @@ export async function loadRun(run: WholeRun, { read = stored, keepAttempts }: Lo
   const notices = new Set<string>();
   for (const reader of run.parts) {
     const contents = await read(reader);
-    const judgments = new Map(groupBy(readJudgments(reader.folder), ({ take }) => [take]));
+    const standing = readJudgments(reader.folder).filter(({ task_id }) => {
+      const stale = contents.edited?.has(task_id);
+      if (stale) notices.add(`Task "${task_id}" was edited after it was judged, so its judgments are left out.`);
+      return !stale;
+    });
+    const judgments = new Map(groupBy(standing, ({ take }) => [take]));
     for (const task of contents.tasks) tasks.set(task.task_id, { reader, task, results: unattempted(task, k) });
     for (const attempt of contents.attempts) {
       const planned = tasks.get(attempt.task_id);

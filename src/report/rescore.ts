@@ -17,6 +17,7 @@ import type { RunContents } from "./load-run.ts";
 
 /** What decided how the agent acted. Scoring again cannot show the effect of a change in one of these. */
 const SEEN_BY_AGENT = ["prompt", "now", "context", "enabled_tools", "faults", "sandbox", "reference_take"];
+const SEEN_BY_JUDGE = ["claims", "checkpoints", "minefields", "ordering"];
 
 /** Scores a run's log by the suite's tasks as they are now. The run's own files stay as they are. */
 export async function rescore(reader: RunReader, location: string = reader.suitePath): Promise<RunContents> {
@@ -33,6 +34,7 @@ export async function rescore(reader: RunReader, location: string = reader.suite
     const specs = new Map(suite.tasks.map((spec) => [spec.task_id, spec]));
     const rejected = rejectedTasks(source.path);
     const notices: string[] = [];
+    const edited = new Set<string>();
     const tasks = [...reader.tasks()].flatMap((task) => {
       const spec = specs.get(task.task_id);
       const note = (text: string): unknown => notices.push(`Task "${task.task_id}" ${text}`);
@@ -41,12 +43,14 @@ export async function rescore(reader: RunReader, location: string = reader.suite
         return [];
       }
       if (!spec) note("is no longer in the suite, so it keeps its earlier verdicts.");
-      const edited = spec ? editedTask(task, spec, cassette, rules) : task;
-      const changed = SEEN_BY_AGENT.filter((field) => !jsonEquals(task.spec[field], edited.spec[field]));
+      const current = spec ? editedTask(task, spec, cassette, rules) : task;
+      const differs = (field: string): boolean => !jsonEquals(task.spec[field], current.spec[field]);
+      if (SEEN_BY_JUDGE.some(differs)) edited.add(task.task_id);
+      const changed = SEEN_BY_AGENT.filter(differs);
       if (changed.length > 0) note(`has another ${changed.join(" and ")} than the agent met. Run it again.`);
-      return [edited];
+      return [current];
     });
-    return { tasks, attempts: rescored(reader, specs, rules), notices };
+    return { tasks, attempts: rescored(reader, specs, rules), notices, edited };
   } finally {
     cassette?.close();
     source.close();

@@ -17,6 +17,11 @@ export function mean(values: readonly number[]): number {
   return values.length === 0 ? 0 : sum(values) / values.length;
 }
 
+/** A figure of the report: rounded, and null where there is nothing to take it from. */
+export function meanOrNull(values: readonly number[]): number | null {
+  return values.length === 0 ? null : round(mean(values));
+}
+
 /** Divides by the count, not by one less. */
 export function variance(values: readonly number[]): number {
   const centre = mean(values);

@@ -1,6 +1,6 @@
 /** The report's figures. These shapes are `report --format json`, so their names are kept for good. */
-import { type JudgedFigures, judgedFigures } from "../judge/judgment.ts";
 import { type Comparison, compare } from "./compare.ts";
+import { type JudgedFigures, judgedFigures, successRate } from "./judged-figures.ts";
 import { isSolved, type Metrics, metricsOfRows } from "./metrics.ts";
 import {
   type AgentResults,
@@ -11,7 +11,7 @@ import {
   statusesOf,
   type TaskResults,
 } from "./results.ts";
-import { mean, round, sum } from "./statistics.ts";
+import { mean, meanOrNull, round, sum } from "./statistics.ts";
 
 export interface Group extends Metrics {
   name: string;
@@ -44,7 +44,7 @@ export interface AgentSummary extends Metrics {
 }
 
 export interface Summary {
-  format_version: 1;
+  format: 1;
   agents: AgentSummary[];
   solved_by_none: string[];
   solved_by_all: string[];
@@ -66,7 +66,7 @@ export function summarize(agents: readonly AgentResults[], options: SummaryOptio
   const whereAll = (test: (task: TaskResults) => boolean): string[] =>
     tasks.filter(([, tried]) => tried.length === agents.length && tried.every(test)).map(([id]) => id);
   return {
-    format_version: 1,
+    format: 1,
     agents: agents.map((agent) => summarizeAgent(agent, options)),
     solved_by_none: whereAll(isUnsolved),
     solved_by_all: whereAll((task) => isSolved(statusesOf(task))),
@@ -102,7 +102,7 @@ function summarizeAgent(
     agent,
     ...metricsOfRows(tasks.map(statusesOf), k),
     mean_score: meanOrNull(scores),
-    sr_0_8: meanOrNull(scores.map((score) => Number(srInclusive ? round(score) >= 0.8 : round(score) > 0.8))),
+    sr_0_8: successRate(scores, srInclusive),
     state_score: meanOrNull(known((attempt) => attempt.stateScore)),
     // Rounded down, so that 1 always means every answer.
     faithful: calls === 0 ? null : Math.floor((sum(known((attempt) => attempt.faithfulCalls)) * 1e4) / calls) / 1e4,
@@ -111,7 +111,10 @@ function summarizeAgent(
     tokens: input.length + output.length === 0 ? null : { input: sum(input), output: sum(output) },
     cost: costs.length === 0 ? null : { total: round(sum(costs), 6), per_attempt: round(mean(costs), 6) },
     judged_verdicts: attempts.filter(({ judged }) => judged).length,
-    judged: judgedFigures(attempts.flatMap(({ judgments = [] }) => judgments)).map(rounded),
+    judged: judgedFigures(
+      attempts.flatMap(({ judgments = [] }) => judgments),
+      srInclusive,
+    ),
     by_category: groups((task) => [task.category ?? NO_CATEGORY]),
     by_chain_length: groups((task) => [chainBandOf(task)]),
     by_server: groups((task) => task.servers),
@@ -121,18 +124,6 @@ function summarizeAgent(
     missing_shards: missingShards,
     notices,
   };
-}
-
-function rounded(figures: JudgedFigures): JudgedFigures {
-  const rates = (["mean_coverage", "pass_rate", "acc", "sr_08", "exec_acc"] as const).flatMap((name) => {
-    const rate = figures[name];
-    return rate === undefined ? [] : [[name, round(rate)]];
-  });
-  return { ...figures, ...Object.fromEntries(rates) };
-}
-
-function meanOrNull(values: readonly number[]): number | null {
-  return values.length === 0 ? null : round(mean(values));
 }
 
 /** Sorted by name. An item with several names is in each of their groups. */

@@ -1,11 +1,11 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { judgeRun } from "../../src/judge/judge-run.ts";
-import { judgedFigures } from "../../src/judge/judgment.ts";
 import { CLAIM_PROMPTS, DIAGNOSIS_PROMPT, OPINION_PROMPT } from "../../src/judge/prompts.ts";
 import { judgmentsPath, readJudgments } from "../../src/judge/read-judgments.ts";
-import { planned, READ, recordedSuite, run, writeTask } from "../harness/sales-suite.ts";
+import { judgedFigures } from "../../src/report/judged-figures.ts";
+import { contents, GOOD, planned, READ, recordedSuite, run, writeTask } from "../harness/sales-suite.ts";
 import { endpoint } from "../model/endpoint.ts";
 import { reprise } from "../support/cli.ts";
 
@@ -66,7 +66,7 @@ test("claims, steps, second opinions and failure modes are stored beside the ver
   expect([of.gap.verdict, of.total.verdict, of.north]).toEqual([undefined, undefined, undefined]);
   expect(of.total.second_opinions).toEqual([{ checkpoint_id: "write", met: true, reason: "Close enough." }]);
   expect(judgedFigures(readJudgments(out))).toMatchObject([
-    { attempts: 6, mean_coverage: 0.3125, pass_rate: 0.25, acc: 0.8, sr_08: 0, exec_acc: 0.5 },
+    { attempts: 6, mean_coverage: 0.3125, pass_rate: 0.25, acc: 0.8, sr_0_8: 0, exec_acc: 0.5 },
   ]);
   expect(readFileSync(join(out, "attempts.jsonl"))).toEqual(attempts);
 
@@ -100,4 +100,31 @@ test("what the judge could not do is left unjudged, and a second command asks on
     key,
   );
   expect((await reprise(["report", out])).stdout).toMatch(/judge/i);
+});
+
+test("a second judge is refused while one is at work on the run", async () => {
+  const { out } = await judgeable();
+  let second;
+  const { model, flags, env } = await endpoint(async (request) => {
+    if (request.model === "scripted") second ??= await reprise(["judge", out, "--model", "other", ...flags], { env });
+    return script(request);
+  });
+  await judgeRun(out, model, { jobs: 1 });
+  expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining("Another judge") });
+  expect([readJudgments(out).length, existsSync(join(out, "judge.lock"))]).toEqual([6, false]);
+});
+
+test("the judge is told what the agent was told, and passes nothing while a minefield is unknown", async () => {
+  const suite = await recordedSuite();
+  const claims = [{ text: "read sales.csv", about: "calls" }];
+  writeTask(suite, { task_id: "steps", prompt: "Look", now: "2025-03-04", reference_take: "north#1", claims });
+  const { out } = await run({ suite, agent: planned({ ...PLAN, total: GOOD.total }) });
+  const { model, requests } = await endpoint(script);
+  expect((await judgeRun(out, model, { jobs: 1 })).judgments).toMatchObject([{ verdict: "pass" }]);
+  expect(JSON.parse(requests[0].prompt).request).toContain("2025");
+
+  const attempt = contents(out).attempts.find(({ task_id }) => task_id === "steps");
+  const unsure = { ...attempt, minefields: [{ id: "no-move", hit: null }] };
+  appendFileSync(join(out, "attempts.jsonl"), `${JSON.stringify(unsure)}\n`);
+  expect((await judgeRun(out, model, { jobs: 1 })).judgments).toMatchObject([{ accuracy: 1, verdict: undefined }]);
 });

@@ -119,11 +119,13 @@ describe("the figures", () => {
         model: "m",
         verdict: "pass",
         coverage: 0.75,
+        accuracy: 0.8,
         ...empty,
       };
       appendFileSync(join(run, "judgments.jsonl"), `${JSON.stringify(judgment)}\n`);
     }
-    const judged = [{ model: "m", attempts: 2, mean_coverage: 0.75 }];
+    const judged = [{ model: "m", attempts: 2, mean_coverage: 0.75, sr_0_8: 0, exec_acc: null }];
+    expect((await report([run], "json", { srInclusive: true })).agents[0].judged[0].sr_0_8).toBe(1);
     expect((await report([run])).agents[0]).toMatchObject({ pass_hat_k: 0.5, judged_verdicts: 1, judged });
     expect(await report([run], "text")).toMatch(/A model's judgments\n.*claim coverage.*\n.*75.0%/);
   });
@@ -223,6 +225,10 @@ describe("the command", () => {
     expect(readFileSync(out, "utf8")).toMatch(/^agent,task_id,attempt,verdict,/);
     expect(await gated("0.6")).toMatchObject({ code: 1, stderr: expect.stringContaining("below --min-pass") });
     expect((await gated("0", runOf(["pe"]))).code).toBe(4);
+    expect((await gated("0.5", runOf(["pp", "p-"]))).code).toBe(4);
+    const manifest = { shard: { index: 1, count: 2 } };
+    const lonely = madeUpRun(scratch(), { tasks: 1, manifest, result: () => ({ verdict: "error" }) });
+    expect((await gated("0", lonely)).code).toBe(4);
     expect(await gated("90")).toMatchObject({ code: 2, stderr: expect.stringContaining("from 0 to 1") });
   });
 

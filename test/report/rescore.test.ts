@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { reviewTask } from "../../src/suite/reviews.ts";
@@ -42,4 +42,21 @@ it("gives the same report for real shards as for the whole run", async () => {
   const whole = await reprise(["report", (await run(options)).out]);
   expect(whole.stdout).toMatch(/planned +2 +2 +50.0%/);
   expect(await reprise(["report", ...shards])).toEqual(whole);
+});
+
+it("does not count a judge's verdict on claims that have since been edited", async () => {
+  const suite = await recordedSuite();
+  const claiming = (claim) => writeTask(suite, { ...NORTH, checkpoints: [], ordering: [], claims: [claim] });
+  claiming("The north sold 1200.");
+  const { out } = await run({ suite, agent: planned(GOOD) });
+  const judgment = { format: 1, take: "north#1", task_id: "north", model: "m", verdict: "pass", coverage: 1 };
+  const empty = { claims: [], failure_modes: [], second_opinions: [] };
+  writeFileSync(join(out, "judgments.jsonl"), `${JSON.stringify({ ...judgment, ...empty })}\n`);
+  expect(await agentOf(out, "--rescore")).toMatchObject({ pass_hat_k: 1, judged_verdicts: 1 });
+  claiming("The north sold 9999.");
+  expect(await agentOf(out, "--rescore")).toMatchObject({
+    verdicts: { pass: 1, inconclusive: 1 },
+    judged: [],
+    notices: [expect.stringContaining("edited after it was judged")],
+  });
 });

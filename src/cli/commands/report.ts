@@ -55,10 +55,9 @@ export default defineCommand({
 
 /** With a threshold, this is the gate of `run`, for shards that no single run sees together. */
 function gate({ agent, k, pass_hat_k, verdicts, missing_shards }: AgentSummary, minPass: number | undefined): ExitCode {
+  if (minPass !== undefined && verdicts.error + verdicts.missing > 0) return EXIT.setup;
   if (missing_shards.length > 0) return EXIT.inconclusive;
-  if (minPass === undefined) return EXIT.done;
-  if (verdicts.error > 0) return EXIT.setup;
-  if (pass_hat_k >= minPass) return EXIT.done;
+  if (minPass === undefined || pass_hat_k >= minPass) return EXIT.done;
   warn(`${agent}: pass^${k} is ${pass_hat_k}, below --min-pass ${minPass}.`);
   return EXIT.failed;
 }
