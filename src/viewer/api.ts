@@ -177,6 +177,8 @@ export interface TakeRow {
 export interface TakeView extends TakeRow {
   answer?: Excerpt;
   failures: string[];
+  /** Whether someone says that its agent did the task; null if nobody has. Absent where it cannot be labelled. */
+  label?: "pass" | "fail" | null;
 }
 
 export interface ToolRow {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -127,6 +127,24 @@ it("writes labels for calibrate, and rejections that run obeys", async () => {
   expect((await run({ suite, agent: "reference" })).made).toEqual(["total#1"]);
   await act("decide", { suite: id, task: "north" });
   expect(rejectedTasks(suite).size).toBe(0);
+});
+
+it("labels the takes of a bare log, which calibrate then reads", async () => {
+  const { suite, out } = await flawedRun();
+  const log = join(scratch(), "bare.cassette");
+  copyFileSync(join(out, "run.cassette"), log);
+  const taskless = cassetteOf(() => {}, { name: "first" });
+  const { ask, act } = await viewing(log, taskless, out);
+  const place = { cassette: "1", take: "north#1" };
+  expect((await ask("take", place)).label).toBeNull();
+  await act("label", { ...place, label: "pass" });
+  expect((await ask("take", place)).label).toBe("pass");
+  const { stdout } = await reprise(["calibrate", log, "--task", suite, "--json"]);
+  expect(JSON.parse(stdout).disagreements).toMatchObject([{ take: "north#1", label: "pass", verdict: "fail" }]);
+  await act("label", { cassette: "2", take: "first", label: "fail" });
+  expect(await readLabels(labelsPathOf(taskless))).toMatchObject([{ task_id: undefined, take: "first" }]);
+  expect((await ask("take", { ...place, cassette: "3" })).label).toBeUndefined();
+  await expect(act("label", { ...place, cassette: "3", label: "pass" })).rejects.toThrow("404");
 });
 
 it("shows a pack, which takes no decision", async () => {

@@ -4,7 +4,7 @@ import type { LoadedRun, LoadedTask } from "../../report/load-run.ts";
 import { type SummaryOptions, summarize } from "../../report/summary.ts";
 import { RepriseError } from "../../reprise-error.ts";
 import { type Attempt, attemptKey } from "../../run/run-format.ts";
-import type { Action, Answerer, AttemptView, ExchangeView, Overview, Params } from "../api.ts";
+import type { Action, Answerer, AttemptView, ExchangeView, Overview, Params, TakeView } from "../api.ts";
 import { Grid } from "../grid.ts";
 import { exchangeKey } from "../snapshot.ts";
 import { attemptDetail } from "./attempt-detail.ts";
@@ -34,7 +34,7 @@ export class Archive {
     neighbours: (params) => this.#grid.neighbours(params),
     attempt: (params) => this.#labelled(params),
     takes: (params) => this.#listed(params).takes(params),
-    take: (params) => this.#listed(params).take(params.take ?? "") ?? notFound("take"),
+    take: (params) => this.#labelledTake(params),
     calls: (params) => this.#listed(params).calls(params),
     tools: (params) => this.#listed(params).tools(),
     exchange: (params) => this.#exchange(params),
@@ -45,11 +45,16 @@ export class Archive {
   readonly actions: Record<Action, (params: Params) => void> = {
     decide: (params) => this.#suite(params).decide(params),
     label: (params) => {
-      const [{ task_id, take }, { reader }] = this.#record(params) ?? notFound("attempt");
       const { label = null } = params;
       if (label !== null && label !== "pass" && label !== "fail")
         throw new RepriseError("usage", "A label is pass or fail.");
-      appendLabel(labelsPathOf(reader.folder), { task_id, take, label });
+      if (params.cassette === undefined) {
+        const [{ task_id, take }, { reader }] = this.#record(params) ?? notFound("attempt");
+        appendLabel(labelsPathOf(reader.folder), { task_id, take, label });
+      } else {
+        const { name, task = "" } = this.#take(params);
+        appendLabel(this.#listed(params).labelsPath ?? notFound("log"), { task_id: task, take: name, label });
+      }
     },
   };
 
@@ -77,7 +82,17 @@ export class Archive {
 
   async #labelled(params: Params): Promise<AttemptView> {
     const [attempt, task] = this.#record(params) ?? [];
-    return { ...this.attempt(params), label: attempt && task && (await labelOf(task.reader.folder, attempt)) };
+    const label = attempt && task && (await labelOf(labelsPathOf(task.reader.folder), attempt.take));
+    return { ...this.attempt(params), label };
+  }
+
+  async #labelledTake(params: Params): Promise<TakeView> {
+    const [take, { labelsPath }] = [this.#take(params), this.#listed(params)];
+    return labelsPath ? { ...take, label: (await labelOf(labelsPath, take.name)) ?? null } : take;
+  }
+
+  #take(params: Params): TakeView {
+    return this.#listed(params).take(params.take ?? "") ?? notFound("take");
   }
 
   /** Without its label. */
@@ -119,8 +134,8 @@ export class Archive {
   }
 }
 
-async function labelOf(run: string, { take }: Attempt): Promise<AttemptView["label"]> {
-  return (await readLabels(labelsPathOf(run))).find((label) => label.take === take)?.label;
+async function labelOf(path: string, take: string): Promise<AttemptView["label"]> {
+  return (await readLabels(path)).find((label) => label.take === take)?.label;
 }
 
 function figuresOf(

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
+import { labelsPathOf } from "../../calibrate/labels.ts";
 import { isPack, isStarter, openSource, type Source } from "../../pack/open-source.ts";
 import { RepriseError } from "../../reprise-error.ts";
 import type { RunReader } from "../../run/run-reader.ts";
@@ -35,6 +36,7 @@ export class Sources {
     const cassette = this.#list(source.cassette, name);
     // Refuses a file that is no cassette now, not at the first question.
     cassette.read(() => {});
+    if (source.kind === "cassette" && source.writable) cassette.labelsPath = labelsPathOf(source.path);
     if (source.kind !== "suite" || this.suites.some(({ suite }) => suite.cassette === cassette)) return;
     const suite = new ViewedSuite(source, cassette);
     await suite.load();

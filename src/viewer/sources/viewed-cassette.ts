@@ -36,6 +36,8 @@ export class ViewedCassette {
   paths: CurePaths;
   /** The suite's rules. Without them, those of the newest take apply. */
   rules: Rules | undefined;
+  /** Where its takes' labels go, if the user named it as a file of its own. */
+  labelsPath: string | undefined;
   #index = new CallIndex();
   #indexed = { inode: 0, lastTake: 0, takes: 0 };
 

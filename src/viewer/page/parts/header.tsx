@@ -10,7 +10,7 @@ const KEYS = [
   ["n, p", "Next or previous attempt or task"],
   ["/", "Search"],
   ["r, w", "Label an attempt as rightly or wrongly scored"],
-  ["a, x", "Accept or reject a task"],
+  ["a, x", "Accept or reject a task, or a take of a log"],
   ["u", "Take a label or a decision back"],
   ["t", "Light or dark"],
   ["?", "This list"],

@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 import type { Judgment } from "../../../judge/judgment.ts";
 import { counted, dollars, percent } from "../../../report/figures.ts";
 import type { AttemptView, Blame, Params } from "../../api.ts";
-import { useAnswer, useKeys, useSession, useTitle } from "../hooks.ts";
+import { useAnswer, useSession, useTitle } from "../hooks.ts";
+import { Decider } from "../parts/decider.tsx";
 import { Mark, StatusBadge } from "../parts/marks.tsx";
 import { Pager } from "../parts/pager.tsx";
 import { Card, Empty, Loaded } from "../parts/states.tsx";
@@ -121,28 +122,19 @@ function Cause({ view: { result, blame, advice } }: { view: AttemptView }): JSX.
 function Labels({ view, place }: { view: AttemptView; place: Params | undefined }): JSX.Element | null {
   const { backend, act } = useSession();
   const { status } = view.result;
-  const offered = backend.server && status !== "error" && status !== "missing";
-  const [right, wrong] = status === "pass" ? ["pass", "fail"] : ["fail", "pass"];
-  const set = (label?: string) => (): void => {
-    if (offered && place) act("label", { ...place, label });
-  };
-  useKeys({ r: set(right), w: set(wrong), u: set() });
-  const button = (label: string | undefined, text: string, key: string): JSX.Element => (
-    <button
-      type="button"
-      title={`The agent ${label === "pass" ? "did" : "did not do"} the task`}
-      aria-pressed={view.label === label}
-      onClick={set(view.label === label ? undefined : label)}
-    >
-      {text} <kbd>{key}</kbd>
-    </button>
+  if (!backend.server || status === "error" || status === "missing") return null;
+  const titles = { pass: "The agent did the task", fail: "The agent did not do the task" };
+  const [right, wrong] = status === "pass" ? (["pass", "fail"] as const) : (["fail", "pass"] as const);
+  return (
+    <Decider
+      options={[
+        { value: right, text: "Rightly scored", key: "r", title: titles[right] },
+        { value: wrong, text: "Wrongly scored", key: "w", title: titles[wrong] },
+      ]}
+      chosen={view.label}
+      choose={(label) => place && act("label", { ...place, label })}
+    />
   );
-  return offered ? (
-    <span class="buttons">
-      {button(right, "Rightly scored", "r")}
-      {button(wrong, "Wrongly scored", "w")}
-    </span>
-  ) : null;
 }
 
 function JudgmentCard({ judgment }: { judgment: Judgment }): JSX.Element {

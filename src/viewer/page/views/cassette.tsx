@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { count, counted } from "../../../report/figures.ts";
 import type { CallRow, Overview, Params, ToolRow } from "../../api.ts";
-import { useAnswer, useTitle } from "../hooks.ts";
+import { useAnswer, useSession, useTitle } from "../hooks.ts";
+import { Decider } from "../parts/decider.tsx";
 import { Choice, Search } from "../parts/filters.tsx";
 import { choosing, Inspector } from "../parts/inspector.tsx";
 import { LongList } from "../parts/long-list.tsx";
@@ -139,9 +140,23 @@ export function CallLine({ call, withTake }: { call: CallRow; withTake: boolean 
 }
 
 function TakeEnding({ params }: { params: Params }): JSX.Element {
-  const { answer, failures = [] } = useAnswer("take", params).answer ?? {};
+  const { act } = useSession();
+  const { answer, failures = [], label } = useAnswer("take", params).answer ?? {};
   return (
     <>
+      {label !== undefined && (
+        <div class="toolbar">
+          <Decider
+            options={[
+              { value: "pass", text: "Did the task", key: "a" },
+              { value: "fail", text: "Did not", key: "x" },
+            ]}
+            chosen={label}
+            choose={(value) => act("label", { ...params, label: value })}
+          />
+          <span class="muted small">A label for "reprise calibrate"</span>
+        </div>
+      )}
       <Notices notices={failures.map((cause) => `The set-up failed: ${cause}`)} />
       {answer && (
         <Card title="Final answer">

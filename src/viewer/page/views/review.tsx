@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 import { count, counted } from "../../../report/figures.ts";
 import type { Decision } from "../../../suite/reviews.ts";
 import type { Overview, Params, ReviewView } from "../../api.ts";
-import { useAnswer, useKeys, useSession, useTitle } from "../hooks.ts";
+import { useAnswer, useSession, useTitle } from "../hooks.ts";
+import { Decider } from "../parts/decider.tsx";
 import { Choice, Search } from "../parts/filters.tsx";
 import { LongList } from "../parts/long-list.tsx";
 import { Pager } from "../parts/pager.tsx";
@@ -97,23 +98,17 @@ function TaskReview({ params }: { params: Params }): JSX.Element {
 /** A decision moves on to the next task, so that a suite is reviewed with one key each. */
 function Decisions({ view, suite, next }: { view: ReviewView; suite?: string; next?: string }): JSX.Element {
   const { act } = useSession();
-  const decide = (decision?: Decision) => async (): Promise<void> => {
+  const decide = async (decision?: Decision): Promise<void> => {
     if ((await act("decide", { suite, task: view.trace.task, decision })) && decision && next) go(next);
   };
-  useKeys({ a: decide("accepted"), x: decide("rejected"), u: decide() });
-  const button = (decision: Decision, text: string, key: string): JSX.Element => (
-    <button
-      type="button"
-      aria-pressed={view.decision === decision}
-      onClick={decide(view.decision === decision ? undefined : decision)}
-    >
-      {text} <kbd>{key}</kbd>
-    </button>
-  );
   return (
-    <span class="buttons">
-      {button("accepted", "Accept", "a")}
-      {button("rejected", "Reject", "x")}
-    </span>
+    <Decider
+      options={[
+        { value: "accepted", text: "Accept", key: "a" },
+        { value: "rejected", text: "Reject", key: "x" },
+      ]}
+      chosen={view.decision}
+      choose={decide}
+    />
   );
 }
