@@ -3,7 +3,6 @@ import { codeOf, RepriseError } from "../reprise-error.ts";
 import { converse, type Progress } from "./converse.ts";
 import { openModel } from "./model.ts";
 import type { ModelOptions } from "./model-options.ts";
-import { requireCount } from "./require-count.ts";
 import { Toolbox } from "./toolbox.ts";
 
 const DEFAULT_MAX_TURNS = 30;
@@ -27,7 +26,6 @@ export interface BuiltInAgentOptions extends ModelOptions {
 /** The agent of `run --model`. Throws at once if the model has no key. */
 export function builtInAgent(options: BuiltInAgentOptions): Agent {
   const { maxTurns = DEFAULT_MAX_TURNS, maxTokens } = options;
-  requireCount("--max-turns", maxTurns);
   const model = openModel(options.model, options);
   return {
     name: model.id,

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { MIN_SECRET_LENGTH } from "../cassette/secrets.ts";
+import { wholeNumber } from "../cli/whole-number.ts";
 import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
 import { type Endpoint, endpointOf } from "./endpoint.ts";
 import { addUsage, Ledger, type Usage } from "./ledger.ts";
 import type { ModelOptions } from "./model-options.ts";
-import { requireCount } from "./require-count.ts";
 import { streamTurn, type Turn, type TurnRequest } from "./stream-turn.ts";
 import { type Trouble, troubleWithError, troubleWithTurn } from "./trouble.ts";
 
@@ -15,7 +15,7 @@ const MAX_REPLY_MS = 600_000;
 
 /** Checks the key, the address and the price, and sends nothing. Models that share a ledger share its cap. */
 export function openModel(id: string, options: ModelOptions = {}, ledger: Ledger = new Ledger(options)): Model {
-  if (options.maxTokens !== undefined) requireCount("--max-tokens", options.maxTokens);
+  wholeNumber("--max-tokens", options.maxTokens, 1);
   const endpoint = endpointOf(id, options);
   ledger.requirePrice(id);
   return new Model(id, endpoint, options, ledger);

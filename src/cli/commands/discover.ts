@@ -3,11 +3,11 @@ import { discover, type Found } from "../../discover/discover.ts";
 import { PUBLIC_REGISTRY } from "../../discover/registry.ts";
 import { type Vetting, vet } from "../../discover/vet.ts";
 import { writeAtomically } from "../../files/write-atomically.ts";
-import { requireCount } from "../../model/require-count.ts";
 import { EXIT, RepriseError } from "../../reprise-error.ts";
 import { configText } from "../../suite/config-text.ts";
 import { defineCommand } from "../command.ts";
 import { clip, columns, print, printJson, warn } from "../terminal.ts";
+import { wholeNumber } from "../whole-number.ts";
 
 type Result = Found & { vetting?: Vetting };
 
@@ -39,7 +39,7 @@ export default defineCommand({
     const { found, skipped, more } = await discover({
       ...options,
       words,
-      limit: requireCount("--limit", options.limit),
+      limit: wholeNumber("--limit", options.limit, 1),
     });
     const results: Result[] = options.vet ? await vetAll(found) : found;
     if (options.json) for (const result of results) await printJson(result);

@@ -1,10 +1,11 @@
 import { type Funnel, generate } from "../../generate/generate.ts";
-import { requireCount } from "../../model/require-count.ts";
 import { requireTrust, TRUST_OPTION } from "../../pack/trust.ts";
-import { EXIT, RepriseError } from "../../reprise-error.ts";
+import { EXIT } from "../../reprise-error.ts";
 import { defineCommand } from "../command.ts";
 import { modelOptions } from "../model-options.ts";
+import { exitCodeFor, stopSignal } from "../stop-signal.ts";
 import { columns, print, printJson, warn } from "../terminal.ts";
+import { wholeNumber } from "../whole-number.ts";
 import { withModels } from "../with-models.ts";
 
 export default defineCommand({
@@ -38,22 +39,21 @@ export default defineCommand({
   run: (options) =>
     withModels(options, async (open) => {
       const { model, explorer = [model], validator = model, budget } = options;
-      for (const flag of ["goals", "jobs", "max-turns"] as const) requireCount(`--${flag}`, options[flag]);
-      if (!(Number.isInteger(budget) && budget >= 0)) throw new RepriseError("usage", "--budget must be 0 or more.");
+      for (const flag of ["goals", "jobs", "max-turns"] as const) wholeNumber(`--${flag}`, options[flag], 1);
+      wholeNumber("--budget", budget, 0);
       const models = { author: open(model), explorers: explorer.map(open), validator: open(validator) };
       await requireTrust(options.config, options.trust);
       if (explorer.includes(validator))
         warn(`"${validator}" will check its own solutions. --validator names another model.`);
-      const stop = new AbortController();
-      for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stop.abort());
+      const signal = stopSignal();
       const settings = { ...options, maxTurns: options["max-turns"], categories: options.category };
-      const funnel = await generate({ ...settings, models, signal: stop.signal, tell: warn }).catch(
-        (error: unknown) => {
-          throw stop.signal.aborted
-            ? new RepriseError("stopped", "Stopped. Run the command again to go on.", EXIT.setup)
-            : error;
-        },
-      );
+      const funnel = await generate({ ...settings, models, signal, tell: warn }).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
+      if (!funnel || signal.aborted) {
+        warn("Stopped. The same command goes on from here.");
+        return exitCodeFor(signal.reason);
+      }
       if (options.json) await printJson(funnel);
       else for (const line of columns(rowsOf(funnel))) await print(line);
       if (funnel.unfinished.length === 0) return funnel.through.kept > 0 ? EXIT.done : EXIT.failed;

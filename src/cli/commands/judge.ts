@@ -1,10 +1,10 @@
 import { judgeRun } from "../../judge/judge-run.ts";
 import { judgedRows } from "../../judge/judged-text.ts";
-import { requireCount } from "../../model/require-count.ts";
 import { EXIT } from "../../reprise-error.ts";
 import { defineCommand } from "../command.ts";
 import { modelOptions } from "../model-options.ts";
 import { columns, print, printJson, warn } from "../terminal.ts";
+import { wholeNumber } from "../whole-number.ts";
 import { withModels } from "../with-models.ts";
 
 export default defineCommand({
@@ -19,7 +19,7 @@ export default defineCommand({
   run: (options) =>
     withModels(options, async (open) => {
       const { judgments, failures } = await judgeRun(options.run, open(options.model), {
-        jobs: requireCount("--jobs", options.jobs),
+        jobs: wholeNumber("--jobs", options.jobs, 1),
         onProgress(done, total) {
           if (done % Math.ceil(total / 20) === 0 && done < total) warn(`Judged ${done} of ${total} attempts.`);
         },

@@ -8,6 +8,7 @@ import { defineCommand } from "../command.ts";
 import { modelOptions } from "../model-options.ts";
 import { beStdioServer, checkServerName } from "../stdio-server.ts";
 import { columns, plain, print, printJson, warn } from "../terminal.ts";
+import { wholeNumber } from "../whole-number.ts";
 
 const percent = (rate: number): string => `${(Math.floor(rate * 1000) / 10).toFixed(1)}%`;
 
@@ -33,7 +34,7 @@ export default defineCommand({
   async run(options) {
     const { threshold, repairs, force, seed, model: id } = options;
     if (!(threshold >= 0 && threshold <= 1)) throw new RepriseError("usage", "--threshold must be from 0 to 1.");
-    if (!(Number.isInteger(repairs) && repairs >= 0)) throw new RepriseError("usage", "--repairs must be 0 or more.");
+    wholeNumber("--repairs", repairs, 0);
     const servers = options.server?.map(checkServerName);
     const source = await openSource(options.suite);
     try {

@@ -1,7 +1,9 @@
-import { RepriseError } from "../../reprise-error.ts";
+import { once } from "node:events";
 import { startViewer } from "../../viewer/viewer.ts";
 import { defineCommand } from "../command.ts";
+import { stopSignal } from "../stop-signal.ts";
 import { print, warn } from "../terminal.ts";
+import { wholeNumber } from "../whole-number.ts";
 
 export default defineCommand({
   options: (yargs) =>
@@ -17,13 +19,8 @@ export default defineCommand({
       .example("$0 view my-suite", "Review tasks beside their references"),
 
   async run({ paths, port = 0 }) {
-    if (!Number.isInteger(port) || port < 0 || port > 65_535) {
-      throw new RepriseError("usage", `--port needs a whole number up to 65535, not ${port}.`);
-    }
-    const viewer = await startViewer(paths, port);
-    const stopped = new Promise((resolve) => {
-      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
-    });
+    const viewer = await startViewer(paths, wholeNumber("--port", port, 0, 65_535));
+    const stopped = once(stopSignal(), "abort");
     await print(viewer.url);
     warn("Open that address in a browser. Ctrl-C stops the viewer.");
     await stopped;
