@@ -1,10 +1,10 @@
-import { existsSync, readdirSync } from "node:fs";
 import { CassetteReader } from "../cassette/cassette-reader.ts";
 import { didYouMean } from "../document/likely.ts";
 import { RepriseError } from "../reprise-error.ts";
-import type { Suite } from "../suite/suite.ts";
+import { loadSuite } from "../suite/suite.ts";
 import type { Figures } from "./fidelity.ts";
 import { type Measured, type SimulateOptions, simulateServer } from "./simulate-server.ts";
+import { serversWith } from "./simulator-files.ts";
 
 export interface SuiteOptions extends Omit<SimulateOptions, "onDraft"> {
   /** The default is every recorded server if there is a model, and otherwise those that have a simulator. */
@@ -12,22 +12,14 @@ export interface SuiteOptions extends Omit<SimulateOptions, "onDraft"> {
   onDraft?(server: string, draft: number, figures: Figures): void;
 }
 
-/** The servers that have a file with this ending in the suite's `simulators/`. */
-export function serversWith({ paths }: Suite, ending: string): string[] {
-  const names = existsSync(paths.simulators) ? readdirSync(paths.simulators).sort() : [];
-  return names.flatMap((name) => {
-    const [server = "", ...rest] = name.split(".");
-    return server && rest.join(".") === ending ? server : [];
-  });
-}
-
-export async function* simulateSuite(suite: Suite, options: SuiteOptions): AsyncGenerator<[string, Measured]> {
+export async function* simulateSuite(dir: string, options: SuiteOptions): AsyncGenerator<[string, Measured]> {
+  const suite = await loadSuite(dir);
   const cassette = CassetteReader.open(suite.paths.cassette);
   try {
     const recorded = cassette.servers();
     // A server's name becomes a file's, and a cassette from elsewhere may hold any.
     const nameable = recorded.filter((server) => !/[./\\]/.test(server));
-    const servers = options.servers ?? (options.model ? nameable : serversWith(suite, "js"));
+    const servers = options.servers ?? (options.model ? nameable : serversWith(suite.paths.simulators, "js"));
     const unknown = options.servers?.find((server) => !nameable.includes(server));
     if (unknown !== undefined) {
       const hint = didYouMean(unknown, nameable) || ` It has: ${recorded.join(", ")}.`;

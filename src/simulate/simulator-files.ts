@@ -1,4 +1,5 @@
 /** A suite's `simulators/` folder. All the files of one server start with its name, which holds no dot. */
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { parseOne } from "../document/document.ts";
@@ -38,6 +39,15 @@ export function simulatorPaths(folder: string, server: string): SimulatorPaths {
     tools: path("tools.json"),
     fidelity: path("fidelity.json"),
   };
+}
+
+/** The servers that have a file with this ending. */
+export function serversWith(folder: string, ending: string): string[] {
+  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+  return names.flatMap((name) => {
+    const [server = "", ...rest] = name.split(".");
+    return server && rest.join(".") === ending ? server : [];
+  });
 }
 
 export function readCode(paths: SimulatorPaths): string {

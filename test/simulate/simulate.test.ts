@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readCassette } from "../../src/cassette/cassette-reader.ts";
@@ -7,6 +7,7 @@ import { figuresOf } from "../../src/simulate/fidelity.ts";
 import { samplesOf } from "../../src/simulate/samples.ts";
 import { endpoint, inOrder } from "../model/endpoint.ts";
 import { jsonLines, reprise } from "../support/cli.ts";
+import { scratch } from "../support/paths.ts";
 import { MEMORY_SIMULATOR } from "./memory-calls.ts";
 import { EMPTY_GRAPH, memorySuite } from "./memory-suite.ts";
 
@@ -63,4 +64,12 @@ test("accuracy and F1 take success as the positive class", () => {
     ...times(24, true, true),
   ]);
   expect(figures).toEqual({ exchanges: 50, accuracy: 0.94, f1: 0.9387, exact: 0.94, similarity: 0.5 });
+});
+
+test("an account is populated in a folder that holds only its schema", async () => {
+  const folder = scratch();
+  mkdirSync(join(folder, "simulators"));
+  writeFileSync(join(folder, "simulators/notes.schema.yaml"), "fields: { zone: { enum: [UTC] } }");
+  expect(await reprise(["simulate", folder, "--populate"])).toMatchObject({ code: 0 });
+  expect(JSON.parse(readFileSync(join(folder, "simulators/notes.state.json"), "utf8"))).toEqual({ zone: "UTC" });
 });

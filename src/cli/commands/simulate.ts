@@ -2,8 +2,8 @@ import type { Model } from "../../model/model.ts";
 import { openSource } from "../../pack/open-source.ts";
 import { EXIT, RepriseError } from "../../reprise-error.ts";
 import type { SuiteOptions } from "../../simulate/simulate-suite.ts";
-import { isFaithfulEnough, simulatorPaths } from "../../simulate/simulator-files.ts";
-import { loadSuite, type Suite } from "../../suite/suite.ts";
+import { isFaithfulEnough, serversWith, simulatorPaths } from "../../simulate/simulator-files.ts";
+import { suitePaths } from "../../suite/suite-paths.ts";
 import { defineCommand } from "../command.ts";
 import { modelOptions } from "../model-options.ts";
 import { beStdioServer, checkServerName } from "../stdio-server.ts";
@@ -38,14 +38,15 @@ export default defineCommand({
     const servers = options.server?.map(checkServerName);
     const source = await openSource(options.suite);
     try {
-      const suite = await loadSuite(source.path);
-      if (options.serve) return await serve(suite, servers, options.state);
+      // A simulated account comes before its config and tasks, so only measuring needs a whole suite.
+      const { simulators } = suitePaths(source.path);
+      if (options.serve) return await serve(simulators, servers, options.state);
       if (!source.writable && (id !== undefined || options.populate))
         throw new RepriseError("usage", `${options.suite} cannot change. Make a copy with "reprise unpack" first.`);
       const work = (model?: Model): Promise<number> =>
         options.populate
-          ? populateAll(suite, servers, { seed, model, force })
-          : measureAll(suite, { servers, model, force, threshold, repairs, save: source.writable }, options.json);
+          ? populateAll(simulators, servers, { seed, model, force })
+          : measureAll(source.path, { servers, model, force, threshold, repairs, save: source.writable }, options.json);
       if (id === undefined) return await work();
       return await (await import("../with-models.ts")).withModels(options, (open) => work(open(id)));
     } finally {
@@ -54,37 +55,36 @@ export default defineCommand({
   },
 });
 
-async function serve(suite: Suite, servers: string[] | undefined, stateFile: string | undefined): Promise<number> {
+async function serve(folder: string, servers: string[] | undefined, stateFile: string | undefined): Promise<number> {
   const [server, ...others] = servers ?? [];
   if (server === undefined || others.length > 0) throw new RepriseError("usage", "--serve needs one --server.");
   const { simulatedServer } = await import("../../simulate/simulated-server.ts");
-  await beStdioServer(simulatedServer(server, simulatorPaths(suite.paths.simulators, server), stateFile));
+  await beStdioServer(simulatedServer(server, simulatorPaths(folder, server), stateFile));
   return EXIT.done;
 }
 
 async function populateAll(
-  suite: Suite,
+  folder: string,
   named: string[] | undefined,
   options: { seed: string; model?: Model; force?: boolean },
 ): Promise<number> {
-  const { serversWith } = await import("../../simulate/simulate-suite.ts");
   const { populate } = await import("../../simulate/populate.ts");
-  const servers = named ?? serversWith(suite, "schema.yaml");
-  if (servers.length === 0) throw new RepriseError("usage", `${suite.paths.simulators} holds no SERVER.schema.yaml.`);
+  const servers = named ?? serversWith(folder, "schema.yaml");
+  if (servers.length === 0) throw new RepriseError("usage", `${folder} holds no SERVER.schema.yaml.`);
   for (const server of servers) {
-    const paths = simulatorPaths(suite.paths.simulators, server);
+    const paths = simulatorPaths(folder, server);
     warn(`Wrote ${await populate(paths, options)} records to ${paths.state}.`);
   }
   return EXIT.done;
 }
 
-async function measureAll(suite: Suite, options: SuiteOptions, json: boolean | undefined): Promise<number> {
+async function measureAll(dir: string, options: SuiteOptions, json: boolean | undefined): Promise<number> {
   const { simulateSuite } = await import("../../simulate/simulate-suite.ts");
   const onDraft: SuiteOptions["onDraft"] = (server, draft, { exact, exchanges }) =>
     warn(`${server}: draft ${draft} matches ${percent(exact)} of the ${exchanges} calls that it learns from.`);
   const rows = [["server", "held out", "accuracy", "F1", "exact", "similarity", "used"]];
   let allUsed = true;
-  for await (const [server, measured] of simulateSuite(suite, { ...options, onDraft })) {
+  for await (const [server, measured] of simulateSuite(dir, { ...options, onDraft })) {
     const used = "fidelity" in measured && isFaithfulEnough(measured.fidelity);
     allUsed &&= used;
     if ("problem" in measured) {
