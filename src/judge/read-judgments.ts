@@ -15,7 +15,7 @@ export function readJudgments(run: string): Judgment[] {
   const lines = readFileSync(path, "utf8").split("\n");
   return lines.flatMap((line, index) => {
     if (line.trim() === "") return [];
-    const found = asObject(tryParseJson(line));
+    const found = asObject(tryParseJson(line.trim()));
     if (Number(found.format) > JUDGMENTS_FORMAT) {
       throw new RepriseError("too-new", `${path} was written by a newer Reprise. Upgrade to read it.`);
     }

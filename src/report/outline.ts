@@ -52,7 +52,7 @@ export function outline(summary: Summary): Section[] {
       title: "Other rates",
       table: table(
         ...rate("pass_at_1", "pass@1").toSpliced(1, 0, ["deviation", (agent) => percent(agent.pass_at_1_std)]),
-        ...rate("pass_at_k", `pass@${k}`),
+        ...(k === "1" ? [] : rate("pass_at_k", `pass@${k}`)),
       ),
     },
     {

@@ -122,7 +122,10 @@ describe("the figures", () => {
         accuracy: 0.8,
         ...empty,
       };
-      appendFileSync(join(run, "judgments.jsonl"), `${JSON.stringify(judgment)}\n`);
+      appendFileSync(
+        join(run, "judgments.jsonl"),
+        `${task_id === "task-1" ? "\uFEFF" : ""}${JSON.stringify(judgment)}\r\n`,
+      );
     }
     const judged = [{ model: "m", attempts: 2, mean_coverage: 0.75, sr_0_8: 0, exec_acc: null }];
     expect((await report([run], "json", { srInclusive: true })).agents[0].judged[0].sr_0_8).toBe(1);
@@ -234,6 +237,8 @@ describe("the command", () => {
 
   it("names what is wrong with its input", async () => {
     expect(() => openRuns([scratch()])).toThrow(/has no run.json/);
+    const elsewhere = await reprise(["report", runOf(["p"]), "--format", "html", "--suite", join(scratch(), "gone")]);
+    expect(elsewhere).toMatchObject({ code: 2, stderr: expect.stringContaining("gone does not exist") });
     const run = runOf(["p"]);
     writeFileSync(join(run, "attempts.jsonl"), "{oops\n");
     await expect(report([run])).rejects.toThrow(/attempts.jsonl, line 1, is damaged/);

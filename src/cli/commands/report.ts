@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { writeAtomically } from "../../files/write-atomically.ts";
 import { type LoadOptions, loadRun } from "../../report/load-run.ts";
 import { FORMATS, formatOf, render } from "../../report/render.ts";
@@ -34,6 +35,8 @@ export default defineCommand({
     if (minPass !== undefined && !(minPass >= 0 && minPass <= 1)) {
       throw new RepriseError("usage", `--min-pass needs a fraction from 0 to 1, such as 0.9, not ${minPass}.`);
     }
+    if (suite !== undefined && suite !== "starter" && !existsSync(suite))
+      throw new RepriseError("suite-missing", `--suite needs a suite or a pack, and ${suite} does not exist.`);
     const rescored: LoadOptions["read"] = async (run) => (await import("../../report/rescore.ts")).rescore(run, suite);
     const read = options.rescore ? rescored : undefined;
     const runs = [];
