@@ -196,6 +196,20 @@ it.each(FORMS)("shows markup planted in every text field as text, %s", async (fo
   expect(faults).toEqual([]);
 });
 
+it("labels a take of a bare log, and takes the label back", async () => {
+  const log = join(scratch(), "agent.cassette");
+  writeCassette(log, (cassette) => madeUpTake(cassette, { name: "first" }).call("get", {}, "1"));
+  const { page, faults } = await openPage(browser, await served(log));
+  await page.getByRole("link", { name: "first" }).click();
+  await page.getByRole("button", { name: "Did the task" }).click();
+  await shows(page, '[aria-pressed="true"]', "Did the task");
+  await page.keyboard.press("x");
+  await shows(page, '[aria-pressed="true"]', "Did not");
+  await page.keyboard.press("u");
+  await expect.poll(() => readFileSync(`${log}.labels.jsonl`, "utf8")).toMatch(/"pass".*"fail".*null/s);
+  expect(faults).toEqual([]);
+});
+
 it("shows an empty run helpfully, and fills it as calls and verdicts arrive", async () => {
   const run = madeUpRun(scratch(), { tasks: 2, result: () => undefined });
   const { page, faults } = await openPage(browser, await served(run));
