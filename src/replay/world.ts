@@ -7,6 +7,7 @@ import { Call } from "./call.ts";
 import { Catalog } from "./catalog.ts";
 import { classify } from "./effect.ts";
 import { Memo } from "./memo.ts";
+import { leavesUnreset, Stretch } from "./partial-reset.ts";
 import { Recording } from "./recording.ts";
 import { aliasesOf, type Rules, ruleFor, type ToolRule } from "./rules.ts";
 import type { Found, Shelf } from "./shelf.ts";
@@ -38,12 +39,18 @@ export class World {
   readonly #timelines = new Memo<number, Timeline>(512);
   readonly #toolRules = new Memo<string, ToolRule>(1024);
   readonly #catalogs = new Map<string, Catalog>();
+  /** Set where the world's sandbox does not reset these servers. */
+  readonly #stretch: Stretch | undefined;
 
   constructor(shelf: Shelf, rules: Rules, servers: readonly string[], from: Take | undefined) {
     this.shelf = shelf;
     this.rules = rules;
     this.#servers = servers;
     this.from = from;
+    if (from && leavesUnreset(from.world, servers)) {
+      const wrote = (id: number): boolean => this.timeline(id).at(0) !== undefined;
+      this.#stretch = new Stretch(from, { take: (id) => this.take(id), wrote });
+    }
   }
 
   take(id: number): Take | undefined {
@@ -52,13 +59,15 @@ export class World {
 
   /** Take 0 holds the probes of every world. */
   isNative(take: number): boolean {
-    return take === 0 || this.take(take)?.world === this.from?.world;
+    return take === 0 || (this.take(take)?.world === this.from?.world && this.#stretch?.includes(take) !== false);
   }
 
   catalog(server: string): Catalog {
     let catalog = this.#catalogs.get(server);
     if (!catalog) {
-      catalog = new Catalog(this.recordings(this.lane(server, "tools/list")));
+      // Which takes wrote is told from the catalog, so here the world's name alone must do.
+      const isNamesake = (take: number): boolean => take === 0 || this.take(take)?.world === this.from?.world;
+      catalog = new Catalog(this.recordings(this.rank(this.shelf.inLane(server, "tools/list"), isNamesake)));
       this.#catalogs.set(server, catalog);
     }
     return catalog;
@@ -112,11 +121,11 @@ export class World {
   }
 
   /** The take being served from, then the others of its world from the oldest, then those of other worlds from the newest. */
-  rank(found: Found): Candidates[] {
+  rank(found: Found, isNative?: (take: number) => boolean): Candidates[] {
     const place = ({ take, native }: Candidates): number =>
       take === this.from?.id ? -1 : native && take ? take : 2 ** 50 - take;
     return [...found]
-      .map(([take, ids]) => ({ take, ids, native: this.isNative(take) }))
+      .map(([take, ids]) => ({ take, ids, native: isNative ? isNative(take) : this.isNative(take) }))
       .sort((a, b) => place(a) - place(b));
   }
 

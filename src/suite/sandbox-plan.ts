@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
+import { resetSuffix } from "../replay/partial-reset.ts";
 import { EXIT, RepriseError } from "../reprise-error.ts";
 import { canonicalJson, type Json } from "../wire/json.ts";
 import type { Config, SandboxSpec, ServerConfig } from "./config.ts";
@@ -18,7 +19,10 @@ export interface SandboxPlan {
   teardown: readonly string[] | undefined;
   /** The servers that it resets. */
   servers: readonly string[];
-  /** `sandbox-STATE-COMMANDS`: a hash of its files and hooks, then one of the commands of the servers that it resets. */
+  /**
+   * `sandbox-STATE-COMMANDS`: a hash of its files and hooks, then one of the commands of the servers that it resets.
+   * If those are not all of the config's, a third part says which they are.
+   */
   world: string;
   /** Takes the config's secrets out of a hook's output. */
   hide(text: string): string;
@@ -75,7 +79,8 @@ function newPlan(config: Config, spec: SandboxSpec, servers: readonly string[]):
     }),
   );
   const hide = (text: string): string => gateFor(config).passText(text);
-  return { dir, copy, setup, teardown, servers, world: `sandbox-${state}-${commands}`, hide };
+  const partial = Object.keys(all).every((name) => servers.includes(name)) ? "" : resetSuffix(servers);
+  return { dir, copy, setup, teardown, servers, world: `sandbox-${state}-${commands}${partial}`, hide };
 }
 
 /** A hook's word may name a script or its data in the suite, and then the content counts too. */
