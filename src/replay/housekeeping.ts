@@ -5,6 +5,7 @@ import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
 import { identityOf } from "./handshake.ts";
 import type { History } from "./history.ts";
+import { followsChange } from "./list-changes.ts";
 import type { Recording } from "./recording.ts";
 import { strangeness } from "./same-history.ts";
 import { resultFor } from "./translate.ts";
@@ -38,6 +39,7 @@ export function standingAnswer(history: History, call: Call, client: Client): Ch
   if (!world.isNative(recording.take)) return { served: "approximate", recording, note: { reasons: ["world"] } };
   const steady =
     !history.listsChanged &&
+    !followsChange(world, recording) &&
     usable.every((other) => other.cost !== cost || jsonEquals(other.recording.body, recording.body));
   return steady
     ? { served: "equivalent", recording, note: {} }

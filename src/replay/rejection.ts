@@ -2,6 +2,7 @@ import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
 import type { History } from "./history.ts";
+import { followsChange, wasOutdated } from "./list-changes.ts";
 import { spokenText } from "./touch.ts";
 import { type Violation, violationsOf } from "./violations.ts";
 import type { World } from "./world.ts";
@@ -23,7 +24,8 @@ export function rejection(history: History, call: Call, client: Client): Choice 
     // A server may offer more tools to a client that declares more.
     const complete = catalog.completeLists().some((list) => {
       const declared = world.capabilitiesOf(list);
-      return world.isNative(list.take) && Object.keys(client.capabilities).every((name) => name in declared);
+      const alike = Object.keys(client.capabilities).every((name) => name in declared);
+      return alike && world.isNative(list.take) && !followsChange(world, list) && !wasOutdated(world, list);
     });
     const hidden = complete && evidence(world, call).get("") === false;
     return complete && !hidden
@@ -34,7 +36,7 @@ export function rejection(history: History, call: Call, client: Client): Choice 
   const certain = violationsOf(call.arguments, call.schema).filter(
     (violation) => evidence(world, call).get(nameOf(violation)) ?? violation.kind === "required",
   );
-  if (certain.length === 0) return undefined;
+  if (certain.length === 0 || followsChange(world, listed.list)) return undefined;
   const problems = [...new Set(certain.map(({ text }) => text))].join("; ");
   return reject(`Invalid arguments for tool ${tool}: ${problems}.`, `The server is certain to refuse it: ${problems}.`);
 }
