@@ -1,6 +1,6 @@
 import type { Call } from "./call.ts";
 import type { RecordedWrite, Timeline } from "./timeline.ts";
-import { conflict, touches } from "./touch.ts";
+import { conflict, dependent, touches } from "./touch.ts";
 
 export type Quality = "exact" | "equivalent" | "approximate";
 
@@ -65,7 +65,8 @@ export class Cursor {
       if (sameKey || write.call.normalKey === call.normalKey) {
         const qualities = overtaken.map((earlier): Quality => {
           if (earlier.answerId < write.id) return "equivalent";
-          return conflict(earlier.call, call) && !commute(earlier.call, call) ? "approximate" : "exact";
+          const ordered = conflict(earlier.call, call) || dependent(earlier.call, call);
+          return ordered && !commute(earlier.call, call) ? "approximate" : "exact";
         });
         return { index, write, quality: qualities.reduce(worse, sameKey ? "exact" : "equivalent") };
       }

@@ -120,6 +120,20 @@ export function looksInside(write: Call, subject: Call): boolean {
   return names.some((name) => written.some((other) => same(name, other)));
 }
 
+/** Whether one write may need the other first, as a file needs its folder, or a move its source. */
+export function dependent(a: Call, b: Call): boolean {
+  // What both name in the same role, such as their repository, is only where they work.
+  const own = (call: Call, other: Call): Mention[] =>
+    mentionsOf(call).names.filter(
+      ({ text, argument, isPath }) =>
+        isPath && !mentionsOf(other).names.some((twin) => twin.text === text && twin.argument === argument),
+    );
+  const theirs = own(b, a);
+  return own(a, b).some(({ text }) =>
+    theirs.some((other) => text === other.text || isInside(text, other.text) || isInside(other.text, text)),
+  );
+}
+
 /** Whether two writes are aimed at one thing, so that their order decides the outcome. */
 export function conflict(a: Call, b: Call): boolean {
   const identity = (call: Call): string[] =>

@@ -149,6 +149,13 @@ describe("what was in flight together", () => {
     expect(await agent("set", { key: "a", value: 2 })).toBe("approximate ok");
   });
 
+  test("nor is a write that overtakes one to its folder, though two in one repository are", async () => {
+    const inFolder = agentOn(overlapping(file("docs"), file("docs/a")));
+    expect(await inFolder("set", file("docs/a"))).toBe("approximate ok");
+    const [a, b] = ["/repo/a", "/repo/b"].map((path) => ({ repo_path: "/repo", path }));
+    expect(await agentOn(overlapping(a, b))("set", b)).toBe("exact ok");
+  });
+
   test("an unanswered write is a miss, and puts later answers in doubt", async () => {
     const cassette = madeUpCassette((take) => {
       take.call("get", { key: "before" }, "1").begin("set", { key: "a" });
