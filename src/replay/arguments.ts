@@ -66,6 +66,16 @@ export function normalArguments(args: JsonObject, schema: JsonObject, { ignore, 
   );
 }
 
+/** The arguments that a `paths` rule names, as they are spelled, by where each stands. */
+export function pathsIn(args: JsonObject, { paths }: ToolRule): Map<string, string> {
+  const found = new Map<string, string>();
+  rewrite(args, (value, { path, pointer }) => {
+    if (typeof value === "string" && paths?.includes(path)) found.set(pointer, value);
+    return value;
+  });
+  return found;
+}
+
 export interface Target {
   /** The arguments that say what a call is about. */
   arguments: JsonObject;

@@ -13,6 +13,7 @@ import type { History } from "./history.ts";
 import { isStanding, standingAnswer } from "./housekeeping.ts";
 import { miss } from "./miss.ts";
 import { rejection } from "./rejection.ts";
+import { respell } from "./respelling.ts";
 import { underSameHistory } from "./same-history.ts";
 import { resultFor } from "./translate.ts";
 
@@ -56,6 +57,12 @@ function find(history: History, call: Call, client: Client): Choice | undefined 
   }
   const related = world.withTarget(call);
   const equivalent = underSameHistory(history, call, client, related);
-  if (equivalent && isFaithful(equivalent.served)) return equivalent;
+  if (equivalent?.recording && isFaithful(equivalent.served)) {
+    // A server checks an argument even if its value cannot change the answer.
+    const refusal = call.rule.ignore && !equivalent.recording.failed ? rejection(history, call, client) : undefined;
+    return (
+      refusal ?? (call.rule.paths ? { ...equivalent, result: respell(world, equivalent.recording, call) } : equivalent)
+    );
+  }
   return keyed ?? equivalent ?? rejection(history, call, client) ?? approximate(history, call, client, related);
 }

@@ -11,6 +11,11 @@ export interface ToolClass {
   by: "config" | "readOnlyHint" | "name" | "nothing";
 }
 
+/** `list_delete` and `view_create` act on a list and a view. So does `list_push`, but `get_update` reads an update. */
+const ALWAYS_VERB = /^(?:create|delete|remove|add|insert|append|replace|rename|clear|write)$/;
+const VERB_AFTER_NOUN = /^(?:update|set|edit|reset|push|pop|move|save|apply|upsert|increment|decrement)$/;
+const ONLY_READING = /^(?:get|read|fetch|show|describe|retrieve)$/;
+
 const byName = new Memo<string, Effect>(1024);
 
 /** `definition` is the tool's entry in `tools/list`. Without `args`, a tool that is only sometimes a read is a write. */
@@ -47,10 +52,6 @@ function effectOfName(tool: string): Effect {
   if (later.some((word) => word === "and" || word === "or" || word === "then")) {
     return later.some((word) => WRITE_VERBS.has(word)) ? "write" : "unknown";
   }
-  // `list_delete` and `view_create` act on a list and a view.
-  return /^(?:create|delete|remove|add|insert|append|replace|rename|clear|write)$/.test(later.at(-1) ?? "") ||
-    (!/^(?:get|read|fetch|show|describe|retrieve)$/.test(verb) &&
-      /^(?:update|set|edit|reset)$/.test(later.at(-1) ?? ""))
-    ? "write"
-    : "read";
+  const last = later.at(-1) ?? "";
+  return ALWAYS_VERB.test(last) || (!ONLY_READING.test(verb) && VERB_AFTER_NOUN.test(last)) ? "write" : "read";
 }

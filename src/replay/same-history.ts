@@ -15,7 +15,7 @@ const LOOK_AHEAD = 64;
 const COST: Record<Quality, number> = { exact: 0, equivalent: 2, approximate: 4 };
 
 /** Whether a recording holds an answer of the server's about the request itself, not about its envelope or headers. */
-export function isServable({ answer, errorCode }: Recording): boolean {
+function isServable({ answer, errorCode }: Recording): boolean {
   return answer !== undefined && errorCode !== ERROR.headerMismatch && errorCode !== ERROR.unsupportedVersion;
 }
 

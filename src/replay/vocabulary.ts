@@ -11,7 +11,8 @@ export const READ_VERBS: ReadonlySet<string> = words(`
 export const WRITE_VERBS: ReadonlySet<string> = words(`
   create write set put add insert update edit modify patch delete remove drop move rename copy append save store
   upload send post publish commit push merge reset clear cancel close archive assign apply upsert replace
-  increment decrement mkdir submit book approve reject enable disable start stop kill purge truncate restore`);
+  increment decrement mkdir submit book approve reject enable disable start stop kill purge truncate restore
+  mark change toggle transition bump dismiss register subscribe unsubscribe grant revoke invite`);
 
 /** A tool with one of these in its name runs what it is given, so none of its text is free. */
 export const RUNNING_WORDS: ReadonlySet<string> = words(

@@ -34,6 +34,33 @@ describe("equivalent", () => {
   });
 });
 
+describe("a path's spelling in a write's answer", () => {
+  const tools = { "s.create": { paths: ["path"] } };
+  const served = (recorded, text, asked) =>
+    agentOn(
+      madeUpCassette((take) => take.call("create", { path: recorded }, text)),
+      { tools },
+    )("create", { path: asked });
+
+  test.each([
+    ["a", "Made a.", "./a", "Made ./a."],
+    ["a", "Made ${workdir}/a, not a.txt", "./a", "Made ${workdir}/a, not a.txt"],
+    ["${workdir}/a", "--- ${workdir}/a\n+new", "a", "--- ${workdir}/a\n+new"],
+    ["folder", "Made folder folder", "./folder", "Made folder folder"],
+  ])("of %j, %j becomes for %j: %j", async (recorded, text, asked, expected) =>
+    expect(await served(recorded, text, asked)).toBe(`equivalent ${expected}`),
+  );
+
+  test("stays absolute if the tool was seen to resolve paths", async () => {
+    const cassette = madeUpCassette((take) =>
+      take
+        .call("create", { path: "${workdir}/a" }, "Made ${workdir}/a")
+        .call("create", { path: "b" }, "Made ${workdir}/b"),
+    );
+    expect(await agentOn(cassette, { tools })("create", { path: "a" })).toBe("equivalent Made ${workdir}/a");
+  });
+});
+
 describe("the target", () => {
   const recorded = { query: "Solar power", limit: 10, page: 1, since: "2026-01-01", head: "main" };
   const cassette = madeUpCassette((take) =>
@@ -141,6 +168,15 @@ describe("rejected", () => {
     expect([await agent("get", { id: "abc" }), await agent("get", { id: 0 })]).toEqual(["miss", "miss"]);
   });
 
+  test("an ignored argument is still required", async () => {
+    const cassette = madeUpCassette((take) => take.call("get", { id: 77 }, "x"), { tools });
+    const agent = agentOn(cassette, { tools: { "s.get": { ignore: ["id"] } } });
+    expect([await agent("get", { id: 78 }), await agent("get")]).toEqual([
+      "equivalent x",
+      "rejected Invalid arguments for tool get: id is required.",
+    ]);
+  });
+
   test("without a complete list nothing is certain", async () => {
     expect(await agentOn(madeUpCassette((take) => take.call("get", { id: 77 }, "x")))("fetch")).toBe("miss");
   });
@@ -174,6 +210,11 @@ test.each([
   ["atlas_search_updates", {}, {}, "read name"],
   ["get_or_create_user", {}, {}, "write name"],
   ["list_delete", {}, {}, "write name"],
+  ["list_push", {}, {}, "write name"],
+  ["get_move", {}, {}, "read name"],
+  ["mark_as_read", {}, {}, "write name"],
+  ["change_status", {}, {}, "write name"],
+  ["git_status", {}, {}, "read name"],
   ["git_add", {}, {}, "write name"],
   ["execute_sql", {}, {}, "unknown nothing"],
   ["get_ticket", { readOnlyHint: false }, {}, "write readOnlyHint"],
