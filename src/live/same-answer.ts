@@ -1,4 +1,5 @@
 import { resultFor } from "../replay/translate.ts";
+import { SANDBOX_ID, SANDBOX_IDS } from "../suite/variables.ts";
 import { asObject, canonicalJson, type Json, without } from "../wire/json.ts";
 
 /** When each of two answers was given, in milliseconds since 1970. */
@@ -22,9 +23,11 @@ export function substanceOf(body: Json | undefined): Json {
   return without(asObject(resultFor("legacy", "", body)), "_meta");
 }
 
-/** Whether two answers differ only in file times, and in times that each tells from its own clock. */
+/** Whether two answers differ only in their sandboxes' ids, in file times, and in times that each tells from its own clock. */
 export function sameAnswer(recorded: Json | undefined, live: Json | undefined, clocks: Clocks): boolean {
-  const [before, after] = [canonicalJson(substanceOf(recorded)), canonicalJson(substanceOf(live))];
+  const textOf = (body: Json | undefined): string =>
+    canonicalJson(substanceOf(body)).replace(SANDBOX_IDS, () => SANDBOX_ID);
+  const [before, after] = [textOf(recorded), textOf(live)];
   if (before === after) return true;
   const [then, now] = [before.split(TIME), after.split(TIME)];
   const explained = (part: string, index: number): boolean => {

@@ -1,4 +1,5 @@
 import { isFaithful } from "../cassette/records.ts";
+import { hasDefaults } from "../replay/arguments.ts";
 import type { Call } from "../replay/call.ts";
 import type { Client } from "../replay/client.ts";
 import { History } from "../replay/history.ts";
@@ -110,6 +111,5 @@ export class Walk {
 
 /** Whether another request could be the same as this one. Looking for those is the slow part of a walk. */
 function hasEquivalents({ rule, schema, ask }: Call): boolean {
-  const hasDefault = Object.values(asObject(schema.properties)).some((property) => "default" in asObject(property));
-  return hasDefault || rule.sameAs !== undefined || Object.keys(asObject(ask.params.arguments)).length === 0;
+  return hasDefaults(schema) || rule.sameAs !== undefined || Object.keys(asObject(ask.params.arguments)).length === 0;
 }

@@ -10,6 +10,9 @@ export interface Place {
   id: string;
 }
 
+/** Any value of `${sandbox_id}`, which is also the name of the sandbox's folder. */
+export const SANDBOX_IDS = /reprise_[0-9a-f]{16}/g;
+
 const VARIABLE = /\$\{(workdir|sandbox_id|env:[^}]+)\}/g;
 
 export function usesSandbox(text: string): boolean {

@@ -124,6 +124,11 @@ test("only a time that each side tells from its own clock is passed over", () =>
   expect(same("2025-03-01T10:00:02Z", "2025-03-01T10:00:03Z", true)).toBe(false);
 });
 
+test("two sandboxes' ids are no difference", () => {
+  const [then, now] = ["0", "f"].map((digit) => ({ database: `reprise_${digit.repeat(16)}` }));
+  expect(sameAnswer(then, now, { recordedFrom: 0, recordedTo: 0, copied: true })).toBe(true);
+});
+
 test("a diff of one long line shows the part that changed", () => {
   const answer = (word) => ({ content: [{ type: "text", text: `${"a".repeat(5000)} ${word} ${"b".repeat(5000)}` }] });
   expect(answerDiff(answer("old"), answer("new"))).toEqual([
