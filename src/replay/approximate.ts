@@ -8,7 +8,7 @@ import type { Recording } from "./recording.ts";
 import { isReworded, type Pair, reword } from "./rewording.ts";
 import { strangeness } from "./same-history.ts";
 import { countBelow } from "./timeline.ts";
-import { conflict, spokenText, touches } from "./touch.ts";
+import { conflict, isAbout, spokenText, touches } from "./touch.ts";
 import { plainName, QUERIES } from "./vocabulary.ts";
 import type { Candidates } from "./world.ts";
 
@@ -84,6 +84,8 @@ function score(
     )
   )
     return undefined;
+
+  if (relevant.some((pair) => isReworded(pair) && !isAbout(pair.recorded, call, spoken))) return undefined;
 
   const own: Pair = { recorded: recording.call, made: call };
   const reworded = isReworded(own) || relevant.some(isReworded);

@@ -1,4 +1,4 @@
-import { type Json, mapStrings } from "../wire/json.ts";
+import { type Json, leavesOf, mapStrings } from "../wire/json.ts";
 import type { Call } from "./call.ts";
 import { indexOfWhole, isStructural, looksInside, spokenText } from "./touch.ts";
 
@@ -29,18 +29,36 @@ function holds(spoken: string, text: string): boolean {
   return indexOfWhole(spoken, text) !== -1 || indexOfWhole(spoken, escaped(text)) !== -1;
 }
 
+/** The names of the targets, where one holds a recorded text, as `hello.txt` holds `hello`. They are never reworded. */
+function namesToKeep(subject: Call, pairs: readonly Pair[]): Swap[] {
+  const writes = pairs.map(({ recorded }) => recorded).filter(({ target }) => target.free.size > 0);
+  const texts = writes.flatMap(({ target }) => [...target.free.values()]);
+  // What is read from a target that is named like its text is that text.
+  const readsText = subject.effect !== "write" && writes.some((write) => looksInside(write, subject));
+  return [subject, ...writes]
+    .flatMap((call) => [...leavesOf(call.target.arguments)])
+    .flatMap(([leaf]) => (typeof leaf === "string" ? [leaf, leaf.slice(leaf.lastIndexOf("/") + 1)] : []))
+    .filter((name) => texts.some((text) => (name === text ? !readsText : indexOfWhole(name, text) !== -1)))
+    .map((name) => [name, name]);
+}
+
 /**
  * An answer with the agent's wording in place of the recorded one, or undefined if it depends on the recorded wording
  * in a way that no replacement mends. `pairs` are the writes that touch the subject, oldest first; `own` is the
  * subject itself, if it is a write.
  */
 export function reword(answer: Json, subject: Call, pairs: readonly Pair[], own?: Pair): Json | undefined {
-  const spoken = spokenText(answer);
+  const all = own ? [...pairs, own] : pairs;
+  const names = namesToKeep(subject, all);
+  const spoken = replaceAll(
+    spokenText(answer),
+    names.map(([name]) => [name, "\n"]),
+  );
   const swaps = new Map<string, string>();
   /** Targets whose latest text the answer shows, so that earlier texts may be absent for having been overwritten. */
   const shown = new Set<string>();
   const absent: string[] = [];
-  for (const pair of [...pairs, ...(own ? [own] : [])].reverse()) {
+  for (const pair of all.toReversed()) {
     const overwritten = shown.has(pair.recorded.targetKey) || subject.effect === "write";
     for (const [recorded, made] of swapsOf(pair)) {
       if (holds(spoken, recorded)) {
@@ -60,7 +78,7 @@ export function reword(answer: Json, subject: Call, pairs: readonly Pair[], own?
   );
   const pieces = absent.flatMap((text) => text.split("\n").map((line) => line.trim()));
   if (pieces.some((piece) => piece.length >= 8 && holds(rest, piece))) return undefined;
-  return mapStrings(answer, (text, key) => (isStructural(key, text) ? text : replaceAll(text, [...swaps])));
+  return mapStrings(answer, (text, key) => (isStructural(key, text) ? text : replaceAll(text, [...names, ...swaps])));
 }
 
 /** In one pass, so that no replacement is replaced again. Inside JSON text, both sides are escaped. */

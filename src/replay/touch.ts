@@ -103,11 +103,20 @@ export function touches(write: Call, subject: Call, spoken: string): boolean {
   const texts = [...write.target.free.values()].map((text) => text.toLowerCase());
   const everything = [...written.all.map(({ text }) => text), ...texts];
   if (writes && selects?.some((word) => everything.some((text) => text.includes(word)))) return true;
-  const shown = [
-    ...written.names.map(({ text, isPath }) => (isPath ? text.slice(text.lastIndexOf("/") + 1) : text)),
-    ...texts,
-  ];
-  return shown.some((text) => indexOfWhole(spoken, text.trim()) !== -1);
+  return showsName(spoken, written.names) || texts.some((text) => indexOfWhole(spoken, text.trim()) !== -1);
+}
+
+function showsName(spoken: string, names: readonly Mention[]): boolean {
+  return names.some(
+    ({ text, isPath }) => indexOfWhole(spoken, (isPath ? text.slice(text.lastIndexOf("/") + 1) : text).trim()) !== -1,
+  );
+}
+
+/** Whether an answer is about a write's target. One that only holds its text may be where the agent copied it from. */
+export function isAbout(write: Call, subject: Call, spoken: string): boolean {
+  if (touches(write, subject, "")) return true;
+  const areFiles = [write, subject].every((call) => mentionsOf(call).names.some(({ isPath }) => isPath));
+  return !areFiles && showsName(spoken, mentionsOf(write).names);
 }
 
 /** Whether the subject asks about the very thing that the write names, or selects by content. */

@@ -127,6 +127,49 @@ describe("free text", () => {
     expect(await agent("read", { path: "out/r.txt" })).toBe("approximate final");
   });
 
+  test("the file that the recorded text was copied from never shows the agent's", async () => {
+    const copy = (take) =>
+      take
+        .call("write", { path: "total.txt", content: "1750" }, "ok")
+        .call("read", { path: "sales.csv" }, "north,1750");
+    const readAfter = async (script) => {
+      const agent = agentOn(madeUpCassette(script));
+      await agent("write", { path: "total.txt", content: "99" });
+      return agent("read", { path: "sales.csv" });
+    };
+    expect(await readAfter(copy)).toBe("miss");
+    expect(await readAfter((take) => copy(take.call("read", { path: "sales.csv" }, "north,1750")))).toBe(
+      "approximate north,1750",
+    );
+  });
+
+  test("an answer that names the write's target shows the agent's text, whatever it was asked by", async () => {
+    const agent = agentOn(
+      madeUpCassette((take) =>
+        take.call("create", { title: "Bug", body: "theirs" }, "#7").call("get", { id: 7 }, "Bug: theirs"),
+      ),
+    );
+    await agent("create", { title: "Bug", body: "mine" });
+    expect(await agent("get", { id: 7 })).toBe("approximate Bug: mine");
+  });
+
+  test.each(["hello.txt", "hello"])("the name %s stays, though it holds the recorded text", async (name) => {
+    const path = `docs/${name}`;
+    const agent = agentOn(
+      madeUpCassette((take) =>
+        take
+          .call("write", { path, content: "hello" }, `Wrote ${path}`)
+          .call("list", { path: "docs" }, name)
+          .call("read", { path }, "hello"),
+      ),
+    );
+    expect([
+      await agent("write", { path, content: "mine" }),
+      await agent("list", { path: "docs" }),
+      await agent("read", { path }),
+    ]).toEqual([`approximate Wrote ${path}`, `approximate ${name}`, "approximate mine"]);
+  });
+
   test("a short recorded text is not found inside other words or the result's own fields", async () => {
     const agent = agentOn(
       madeUpCassette((take) =>
