@@ -8,6 +8,7 @@ import { RepriseError } from "../reprise-error.ts";
 import { type Config, loadConfig } from "../suite/config.ts";
 import { suitePaths, tasksIn } from "../suite/suite.ts";
 import type { TaskSpec } from "../task/task-spec.ts";
+import { stopSignal } from "./stop-signal.ts";
 
 export interface LiveFlags {
   cassette: string;
@@ -24,7 +25,7 @@ export interface LiveInput {
   tasks: TaskSpec[];
   takes: string[] | undefined;
   rate: number | undefined;
-  /** Aborted by the first SIGINT or SIGTERM, so that sandboxes are torn down. A second one ends the process. */
+  /** Aborted by the first signal to stop, so that sandboxes are torn down. A second one ends the process. */
   signal: AbortSignal;
 }
 
@@ -63,8 +64,6 @@ export async function liveInput({ cassette: given, config: named, take, rate, tr
   const cassette = isFolder ? paths.cassette : given;
   // An unpacked cassette is another's too: its writes are made again, and its tasks bring hooks.
   await requireTrust(isTrusted(config.path) ? cassette : config.path, trust);
-  const stop = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stop.abort());
   const tasks = resolve(cassette) === resolve(suitePaths(config.dir).cassette) ? tasksIn(config.dir) : [];
-  return { cassette, config, tasks, takes: take, rate, signal: stop.signal };
+  return { cassette, config, tasks, takes: take, rate, signal: stopSignal() };
 }

@@ -40,6 +40,7 @@ export async function doubtAbout(
   const retake = new Retake(context, servers, take, recordings);
   const calls = recordings.filter(({ call }) => isCall(call.ask.method));
   const witnesses = reset ? calls : lastOfEach(calls.filter((recording) => !retake.objectionTo(recording)));
+  const outside = reset && !stateOf(take.world) ? "it was recorded outside the sandbox, in which " : "";
   let agreed = 0;
   try {
     for (const recording of witnesses) {
@@ -48,7 +49,7 @@ export async function doubtAbout(
       if ("objection" in answer) {
         if (recording.wrote) return `its ${server}.${tool} cannot be repeated: ${answer.objection}`;
       } else if (retake.agrees(recording, answer)) agreed++;
-      else return `${server}.${tool || method} no longer answers as it did`;
+      else return `${outside}${server}.${tool || method} no longer answers as it did`;
     }
   } finally {
     await servers.close();

@@ -31,6 +31,7 @@ const SANDBOX_HINT = `
 # To give each attempt fresh files, put them in world/, write "\${workdir}" where a
 # server's args name their folder, and add:
 # sandbox: { copy: world }
+# Takes that name the real folder still replay, but must be recorded again to be widened.
 `;
 
 /** Starts a suite from a config, a cassette, both or neither. It changes neither of them, and overwrites nothing. */

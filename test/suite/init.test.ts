@@ -16,6 +16,7 @@ test("a cassette and its config become a suite that can be widened, and that ini
   const dir = join(scratch(), "new/suite");
   const args = ["init", dir, "--cassette", source.cassette, "--config", join(source.dir, "reprise.yaml")];
   expect((await reprise(args)).code).toBe(0);
+  expect((await reprise(["takes", dir])).stdout).toContain("take-1");
 
   const { paths, config, tasks } = await loadSuite(dir);
   const suite = { dir, config, cassette: paths.cassette };

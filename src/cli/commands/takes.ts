@@ -1,14 +1,21 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
 import { type CassetteWriter, writeCassette } from "../../cassette/cassette-writer.ts";
 import { cutTake } from "../../cassette/copy.ts";
 import { RepriseError } from "../../reprise-error.ts";
+import { suitePaths } from "../../suite/suite-paths.ts";
 import { defineCommand } from "../command.ts";
 import { columns, plain, print, printJson, warn } from "../terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>
     yargs
-      .positional("cassette", { type: "string", demandOption: true, describe: "A cassette or log" })
+      .positional("cassette", {
+        type: "string",
+        demandOption: true,
+        describe: "A cassette or log, or a suite's or run's folder",
+      })
       .option("rename", { type: "string", array: true, nargs: 2, describe: "Give take A the name B" })
       .option("drop", { type: "string", describe: "Delete this take" })
       .option("cut", { type: "boolean", describe: "End the live take and start the next" })
@@ -16,7 +23,8 @@ export default defineCommand({
       .conflicts({ rename: ["drop", "cut"], drop: "cut" })
       .example("$0 takes demo.cassette --rename take-1 north-total", ""),
 
-  async run({ cassette: path, rename, drop, cut, json }) {
+  async run({ cassette: given, rename, drop, cut, json }) {
+    const path = [suitePaths(given).cassette, join(given, "run.cassette")].find((file) => existsSync(file)) ?? given;
     // Reading first refuses a missing file, which opening it to write would create.
     const summaries = readCassette(path, (cassette) =>
       rename || drop !== undefined || cut ? undefined : summarise(cassette),

@@ -1,8 +1,9 @@
 import { DEFAULT_BUDGET, type Widening, widen } from "../../live/widen.ts";
-import { EXIT, RepriseError } from "../../reprise-error.ts";
+import { EXIT } from "../../reprise-error.ts";
 import { defineCommand } from "../command.ts";
 import { liveInput, liveOptions } from "../live-options.ts";
 import { print, printJson, warn } from "../terminal.ts";
+import { wholeNumber } from "../whole-number.ts";
 
 const PROGRESS_EVERY_MS = 2000;
 
@@ -20,10 +21,8 @@ export default defineCommand({
       .example("$0 widen my-suite --misses runs/today", ""),
 
   async run(flags) {
-    const { misses, budget, near } = flags;
-    if (budget !== undefined && !(Number.isInteger(budget) && budget >= 0)) {
-      throw new RepriseError("usage", "--budget must be a whole number of requests.");
-    }
+    const { misses, near } = flags;
+    const budget = wholeNumber("--budget", flags.budget, 0);
     let shownAt = performance.now();
     const onProgress = ({ walked, walks, recorded, sent }: Widening): void => {
       if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
