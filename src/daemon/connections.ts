@@ -7,7 +7,11 @@ interface Connection {
   link: Link | undefined;
   awaited: Awaited;
   closed: Promise<void>;
+  /** Stops a server that outstays the end of its input. */
+  stopTimer?: NodeJS.Timeout;
 }
+
+const EXIT_MS = 1000;
 
 /** The open links of one take, whichever face they serve, so that they can be counted, drained and closed. */
 export class Connections {
@@ -37,7 +41,7 @@ export class Connections {
   async close(): Promise<void> {
     this.#closed = true;
     const open = [...this.#open];
-    for (const { link } of open) link?.close();
+    for (const connection of open) dismiss(connection);
     await Promise.all(open.map(({ closed }) => closed));
   }
 
@@ -48,6 +52,7 @@ export class Connections {
     this.#open.add(connection);
     const finish = (ending: Ending): void => {
       if (!this.#open.delete(connection)) return;
+      clearTimeout(connection.stopTimer);
       for (const error of awaited.fail(`the server ${ending.cause}`)) listener.frame(error);
       if (!ending.asked || ending.error !== undefined) onFailure(ending);
       listener.closed(ending);
@@ -80,8 +85,22 @@ export class Connections {
         connection.link?.send(frame);
       },
       end: () => connection.link?.end(),
-      close: (signal) => this.#open.has(connection) && connection.link?.close(signal),
+      close: (signal) => {
+        if (!this.#open.has(connection)) return;
+        if (signal) connection.link?.close(signal);
+        else dismiss(connection);
+      },
       congested: (congested) => connection.link?.congested?.(congested),
     };
+  }
+}
+
+/** An idle server is ended as a client on stdio would end it, since some save their state only then. */
+function dismiss(connection: Connection): void {
+  const { link, awaited } = connection;
+  if (awaited.size > 0) link?.close();
+  else if (link && !connection.stopTimer) {
+    connection.stopTimer = setTimeout(() => link.close(), EXIT_MS);
+    link.end();
   }
 }

@@ -1,4 +1,6 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import {
   callsIn,
@@ -12,6 +14,7 @@ import {
   start,
   toolCall,
 } from "../support/daemon.ts";
+import { RAW_SERVER, scratch } from "../support/paths.ts";
 
 let daemon;
 afterEach(async () => {
@@ -119,6 +122,21 @@ describe("sessions", () => {
     expect((await send(url, { method: "DELETE", headers: client.headers })).status).toBe(200);
     await stream.ended;
     await expect.poll(() => daemon.health()).toMatchObject({ connections: 0, failures: 0 });
+  });
+
+  test("an idle server hears the end of its input and gets time to save, whoever ends it", async () => {
+    const [source, saved] = [join(scratch(), "a.cassette"), join(scratch(), "saved")];
+    const saving = `process.stdin.on("end", () => setImmediate(() => fs.appendFileSync(process.env.SAVED, "x")))`;
+    const args = ["-e", `import(process.argv[1]).then(() => ${saving})`, pathToFileURL(RAW_SERVER).href];
+    const servers = { s: { command: process.execPath, args, env: { SAVED: saved } } };
+    daemon = await daemonOn({ source, mode: "record", servers });
+    const url = `${daemon.url}/mcp/s`;
+    await send(url, { method: "DELETE", headers: (await session(url)).headers });
+    await session(url);
+    await daemon.endTake("default");
+    await session(url);
+    await daemon.close();
+    expect(readFileSync(saved, "utf8")).toBe("xxx");
   });
 
   test("an unknown one gets 404, also after a restart or from another take, and a missing one 400", async () => {

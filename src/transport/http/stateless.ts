@@ -88,7 +88,7 @@ export class Stateless {
     // The client will fall back to a session. Its server must not find a twin holding its port or its lock.
     if (answer.isError && !this.#used && board === this.#board && board.pending.length === 0) {
       this.#board = undefined;
-      board.close();
+      board.close("SIGTERM");
     }
   }
 }

@@ -76,8 +76,8 @@ export class Switchboard {
     }
   }
 
-  close(): void {
-    this.#link.close();
+  close(signal?: NodeJS.Signals): void {
+    this.#link.close(signal);
   }
 
   #open(request: Message, reply: ReplyStream): Buffer {
