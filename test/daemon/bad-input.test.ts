@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { afterEach, describe, expect, test } from "vitest";
 import { WebSocket } from "ws";
-import { initialize, modern, rawRecorder, rpc, send, session, toolCall } from "../support/daemon.ts";
+import { callsIn, initialize, modern, rawRecorder, rpc, send, session, start, toolCall } from "../support/daemon.ts";
 
 let daemon;
 afterEach(async () => {
@@ -78,6 +78,20 @@ describe("bad input", () => {
     expect(await other.text("echo")).toBe("{}");
     expect(String(await once(stalled, "data"))).toMatch(/^HTTP\/1.1 408/);
     expect(await daemon.health()).toMatchObject({ failures: 0 });
+  });
+
+  test("a post to an SSE session whose server died while its client was stalled gets 404", async () => {
+    await recording();
+    const stream = start(`${daemon.url}/sse/raw`, { method: "GET" });
+    await expect.poll(stream.text).toContain("sessionId=");
+    (await stream.response).pause();
+    const post = (body) => send(daemon.url + /data: (.*)/.exec(stream.text())[1], { body });
+    await post(toolCall(1, "get_big", { bytes: 32 * 2 ** 20 }));
+    await expect.poll(() => callsIn(daemon.at.source)[0]?.served).toBe("live");
+    await post(toolCall(2, "die", { code: 3 }));
+    await expect.poll(() => daemon.health()).toMatchObject({ failures: 1 });
+    expect((await post(rpc(3, "ping"))).status).toBe(404);
+    stream.abort();
   });
 
   test("on a WebSocket gets an error and leaves it open, unless it is over the limit", async () => {

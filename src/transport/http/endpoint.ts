@@ -59,7 +59,7 @@ export class Endpoint {
     } else if (request.method === "POST" && id !== null) {
       const { frame } = await readIncoming(request, this.#limits.maxBodyBytes);
       const session = this.#sseSessions.get(id);
-      if (!session) throw unknownSession();
+      if (!session || session.ended) throw unknownSession();
       session.post(frame);
       sendAccepted(response);
     } else throw notAllowed("GET");

@@ -7,6 +7,8 @@ import { Pacer } from "./pacer.ts";
 /** A client of the 2024 transport. It lasts as long as its event stream. */
 export class SseSession {
   readonly id: string = randomUUID();
+  /** Its server is gone, though a client that has stalled may still hold the stream. */
+  ended = false;
   readonly #link: Link;
 
   /** `path` is where it was opened, and where it is told to post. */
@@ -14,11 +16,15 @@ export class SseSession {
     openEventStream(response, keepAliveMs);
     response.write(eventBytes(Buffer.from(`${path}?sessionId=${this.id}`), "endpoint"));
     const pacer = new Pacer((frame) => {
-      if (!response.destroyed && !response.write(eventBytes(frame.bytes, "message"))) this.#link.congested?.(true);
+      if (response.destroyed || response.writableEnded) return;
+      if (!response.write(eventBytes(frame.bytes, "message"))) this.#link.congested?.(true);
     });
     this.#link = dial({
       frame: (frame) => envelopeOf(frame).messages.length > 0 && pacer.write(frame),
-      closed: () => pacer.after(() => response.end()),
+      closed: () => {
+        this.ended = true;
+        pacer.after(() => response.end());
+      },
     });
     response.on("drain", () => this.#link.congested?.(false)).on("close", () => this.#link.close());
   }
