@@ -85,6 +85,14 @@ export async function startDaemon(stage: Stage, options: DaemonOptions = {}): Pr
     clearTimeout(timer);
   }
 
+  try {
+    // A name that is in use would otherwise fail each request, where only the agent sees it.
+    if (shared?.name !== undefined) await takes.openShared();
+  } catch (error) {
+    await close();
+    throw error;
+  }
+
   return {
     url,
     token,

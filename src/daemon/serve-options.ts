@@ -1,5 +1,8 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { headersOf } from "../cli/header-flags.ts";
 import { checkServerName } from "../cli/stdio-server.ts";
+import { wholeNumber } from "../cli/whole-number.ts";
 import { RepriseError } from "../reprise-error.ts";
 import type { ServerConfig } from "../suite/config.ts";
 import { DEFAULT_LIMITS, type Limits } from "../transport/http/limits.ts";
@@ -35,7 +38,7 @@ const MAX_IDLE_SECONDS = 2_000_000;
 
 /** A flag that does nothing in the chosen mode is refused, since the user expects something of it. */
 export function checkOptions(options: ServeOptions): void {
-  const { mode, port, host, url, rest, header, transport } = options;
+  const { mode, port, url, rest, header, transport } = options;
   const unused =
     mode === "record"
       ? { "--from": options.from, "--strict": options.strict }
@@ -43,24 +46,28 @@ export function checkOptions(options: ServeOptions): void {
   const live = mode === "replay" ? { "--url": url, 'A command after "--"': rest[0] } : {};
   const [flag] = Object.entries({ ...unused, ...live }).find(([, value]) => value) ?? [];
   if (flag) throw usage(`${flag} has no meaning with --mode ${mode}.`);
-  if (!Number.isInteger(port) || port < 0 || port > 65_535) throw usage("--port needs a whole number from 0 to 65535.");
-  // Node takes an empty host for every address of the machine.
-  if (host.trim() === "") throw usage("--host cannot be empty.");
-  if (options.take === "") throw usage("--take cannot be empty.");
+  wholeNumber("--port", port, 0, 65_535);
   if (url !== undefined && rest.length > 0) throw usage('Give either --url or a command after "--", not both.');
   if (url === undefined && (header || transport)) throw usage("--header and --transport need --url.");
 }
 
 export function limitsOf(options: ServeOptions): Partial<Limits> {
-  const within = (flag: "max-body" | "idle-timeout" | "max-sessions", most: number): number => {
+  const within = (flag: "max-body" | "idle-timeout", most: number): number => {
     if (options[flag] > 0 && options[flag] <= most) return options[flag];
     throw usage(`--${flag} needs a number above 0 and at most ${most}.`);
   };
   return {
     maxBodyBytes: Math.ceil(within("max-body", DEFAULT_LIMITS.maxBodyBytes / MIB) * MIB),
     idleMs: within("idle-timeout", MAX_IDLE_SECONDS) * 1000,
-    maxSessions: Math.ceil(within("max-sessions", 100_000)),
+    maxSessions: wholeNumber("--max-sessions", options["max-sessions"], 1, 100_000),
   };
+}
+
+/** Absolute, since the gate replaces it wherever it stands: "data" would match every such word. */
+export function workdirOf({ workdir, mode }: ServeOptions): string | undefined {
+  if (workdir === undefined) return undefined;
+  if (mode !== "record" || statSync(workdir, { throwIfNoEntry: false })?.isDirectory()) return resolve(workdir);
+  throw usage(`--workdir needs a folder, and ${workdir} is none.`);
 }
 
 /** The live server that the command line itself describes. */

@@ -1,12 +1,13 @@
 import { once } from "node:events";
+import { leaveSoon } from "../cli/stdio-server.ts";
+import { stopSignal } from "../cli/stop-signal.ts";
 import { printJson, warn } from "../cli/terminal.ts";
 import { EXIT, RepriseError } from "../reprise-error.ts";
 import { openStage } from "../stage/open-stage.ts";
 import type { Stage } from "../stage/stage.ts";
 import { startDaemon } from "./daemon.ts";
-import { checkOptions, limitsOf, type ServeOptions, typedServer } from "./serve-options.ts";
+import { checkOptions, limitsOf, type ServeOptions, typedServer, workdirOf } from "./serve-options.ts";
 
-const SIGNALS: readonly NodeJS.Signals[] = ["SIGTERM", "SIGINT", "SIGHUP"];
 /** With the time that children get to exit, still under the 10 s that Docker leaves before SIGKILL. */
 const DRAIN_MS = 6000;
 
@@ -15,11 +16,12 @@ export async function serve(options: ServeOptions): Promise<number> {
   checkOptions(options);
   const limits = limitsOf(options);
   const servers = typedServer(options);
-  const [stop, hurry] = [new AbortController(), new AbortController()];
-  const stopped = once(stop.signal, "abort");
-  for (const signal of SIGNALS) process.on(signal, () => (stop.signal.aborted ? hurry : stop).abort());
+  const workdir = workdirOf(options);
+  const hurry = new AbortController();
+  const stop = stopSignal(() => hurry.abort());
+  const stopped = once(stop, "abort");
   const onStderr = (chunk: Buffer): void => void process.stderr.write(chunk);
-  const stage = await openStage({ ...options, servers, onStderr, onWarning: warn });
+  const stage = await openStage({ ...options, servers, workdir, onStderr, onWarning: warn });
   try {
     const { host, port, server, take } = options;
     const served = server === undefined || servers ? stage : only(stage, server);
@@ -32,6 +34,7 @@ export async function serve(options: ServeOptions): Promise<number> {
     return EXIT.done;
   } finally {
     await stage.close();
+    leaveSoon();
   }
 }
 

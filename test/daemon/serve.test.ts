@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { reprise } from "../support/cli.ts";
 import { callsIn, exchangesIn, RAW, rpc, send, serve, session, toolCall } from "../support/daemon.ts";
@@ -94,15 +94,41 @@ test("killed at random moments, it loses no answer that a client got, and leaves
   await expect.poll(() => children.filter(isRunning)).toEqual([]);
 });
 
+test("it stops although nobody reads what its servers wrote to stderr", async () => {
+  const daemon = await serve([join(scratch(), "a.cassette"), "--mode", "record", "--", RAW.command, ...RAW.args]);
+  daemon.child.stderr.pause();
+  await (await session(`${daemon.url}/mcp/default`)).text("get_after_stderr", { bytes: 4 * 2 ** 20 });
+  daemon.child.kill();
+  await expect.poll(() => daemon.child.exitCode).toBe(0);
+  daemon.child.stderr.destroy();
+});
+
+test("a relative --workdir stands for its folder", async () => {
+  const [cassette, recorded, replayed] = [join(scratch(), "a.cassette"), scratch(), scratch()];
+  const echo = async (folder, mode, ...rest) => {
+    const daemon = await serve([cassette, "--mode", mode, "--workdir", relative(".", folder), ...rest]);
+    const text = await (await session(`${daemon.url}/mcp/default`)).text("echo", { path: join(folder, "a") });
+    await daemon.stop();
+    return JSON.parse(text).path;
+  };
+  await echo(recorded, "record", "--", RAW.command, ...RAW.args);
+  expect(callsIn(cassette)).toMatchObject([{ arguments: { path: "${workdir}/a" } }]);
+  expect(await echo(replayed, "replay")).toBe(join(replayed, "a"));
+});
+
 test("a mistake on the command line is named", async () => {
   const cassette = join(scratch(), "a.cassette");
   const running = await stubborn(cassette);
+  await running.openTake({ name: "used" });
   const record = [cassette, "--mode", "record"];
   const cases = [
     [record, /needs live servers/],
     [[...record, "--strict"], /--strict has no meaning/],
-    [[...record, "--host", "", "--", "x"], /--host cannot be empty/],
+    [[...record, "--host", "", "--", "x"], /--host needs a value/],
     [[...record, "--max-body", "0", "--", "x"], /--max-body needs a number above 0/],
+    [[...record, "--max-sessions", "1.5", "--", "x"], /--max-sessions needs a whole number/],
+    [[...record, "--take", "used", "--", "x"], /already has a take named "used"/],
+    [[...record, "--workdir", join(scratch(), "none"), "--", "x"], /--workdir needs a folder/],
     [[...record, "--port", new URL(running.url).port, "--", "x"], /another program has that port/],
   ];
   const results = await Promise.all(cases.map(([args]) => reprise(["serve", ...args])));

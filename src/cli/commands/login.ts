@@ -3,6 +3,7 @@ import { forgetLogin, signIn } from "../../auth/sign-in.ts";
 import { defineCommand } from "../command.ts";
 import { openBrowser } from "../open-browser.ts";
 import { print, warn } from "../terminal.ts";
+import { wholeNumber } from "../whole-number.ts";
 
 export default defineCommand({
   options: (yargs) =>
@@ -26,7 +27,7 @@ export default defineCommand({
     }
     const path = await signIn(url, {
       scope,
-      port,
+      port: wholeNumber("--port", port, 0, 65_535),
       client: clientId ? { client_id: clientId, client_secret: process.env.REPRISE_CLIENT_SECRET } : undefined,
       visit(page) {
         warn("Sign in at this address, in a browser on this machine:");
