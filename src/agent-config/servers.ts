@@ -28,7 +28,7 @@ export function agentServers(path: string, input: string | Uint8Array): Record<s
   const toml = isToml(path, text);
   const config = toml ? tomlSyntax(path).parse(text) : asObject(parseEntry(path, text).value);
   if (!toml && (!hasServerTable(config) || isRepriseConfig(path, config))) return undefined;
-  const translate = toml ? (plain: string) => plain : variableTranslator(path);
+  const translate = toml ? (plain: string) => plain : variableTranslator(path, config);
   const servers = sitesOf(config)
     .filter(({ isDisabled, project }) => !isDisabled && (project === undefined || resolve(project) === process.cwd()))
     .map((site) => [site.server, entryOf(path, { ...site, fields: unwrappedFields(site) ?? site.fields }, translate)]);

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { basename, dirname, resolve, sep } from "node:path";
+import type { JsonObject } from "../wire/json.ts";
 
 /** The project that a config belongs to, if it lies in an agent's folder inside one. */
 export function workspaceOf(path: string): string | undefined {
@@ -8,7 +9,7 @@ export function workspaceOf(path: string): string | undefined {
 }
 
 /** Rewrites the agents' spellings of a variable as `${env:NAME}`. No variable's value is put in. */
-export function variableTranslator(path: string): (text: string) => string {
+export function variableTranslator(path: string, config: JsonObject): (text: string) => string {
   const workspace = workspaceOf(path) ?? dirname(resolve(path));
   const known = new Map([
     ["workspaceFolder", workspace],
@@ -20,7 +21,7 @@ export function variableTranslator(path: string): (text: string) => string {
     ["sandbox_id", "${sandbox_id}"],
   ]);
   // Only Gemini CLI reads a bare $NAME; for the others it is text, as in a password or a shell script.
-  const isGemini = basename(path) === "settings.json" && !/\.vscode|zed|[\\/]Code[\\/]/i.test(resolve(path));
+  const isGemini = basename(path) === "settings.json" && "mcpServers" in config;
 
   function braced(whole: string, inner: string): string {
     const input = /^input:(.+)$/.exec(inner)?.[1];

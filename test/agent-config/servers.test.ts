@@ -22,6 +22,13 @@ test("variables become Reprise's, and none is given its value", () => {
   });
 });
 
+test("a bare $NAME is a variable for Gemini CLI alone, wherever its settings are", () => {
+  const argsIn = (path, table) =>
+    agentServers(path, `{ "${table}": { "a": { "command": "a", "args": ["$X"] } } }`).a.args;
+  expect(argsIn("/home/Code/organized/.gemini/settings.json", "mcpServers")).toEqual(["${env:X}"]);
+  expect(argsIn("/copy/settings.json", "context_servers")).toEqual(["$X"]);
+});
+
 test("a reprise.yaml is not taken for an agent's config", () => {
   expect(agentServers("mine.yaml", "servers: { a: { command: a } }")).toBeUndefined();
   expect(agentServers("mine.json", '{ "servers": { "a": { "command": "a" } }, "tools": {} }')).toBeUndefined();
