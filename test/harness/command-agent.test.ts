@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readCassette } from "../../src/cassette/cassette-reader.ts";
@@ -8,7 +8,7 @@ import { isAlive, ownerOf } from "../../src/cassette/owner.ts";
 import { CommandAgent } from "../../src/harness/command-agent.ts";
 import { parseCommandLine } from "../../src/harness/command-line.ts";
 import { BARE_ENV, reprise } from "../support/cli.ts";
-import { BIN, scratch } from "../support/paths.ts";
+import { BIN, ROOT, scratch } from "../support/paths.ts";
 import {
   contents,
   GOOD,
@@ -187,4 +187,20 @@ test.each([
   expect(contents(out).attempts.map(({ verdict }) => verdict)).toEqual(["fail", "pass"]);
   expect([existsSync(left.folder), existsSync(left.cwd)]).toEqual([false, false]);
   expect(readFileSync(torn, "utf8")).toContain(left.folder);
+});
+
+test("the folder that a killed run unpacked its pack into is cleared by the next", async () => {
+  const [folder, temporary] = [scratch(), scratch()];
+  const [out, hang] = ["run", "hang.json"].map((name) => join(folder, name));
+  const agent = scriptedAgent({ eggs: [{ hang }] });
+  const args = ["run", join(ROOT, "test/fixtures/format-1/notes.pack"), "-k", "1", "--out", out, "--agent", agent];
+  const env = { ...BARE_ENV, TMPDIR: temporary };
+  const cassettes = () => readdirSync(temporary, { recursive: true }).filter((name) => name.endsWith(".cassette"));
+  const child = spawn(process.execPath, [BIN, ...args], { env, stdio: "ignore" });
+  await expect.poll(() => existsSync(hang), { timeout: 120_000 }).toBe(true);
+  child.kill("SIGKILL");
+  await once(child, "exit");
+  expect(cassettes()).toHaveLength(1);
+  expect((await reprise(args, { env })).code).toBe(0);
+  expect(cassettes()).toEqual([]);
 });
