@@ -22,7 +22,7 @@ import type { RunOptions } from "./run-options.ts";
 import { selectTasks } from "./select-tasks.ts";
 import { idsInShard } from "./shard.ts";
 import { toolCatalog } from "./tool-catalog.ts";
-import { exposedTools } from "./tool-pool.ts";
+import { exposedTools, hidesWhatItNeeds } from "./tool-pool.ts";
 
 export interface PlannedTask {
   spec: TaskSpec;
@@ -87,6 +87,12 @@ export async function planRun(source: StageSource, suite: Suite, agent: Agent, o
     return { spec, record: { ...factsOf(spec), hash, state_checkpoints, prompt, tools: exposed.tools, spec: written } };
   });
   if (short > 0) options.warn(`${short} of ${tasks.length} tasks get fewer distractors than asked: no more tools fit.`);
+  const hopeless = own.filter(({ spec }) => hidesWhatItNeeds(spec)).map(({ spec }) => spec.task_id);
+  if (hopeless.length > 0) {
+    options.warn(
+      `No agent can pass ${someOf(hopeless)}: enabled_tools hides a required tool. "reprise lint" says which.`,
+    );
+  }
   const manifest: RunManifest = {
     format: RUN_FORMAT,
     reprise: VERSION,

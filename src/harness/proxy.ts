@@ -1,6 +1,7 @@
 import type { Verdict } from "../check/verdict.ts";
 import { startDaemon } from "../daemon/daemon.ts";
 import { RepriseError } from "../reprise-error.ts";
+import { MODES } from "../run/run-format.ts";
 import { openStage } from "../stage/open-stage.ts";
 import type { TaskSpec } from "../task/task-spec.ts";
 import { parseTasks } from "../task/task-text.ts";
@@ -54,7 +55,9 @@ export interface ReplayProxy {
 
 /** Serves a cassette, a suite's folder, a pack or `starter` on a free port of this machine. */
 export async function startProxy(source: string, options: ProxyOptions = {}): Promise<ReplayProxy> {
-  const stage = await openStage({ ...options, source, mode: options.mode ?? "replay" });
+  const { mode = "replay" } = options;
+  if (!MODES.includes(mode)) throw new RepriseError("usage", `mode must be one of ${MODES.join(", ")}, not "${mode}".`);
+  const stage = await openStage({ ...options, source, mode });
   const daemon = await startDaemon(stage).catch(async (error: unknown) => {
     await stage.close();
     throw error;
@@ -75,7 +78,13 @@ export async function startProxy(source: string, options: ProxyOptions = {}): Pr
       const take = await stage.openTake({ name, from, task });
       const exposed = daemon.expose(take);
       const prompt = task ? promptOf(task) : "";
-      const end = (answer?: string): Promise<Verdict | undefined> => exposed.retire().then(() => take.end({ answer }));
+      const end = async (answer?: string): Promise<Verdict | undefined> => {
+        if (answer !== undefined && typeof answer !== "string") {
+          throw new RepriseError("usage", "The answer must be a string: the text of the agent's final message.");
+        }
+        await exposed.retire();
+        return take.end({ answer });
+      };
       return {
         name: take.name,
         prompt: take.workdir === undefined ? prompt : expandWorkdir(prompt, take.workdir),

@@ -49,6 +49,19 @@ export function exposedTools(
   return { tools: [...gold, ...chosen.map(({ id }) => id)].sort(), short: chosen.length < count };
 }
 
+/** Whether `enabled_tools` leaves out every tool that could meet one of its checkpoints. */
+export function hidesWhatItNeeds({ enabled_tools, checkpoints }: TaskSpec): boolean {
+  const enabled = enabled_tools && new ToolSet(enabled_tools);
+  return (
+    enabled !== undefined &&
+    checkpoints.some(
+      (checkpoint) =>
+        checkpoint.kind === "tool_effect" &&
+        !checkpoint.equivalence_set.some(({ server_id, tool_name }) => enabled.has(`${server_id}.${tool_name}`)),
+    )
+  );
+}
+
 /** The reference's calls count too, since a value that is asked for must come from some tool. */
 function* requiredTools({ checkpoints }: TaskSpec, reference: Iterable<Exchange>): Generator<string> {
   for (const checkpoint of checkpoints) {

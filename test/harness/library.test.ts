@@ -50,3 +50,12 @@ test("on a bare cassette, a task is an object or a file", async () => {
   await expect(proxy.openTake({ task: "north" })).rejects.toThrow(library.RepriseError);
   await expect((await proxy.openTake()).check()).rejects.toThrow(/no task/);
 });
+
+test("a mistake that JavaScript lets through is named, and costs no take", async () => {
+  const suite = await recordedSuite();
+  await expect(library.startProxy(suite, { mode: "lve" })).rejects.toThrow(/mode must be one of .*"lve"/);
+  const take = await (await started(suite)).openTake({ task: "north" });
+  await readSales(take.mcpUrl, "fs__read_text_file");
+  await expect(take.check({ text: "1200" })).rejects.toThrow(/must be a string/);
+  expect((await take.check("1200")).verdict).toBe("pass");
+});

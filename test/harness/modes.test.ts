@@ -44,6 +44,14 @@ describe("replay", () => {
     expect(attempts[1].verdict).toBe("inconclusive");
   });
 
+  test("a task that hides a tool that it requires is named in a warning", async () => {
+    const suite = await recordedSuite();
+    writeTask(suite, { ...NORTH, enabled_tools: ["fs.read_txt_file"] });
+    writeTask(suite, { ...TOTAL, enabled_tools: ["fs.*"] });
+    const { warnings } = await run({ suite, agent: "reference" });
+    expect(warnings).toEqual([expect.stringMatching(/^No agent can pass task "north": enabled_tools/)]);
+  });
+
   test("a suite's file in place of its folder is refused, naming the folder", async () => {
     const suite = salesSuite();
     await expect(run({ suite: join(suite, "reprise.yaml"), agent: "reference" })).rejects.toThrow(`folder, ${suite}.`);
