@@ -1,14 +1,15 @@
 import type { Exchange } from "../cassette/records.ts";
 import { normalPath } from "../replay/arguments.ts";
+import { matchesArguments } from "../task/argument-match.ts";
 import type { ArgPredicate, Matcher } from "../task/predicates.ts";
 import { Wording } from "../task/wording.ts";
 import { asObject, type Json, type JsonObject } from "../wire/json.ts";
 import { WORKDIR } from "../wire/workdir.ts";
-import { type Fact, factOf, factsIn, principal } from "./facts.ts";
-import { type Argument, argumentsIn, baseName, dryRunFlag, familyOf } from "./roles.ts";
+import { changesIn, type Fact, factOf, factsIn, principal, storedFigure } from "./facts.ts";
+import { type Argument, argumentsIn, baseName, changesState, dryRunFlag, familyOf, isPayload } from "./roles.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
 import { quotedIn } from "./terms.ts";
-import { contentWords } from "./words.ts";
+import { contentWords, dictates } from "./words.ts";
 
 /** One condition on one argument, and the fact that justifies it. */
 export interface Constraint {
@@ -30,14 +31,23 @@ export function constraintsOf(call: Exchange, args: JsonObject, sources: Sources
   const given = all.filter(({ path }) => !ignored.includes(path.replaceAll("[]", "")));
   const targets = given.flatMap((argument) => onIdentifier(argument, call, sources) ?? []);
   const texts = new Map<string, string[]>();
-  for (const { path, value } of given.filter(({ role }) => role === "prose")) {
+  // A stored sentence or document that nothing gave the agent whole is its own wording.
+  const isWording = (argument: Argument): boolean =>
+    argument.role === "prose" ||
+    (stores(call, argument, sources) &&
+      /\S\s+\S|^\s*[[{]/.test(String(argument.value)) &&
+      !targets.some((target) => target.argument === argument.path));
+  for (const { path, value } of given.filter(isWording)) {
     const whole = path.replace(/(?:\[\])+$/, "");
     texts.set(whole, [...(texts.get(whole) ?? []), String(value)]);
   }
-  const context = new Wording(given.flatMap(({ role, value }) => (role === "prose" ? [] : String(value))).join("\n"));
-  const contents = [...texts].flatMap(([path, parts]) =>
-    onProse(path, parts.join("\n"), context, targets, call, sources),
+  const context = new Wording(
+    given.flatMap((argument) => (isWording(argument) ? [] : String(argument.value))).join("\n"),
   );
+  const contents = [...texts]
+    .flatMap(([path, parts]) => onProse(path, parts.join("\n"), context, targets, call, sources))
+    // Facts are found in any case, but only free text is matched so.
+    .filter(({ argument, matcher }) => matchesArguments({ must_match: { [argument]: matcher } }, args));
   // No two programs are alike, except in the files and ids that the prompt gave them to work on.
   for (const { path, value } of given.filter(({ role }) => role === "code")) {
     const named = factsIn(String(value), sources, call.seq).filter(
@@ -59,12 +69,15 @@ export function constraintsOf(call: Exchange, args: JsonObject, sources: Sources
   return [...distinct, ...contents, ...real];
 }
 
-/** A condition on a path, id or label, if the prompt or an earlier result gave its value. */
-export function onIdentifier(
-  { path, value, role }: Argument,
-  call: Exchange,
-  sources: Sources,
-): Constraint | undefined {
+function stores(call: Exchange, argument: Argument, { trace }: Sources): boolean {
+  return isPayload(argument) && familyOf(call.tool ?? "") === "writes" && changesState(trace, call);
+}
+
+/** A condition on a path, id, label or stored value, if the prompt or an earlier result gave it or led to it. */
+export function onIdentifier(argument: Argument, call: Exchange, sources: Sources): Constraint | undefined {
+  const { path, value, role } = argument;
+  const stored = stores(call, argument, sources);
+  if (stored && typeof value === "boolean") return { argument: path, about: "content", matcher: { equals: value } };
   const known = (text: string): Fact | undefined => {
     if (!/[\p{L}\p{N}]/u.test(text) || text === WORKDIR) return undefined;
     if (sources.inPrompt(text)) return { text, kind: "code", from: "prompt" };
@@ -94,12 +107,12 @@ export function onIdentifier(
   }
   if (role !== "identifier") return undefined;
   const fact = known(text);
-  if (fact || !/^-?\d+(?:\.\d+)?$/.test(text)) return constraint(fact, { equals: value });
-  return constraint(
-    factOf({ text, kind: "number", aside: false, doubtful: false }, sources, call.seq),
-    { equals: value },
-    "content",
-  );
+  if (fact || !/^-?\d+(?:\.\d+)?$/.test(text))
+    return constraint(fact, { equals: value }, stored ? "content" : "target");
+  const figure = stored
+    ? storedFigure(text, sources, call.seq)
+    : factOf({ text, kind: "number", aside: false, doubtful: false }, sources, call.seq);
+  return constraint(figure, { equals: value }, "content");
 }
 
 /** `context` holds the call's other arguments: what they say need not be said again. */
@@ -111,6 +124,10 @@ function onProse(
   call: Exchange,
   sources: Sources,
 ): Constraint[] {
+  if (dictates(sources.prompt, text)) {
+    const fact: Fact = { text: text.trim().replace(/[.!]$/, ""), kind: "word", from: "prompt" };
+    return [{ argument, about: "content", matcher: { contains: fact.text }, fact }];
+  }
   const facts = factsIn(text, sources, call.seq).filter((fact) => !searchForWhole(fact.text)(context));
   const rewrites = (read: Exchange | undefined): boolean =>
     read !== undefined &&
@@ -133,7 +150,9 @@ function onProse(
     return quotes.includes(fact.text) || !(seen || fact.aside);
   };
   const news = told.filter(isNews);
-  const chosen = [...news, ...learnt];
+  const old = sources.before(call.seq).findLast((read) => rewrites(read) && !changesState(sources.trace, read));
+  const changed = old ? changesIn(text, old, sources, call.seq) : [];
+  const chosen = [...news, ...learnt, ...changed.filter((change) => !facts.some((fact) => fact.text === change.text))];
   if (chosen.length === 0)
     chosen.push(...(told.length > 0 && kept.length === 0 ? told : lastWordOfPrompt(text, context, sources)));
   const constraint =
@@ -145,7 +164,10 @@ function onProse(
 /** In a plain sentence from the prompt, the object is what a rewording keeps: "tea" in "prefers tea". */
 function lastWordOfPrompt(text: string, context: Wording, sources: Sources): Fact[] {
   const word = contentWords(text).findLast((one) => sources.inPrompt(one) && !searchForWhole(one)(context));
-  return word === undefined ? [] : [{ text: word, kind: "word", from: "prompt" }];
+  // Text matches as a substring, so the singular finds both forms.
+  return word === undefined
+    ? []
+    : [{ text: word.replace(/(?<=[a-z]{3}[^aeiosu])s$/, ""), kind: "word", from: "prompt" }];
 }
 
 export function predicateFrom(constraints: readonly Constraint[]): ArgPredicate | undefined {

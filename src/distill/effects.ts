@@ -2,12 +2,11 @@
 import type { Exchange } from "../cassette/records.ts";
 import { mismatchesOf } from "../check/call-match.ts";
 import { normalPath } from "../replay/arguments.ts";
-import { wordsOf } from "../replay/vocabulary.ts";
 import { matchesArguments } from "../task/argument-match.ts";
 import { searchFor } from "../task/wording.ts";
 import { canonicalJson, type JsonObject } from "../wire/json.ts";
 import { type Constraint, constraintsOf, predicateFrom } from "./constraints.ts";
-import { argumentsIn, changesState, familyOf } from "./roles.ts";
+import { argumentsIn, changesState, familyOf, isPayload, replaces } from "./roles.ts";
 import type { Sources } from "./sources.ts";
 
 /** One tool's way to an effect. */
@@ -21,24 +20,32 @@ export type Effect = [Route, ...Route[]];
 
 /** Each item of a batch is an effect of its own, so that one call or several will do. A write that was replaced is none. */
 export function effectsOf(sources: Sources): Effect[] {
+  const writes = sources.calls.filter((call) => changesState(sources.trace, call));
+  const places = new Map(writes.map((call) => [call, placeOf(call, sources)]));
+  const lastAt = new Map(Array.from(places, ([call, place]) => [place, call]));
   const effects = new Map<string, Effect>();
-  for (const call of sources.calls.filter((one) => changesState(sources.trace, one))) {
-    const replaces = wordsOf(call.tool ?? "").some((word) => /^(?:write|set|put|overwrite|save)$/.test(word));
+  for (const [call, place] of places) {
+    if (place !== undefined && lastAt.get(place) !== call) continue;
     for (const route of routesOf(call, sources)) {
-      const targets = route.constraints.filter(
-        ({ about, matcher }) => about === "target" && matcher.equals !== undefined,
-      );
-      const identity = replaces && targets.length > 0 ? targets : route.constraints;
       const key = canonicalJson([
         call.server,
         call.tool ?? "",
-        identity.map(({ argument, matcher }) => [argument, matcher as JsonObject]),
+        route.constraints.map(({ argument, matcher }) => [argument, matcher as JsonObject]),
       ]);
       effects.delete(key);
       effects.set(key, [route]);
     }
   }
   return [...effects.values()];
+}
+
+/** What a write replaces, if it does and names it. */
+function placeOf(call: Exchange, { trace }: Sources): string | undefined {
+  if (!replaces(call)) return undefined;
+  const names = argumentsIn(call.arguments, trace.ruleOf(call.server, call.tool ?? "").free)
+    .filter((argument) => ["path", "identifier"].includes(argument.role) && !isPayload(argument))
+    .map(({ path, value, role }) => `${path}=${role === "path" ? normalPath(String(value)) : value}`);
+  return names.length > 0 ? canonicalJson([call.server, ...names.sort(), call.tool ?? ""]) : undefined;
 }
 
 function routesOf(call: Exchange, sources: Sources): Route[] {
@@ -83,19 +90,28 @@ export function sharedWith(effect: Effect, other: Sources): Effect | undefined {
 export function withRoutesFrom(effect: Effect, other: Sources): Effect {
   const [reference] = effect;
   const wanted = contentsOf(reference);
+  const stored = storedBy(reference.call);
   const routes: Effect = [...effect];
-  for (const call of wanted.length > 0 ? other.calls : []) {
+  for (const call of wanted.length > 0 || stored ? other.calls : []) {
     if (call.server !== reference.call.server || familyOf(call.tool ?? "") !== familyOf(reference.call.tool ?? ""))
       continue;
     if (routes.some((route) => sameTool(other, route.call, call)) || !changesState(other.trace, call)) continue;
+    if (wanted.length === 0 && storedBy(call) !== stored) continue;
     if (!wanted.every((text) => searchFor(text)(other.trace.asked(call)))) continue;
     const route = routesOf(call, other).find((one) => {
       const { aimed, facts } = likeness(reference, one);
-      return aimed && facts.length === wanted.length;
+      const asStrict = wanted.length > 0 || one.constraints.length >= reference.constraints.length;
+      return aimed && asStrict && facts.length === wanted.length;
     });
     if (route) routes.push(narrowed(route, wanted));
   }
   return routes;
+}
+
+/** The values that a call puts in place of the old ones, or "". Adding a value is another effect than setting it. */
+function storedBy(call: Exchange): string {
+  const payloads = replaces(call) ? argumentsIn(call.arguments).filter(isPayload) : [];
+  return payloads.map(({ value }) => String(value)).join("\n");
 }
 
 function sameTool({ trace }: Sources, a: Exchange, b: Exchange): boolean {
@@ -118,7 +134,7 @@ function likeness(first: Route, second: Route): { aimed: boolean; facts: string[
 
 function proseHolding({ call }: Route, text: string): string | undefined {
   const paths = argumentsIn(call.arguments)
-    .filter(({ role }) => role === "prose")
+    .filter((argument) => argument.role === "prose" || isPayload(argument))
     .map(({ path }) => path.replace(/(?:\[\])+$/, ""));
   return paths.find((path) => matchesArguments({ must_match: { [path]: { contains: text } } }, call.arguments));
 }

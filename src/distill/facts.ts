@@ -4,7 +4,7 @@ import { Wording } from "../task/wording.ts";
 import { inputsOf } from "./derivation.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
 import { quotedIn, type Term, termsIn } from "./terms.ts";
-import { asksForCount, contentWords } from "./words.ts";
+import { asksForCount, contentWords, NUMBER_WORDS } from "./words.ts";
 
 export interface Fact extends Pick<Term, "text" | "kind"> {
   from: "prompt" | "result" | "computed";
@@ -99,13 +99,47 @@ function figureOf(
   return { text, kind, aside, from: "computed", inputs };
 }
 
+/**
+ * A number that a write stores whole is no count made in passing, however small. It is required if the prompt spells it
+ * out, or if the agent had read a number to work it out from.
+ */
+export function storedFigure(text: string, sources: Sources, seq: number): Fact | undefined {
+  const spelt = NUMBER_WORDS.flatMap((word, number) => (sources.inPrompt(word) ? String(number) : []));
+  const numbersIn = (terms: Term[]): string[] => terms.flatMap((term) => (term.kind === "number" ? term.text : []));
+  const read = numbersIn(sources.before(seq).flatMap((call) => sources.termsOf(call)));
+  if (spelt.includes(text)) return { text, kind: "number", from: "prompt" };
+  if (read.length === 0) return undefined;
+  const inputs = inputsOf(text, [...read, ...numbersIn(termsIn(sources.prompt)), ...spelt]);
+  return { text, kind: "number", from: "computed", inputs };
+}
+
+const OPPOSITES = { true: "false", false: "true" };
+
+/** What a rewrite changed that is too slight to be a fact elsewhere: a small figure that it worked out, or a switch. */
+export function changesIn(text: string, old: Exchange, sources: Sources, seq: number): Fact[] {
+  const [before, after] = [sources.trace.said(old), new Wording(text)];
+  const isNew = (value: string): boolean => searchForWhole(value)(after) && !searchForWhole(value)(before);
+  const numbers = new Set(termsIn(text).flatMap((term) => (term.kind === "number" ? term.text : [])));
+  const figures = [...numbers]
+    .slice(0, MAX_TERMS)
+    .filter(isNew)
+    .flatMap((number) => storedFigure(number, sources, seq) ?? []);
+  const switches = Object.entries(OPPOSITES).filter(([now, was]) => isNew(now) && searchForWhole(was)(before));
+  return [
+    ...figures.filter(({ inputs }) => inputs),
+    // No result held it, so it is what the prompt asked for in other words.
+    ...switches.map(([now]): Fact => ({ text: now, kind: "word", from: "prompt" })),
+  ];
+}
+
 /** Plain words that were a whole field of a result, such as a status. With `loosely`, also the last word of a longer field. */
 function fieldWords(wording: Wording, sources: Sources, seq: number, loosely: boolean): Fact[] {
   const outsideBrackets = new Wording(wording.raw.replace(/\([^()\n]*\)/g, " "));
   return sources.before(seq).flatMap((call) =>
     sources.fieldsOf(call).flatMap((field): Fact[] => {
       const word = contentWords(field).at(-1);
-      if (!word || /\d/.test(word) || (!loosely && word !== field.toLowerCase())) return [];
+      const isFileName = /\w\.\w+$/.test(field);
+      if (!word || /\d/.test(word) || isFileName || (!loosely && word !== field.toLowerCase())) return [];
       if (!outsideBrackets.normal.includes(word) || !searchForWhole(word)(outsideBrackets)) return [];
       if (sources.inPrompt(word) || sources.inPrompt(word.replace(/s$/, "")) || sources.inPrompt(`${word}s`)) return [];
       const teller = sources.teller(word, seq);

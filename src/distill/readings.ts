@@ -10,7 +10,7 @@ import { type Sources, searchForWhole } from "./sources.ts";
 import { termsIn } from "./terms.ts";
 import { contentWords } from "./words.ts";
 
-/** What one call's result gave. Any call that gives the same will do. */
+/** What one call's result gave to one use. Any call that gives the same will do. */
 export interface Reading {
   call: Exchange;
   values: Set<string>;
@@ -23,10 +23,12 @@ export interface Reading {
 const MAX_VALUES = 4;
 
 export function readingsOf(sources: Sources, effects: readonly Effect[], answer: readonly Fact[]): Reading[] {
-  const readings = new Map<Exchange, Reading>();
+  // One for each use of a result, since a write need wait only for its own values.
+  const readings = new Map<string, Reading>();
   const note = (call: Exchange, effect: Effect | undefined, value?: string): Reading => {
-    const reading = readings.get(call) ?? { call, values: new Set(), feeds: new Set() };
-    readings.set(call, reading);
+    const key = `${call.seq} ${effect && effects.indexOf(effect)}`;
+    const reading = readings.get(key) ?? { call, values: new Set(), feeds: new Set() };
+    readings.set(key, reading);
     if (value !== undefined && reading.values.size < MAX_VALUES) reading.values.add(value);
     if (effect) reading.feeds.add(effect);
     return reading;
@@ -48,8 +50,8 @@ export function readingsOf(sources: Sources, effects: readonly Effect[], answer:
     for (const { fact, about } of constraints) if (fact && about !== "kept") use(fact, call.seq, effect);
   }
   for (const fact of answer) use(fact, END);
-  const only = readings.size + effects.length === 0 ? likeliestRead(sources, END) : undefined;
-  if (only) note(only, undefined, tellingValue(sources, only));
+  for (const read of readings.size + effects.length === 0 ? pointedReads(sources) : [])
+    note(read, undefined, tellingValue(sources, read));
   const required = new Set(effects.map(([{ call }]) => call));
   // A map's iteration also visits what is added on the way, so this follows each chain to its start.
   for (const { call } of readings.values()) {
@@ -59,7 +61,23 @@ export function readingsOf(sources: Sources, effects: readonly Effect[], answer:
         note(constraint.fact.teller, undefined, constraint.fact.text);
     }
   }
-  return [...readings.values()].sort((a, b) => a.call.seq - b.call.seq);
+  return merged(readings.values()).sort((a, b) => a.call.seq - b.call.seq);
+}
+
+/** Uses of one result share a reading if they need the same of it. */
+function merged(readings: Iterable<Reading>): Reading[] {
+  const kept: Reading[] = [];
+  for (const reading of readings) {
+    const { call, values, either, feeds } = reading;
+    const twin = kept.find((other) => {
+      const within = other.call === call && [...values].every((value) => other.values.has(value));
+      if (within && feeds.size === 0 && !either) return true;
+      return within && values.size === other.values.size && (values.size > 0 || either?.[0] === other.either?.[0]);
+    });
+    if (!twin) kept.push(reading);
+    else for (const effect of feeds) twin.feeds.add(effect);
+  }
+  return kept;
 }
 
 /** A search or a tree reaches a file without ever naming its folder in a call. */
@@ -80,6 +98,24 @@ function likeliestRead(sources: Sources, seq: number): Exchange | undefined {
   return reads.findLast(named) ?? reads.at(-1);
 }
 
+/** With no answer to go by: the reads of what the prompt names, and the end of the trail that the last of them starts. */
+function pointedReads(sources: Sources): Exchange[] {
+  const reads = sources.calls.filter((call) => !changesState(sources.trace, call));
+  const aims = new Map(reads.map((call) => [call, constraintsOf(call, call.arguments, sources)]));
+  const named = reads.filter((call) =>
+    aims
+      .get(call)
+      ?.some(
+        (aim) => aim.fact?.from === "prompt" && aim.matcher.equals !== undefined && !isFolderOnTheWay(aim, sources),
+      ),
+  );
+  const start = likeliestRead(sources, END);
+  const trail = new Set(start ? [start] : []);
+  for (const call of reads)
+    if (aims.get(call)?.some(({ fact }) => fact?.teller && trail.has(fact.teller))) trail.add(call);
+  return [...named, ...[...trail].slice(-1)];
+}
+
 /** A value that shows that this result was seen: best of all, one from a line about the prompt's subject. */
 function tellingValue(sources: Sources, call: Exchange): string | undefined {
   const subject = new Set(contentWords(sources.prompt));
@@ -96,7 +132,8 @@ function tellingValue(sources: Sources, call: Exchange): string | undefined {
     );
     if (found) return found.text;
   }
+  const isTelling = (field: string): boolean => field.length > 2 || (fields.length === 1 && /^\d+$/.test(field));
   return fields.find(
-    (field) => field.length > 2 && !sources.inPrompt(field) && sources.teller(field, call.seq + 1) === call,
+    (field) => isTelling(field) && !sources.inPrompt(field) && sources.teller(field, call.seq + 1) === call,
   );
 }

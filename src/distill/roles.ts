@@ -42,6 +42,26 @@ function roleOf(name: string, value: Leaf): Role {
   return /(?:type|kind|mode|encoding|language)$/.test(plain) ? "label" : "identifier";
 }
 
+/** The arguments that hold what a write stores, where others say where it goes. */
+const PAYLOAD = /^(?:new)?(?:value|val|data|amount|total|count|quantity|qty|balance)$/;
+/** The booleans that are the effect itself, where others only say how to go about it. */
+const SWITCH =
+  /^(?:is)?(?:enabled?|disabled|active|on|done|completed?|checked|state|public|private|visible|archived|locked|starred|pinned|resolved|approved|paid)$/;
+
+/** Whether an argument of a write is a value that it stores whole. */
+export function isPayload({ path, name, value, role }: Argument): boolean {
+  const plain = plainName(name);
+  if (path.endsWith("[]")) return false;
+  if (typeof value === "boolean") return PAYLOAD.test(plain) || SWITCH.test(plain);
+  return role === "identifier" && PAYLOAD.test(plain);
+}
+
+/** Whether a call leaves nothing of what its target held. */
+export function replaces({ tool = "", arguments: args }: Exchange): boolean {
+  if (args.append === true || args.mode === "append") return false;
+  return wordsOf(tool).some((word) => /^(?:write|set|put|overwrite|save|store|upsert)$/.test(word));
+}
+
 /** The name of the argument that makes a write a rehearsal, if the arguments or a schema's properties have one. */
 export function dryRunFlag(fields: JsonObject): string | undefined {
   return Object.keys(fields).find((name) => /^(?:dryrun|preview|simulate|validateonly)$/.test(plainName(name)));

@@ -48,7 +48,7 @@ function termOf(token: string, negative: boolean): Pick<Term, "text" | "kind"> |
   const date = /^(?:\d{4}-\d\d-\d\d|\d\d?\/\d\d?\/\d{2,4}|\d\d?:\d\d)/.exec(token)?.[0];
   if (date) return { text: date, kind: "date" };
   const text = token.includes("://") ? token : token.slice(token.lastIndexOf("/") + 1).replace(/^v(?=\d+\.\d)/, "");
-  if (/[\d@_]|\w\w\.\w/.test(text)) return { text, kind: "code" };
+  if (/[\d@_]|\w\w\.\w|\w\.\w\w/.test(text)) return { text, kind: "code" };
   return /^\p{Lu}./u.test(token) && text === token && !isCommon(text) ? { text, kind: "name" } : undefined;
 }
 

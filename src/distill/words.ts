@@ -1,4 +1,5 @@
 /** The English that the distiller knows. In other languages it still finds numbers, dates, ids, names and fields. */
+import { normalText } from "../task/normal-text.ts";
 
 const COMMON: ReadonlySet<string> = new Set(
   `a about after all also an and any are as at be been before both but by can could did do does done each false file files
@@ -25,6 +26,16 @@ export function asksForAnswer(prompt: string): boolean {
   const polite = /\b(?:can|could|would|will) you\b[^?]*\?/gi;
   const told = /\b(?:tell|give|show|send) me\b|\blet me know\b|\breport back\b|\b(?:answer|reply|respond) with\b/i;
   return told.test(prompt) || /[?？]/.test(prompt.replace(polite, ""));
+}
+
+/** Whether a prompt spells a text out without quotes, as in "containing hello world". */
+export function dictates(prompt: string, text: string): boolean {
+  const [words, wanted] = [normalText(prompt), normalText(text).trim().replace(/[.!]$/, "")];
+  const at = wanted === "" ? -1 : words.lastIndexOf(` ${wanted}`);
+  if (at === -1 || /^[\p{L}\p{N}]/u.test(words.slice(at + wanted.length + 1))) return false;
+  return /\b(?:containing|contains|saying|says|reads|text|contents?|message|words|write|exactly):?$/.test(
+    words.slice(0, at),
+  );
 }
 
 export function asksForCount(prompt: string): boolean {
