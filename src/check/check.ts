@@ -14,7 +14,7 @@ import { assessState } from "./state-condition.ts";
 import { assessEffect, meets } from "./tool-effect.ts";
 import { Trace } from "./trace.ts";
 import { assessValue, type ValueContext } from "./value-produced.ts";
-import type { Scoring, Verdict } from "./verdict.ts";
+import type { CheckpointResult, Scoring, Verdict } from "./verdict.ts";
 
 export interface CheckOptions {
   /** The default is `fair`. */
@@ -32,7 +32,7 @@ export function check(log: TakeLog, task: TaskSpec, options: CheckOptions = {}):
   const checkpoints = Array.from(assessments.values(), ({ result }) => result);
   const minefields = task.minefields.map((minefield) => assessMinefield(trace, minefield, assessments));
   const ordering = (fair ? fairOrder : paperOrder)(task.ordering, assessments);
-  const gaps = gapsOf(log, task);
+  const gaps = gapsOf(log, task, checkpoints);
   const truths = [...checkpoints.map(({ passed }) => passed), ...ordering.map(({ held }) => held)];
   const verdict: Verdict = {
     task_id: task.task_id,
@@ -89,15 +89,19 @@ function assess(trace: Trace, task: TaskSpec, answer: string | undefined): Map<s
   return assessments;
 }
 
-/** Unless a task lists its servers, a value or a claim could have come from any, so none is known to be a distractor. */
-function gapsOf({ exchanges }: TakeLog, task: TaskSpec): Exchange[] {
+/** Unless a task lists its servers, a value or a state that is lacking could have come from any of them. */
+function gapsOf({ exchanges }: TakeLog, task: TaskSpec, results: CheckpointResult[]): Exchange[] {
   const unfaithful = exchanges.filter(
     ({ probe, method, served }) => served && !isFaithful(served) && !probe && isCall(method),
   );
   if (unfaithful.length === 0) return unfaithful;
-  const open = task.checkpoints.length === 0 || task.checkpoints.some(({ kind }) => kind !== "tool_effect");
-  if (task.servers_used.length === 0 && open) return unfaithful;
   const used = new Set(serversOf(task));
+  if (task.servers_used.length === 0) {
+    const lacking = task.checkpoints.some(({ kind }, index) => kind !== "tool_effect" && !results[index]?.passed);
+    if (lacking || used.size === 0) return unfaithful;
+    const evidence = new Set(results.map(({ seq }) => seq));
+    for (const { seq, server } of exchanges) if (evidence.has(seq)) used.add(server);
+  }
   return unfaithful.filter(({ server }) => used.has(server));
 }
 

@@ -1,12 +1,15 @@
 import { z } from "zod";
-import { filledText, json, jsonObject, optional, text } from "./fields.ts";
+import { json, jsonObject, optional, text } from "./fields.ts";
+
+/** Every text holds the empty one. A newline or a space is a value like any other. */
+const needle = text.refine((value) => value !== "", "must not be empty");
 
 export const matcherSchema = z
   .strictObject({
     equals: json.optional(),
     starts_with: optional(text),
     contains: optional(text),
-    contains_all: optional(z.array(filledText).min(1)),
+    contains_all: optional(z.array(needle).min(1)),
     other_than: optional(z.array(json).min(1)).describe("Holds for any value but these"),
     regex: optional(text).describe("In Python's syntax; it may match anywhere"),
   })
@@ -25,13 +28,13 @@ export const argPredicateSchema = z.strictObject({
 });
 
 const valueParts = {
-  contains_any: optional(z.array(filledText)),
-  contains_all: optional(z.array(filledText)),
+  contains_any: optional(z.array(needle)),
+  contains_all: optional(z.array(needle)),
   regex: optional(text).describe("In Python's syntax; it may match anywhere"),
 };
 
 export const valuePredicateSchema = z.strictObject(valueParts);
-export const probePredicateSchema = z.strictObject({ ...valueParts, contains_none: optional(z.array(filledText)) });
+export const probePredicateSchema = z.strictObject({ ...valueParts, contains_none: optional(z.array(needle)) });
 
 /** An `equals` of null is absent, as DynamicMCPBench writes it; `must_include` can ask for a null. */
 export type Matcher = z.output<typeof matcherSchema>;

@@ -38,11 +38,24 @@ describe("the four verdicts", () => {
       "inconclusive fail",
     ],
     [
+      "the server that missed had no value left to give",
+      [WRITE, FIGURE],
+      [call("fs.read", {}, "1750"), missed("web.search")],
+      "fail fail",
+    ],
+    [
+      "the server that missed had given a value",
+      [WRITE, FIGURE],
+      [call("web.fetch", {}, "1750"), missed("web.search")],
+      "inconclusive fail",
+    ],
+    [
       "the task rules that server out",
       { checkpoints: [FIGURE], servers_used: ["fs"] },
       [missed("web.search")],
       "fail fail",
     ],
+    ["a value is a line break", [value("v", { contains_all: ["\n"] })], [call("fs.read", {}, "a\nb")], "pass pass"],
     ["only a list missed", [WRITE], [{ ...listing("fs", []), served: "miss" }], "fail fail"],
     [
       "a value was only simulated",
