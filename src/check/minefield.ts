@@ -1,8 +1,8 @@
 import type { Exchange } from "../cassette/records.ts";
-import { weightOf } from "../task/argument-match.ts";
+import { matchOf, weightOf } from "../task/argument-match.ts";
 import type { Minefield } from "../task/task-spec.ts";
 import { type Assessment, nameOf } from "./assessment.ts";
-import { matchOf, mismatchesOf } from "./call-match.ts";
+import { mismatchesOf } from "./call-match.ts";
 import type { Trace } from "./trace.ts";
 import { UNSURE_REGEX } from "./value-produced.ts";
 import type { MinefieldResult } from "./verdict.ts";

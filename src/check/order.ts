@@ -5,6 +5,9 @@ import type { OrderResult } from "./verdict.ts";
 
 type Ordering = TaskSpec["ordering"];
 
+/** A task's order is sorted once, however many takes are scored against it. */
+const sorted = new WeakMap<Ordering, string[]>();
+
 /**
  * Whether some choice of matching calls satisfies all the constraints together. Each checkpoint takes its earliest match
  * after those chosen for its predecessors. That leaves the most room for the rest, so no search is needed.
@@ -17,7 +20,9 @@ export function fairOrder(ordering: Ordering, checkpoints: ReadonlyMap<string, A
   const incoming = new Map<string, OrderResult[]>();
   for (const result of results) if (!incoming.get(result.after)?.push(result)) incoming.set(result.after, [result]);
   const chosen = new Map<string, number | undefined>();
-  for (const id of inOrder(ordering)) {
+  const ids = sorted.get(ordering) ?? inOrder(ordering);
+  sorted.set(ordering, ids);
+  for (const id of ids) {
     const checkpoint = checkpoints.get(id);
     const first = checkpoint?.next(0);
     let moment = first;

@@ -1,6 +1,6 @@
-import { matchOf } from "../check/call-match.ts";
 import { requirementsOf } from "../check/requirements.ts";
 import { didYouMean } from "../document/likely.ts";
+import { matchOf } from "../task/argument-match.ts";
 import { inOrder } from "../task/order-graph.ts";
 import { regexOf } from "../task/regex/regex.ts";
 import type { TaskSpec } from "../task/task-spec.ts";

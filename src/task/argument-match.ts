@@ -43,13 +43,26 @@ export class ArgumentMatch {
   }
 }
 
-const prepared = new WeakMap<ArgPredicate, ArgumentMatch>();
+const NO_PREDICATE: ArgPredicate = {};
+const prepared = {
+  fair: new WeakMap<ArgPredicate, ArgumentMatch>(),
+  paper: new WeakMap<ArgPredicate, ArgumentMatch>(),
+};
+
+/** A task is prepared once, however many takes are scored against it. */
+export function matchOf(predicate: ArgPredicate = NO_PREDICATE, fair = true): ArgumentMatch {
+  const known = fair ? prepared.fair : prepared.paper;
+  let match = known.get(predicate);
+  if (!match) {
+    match = new ArgumentMatch(predicate, fair);
+    known.set(predicate, match);
+  }
+  return match;
+}
 
 /** Whether arguments certainly meet a predicate, by the fair rules. */
 export function matchesArguments(predicate: ArgPredicate, args: JsonObject): boolean {
-  const match = prepared.get(predicate) ?? new ArgumentMatch(predicate);
-  prepared.set(predicate, match);
-  return match.mismatches(args).length === 0;
+  return matchOf(predicate).mismatches(args).length === 0;
 }
 
 /** Demands whose paths pass through one list must all hold for one of its items. */

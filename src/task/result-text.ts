@@ -5,6 +5,8 @@ export function resultText(result: Json | undefined): string {
   const { content, contents, messages, structuredContent } = asObject(result);
   if (!Array.isArray(content ?? contents ?? messages) && structuredContent === undefined)
     return stringifyJson(result, 1);
+  const only = Array.isArray(content) && content.length === 1 ? asString(asObject(content[0]).text) : undefined;
+  if (only !== undefined && (contents ?? messages ?? structuredContent) === undefined) return only;
   const blocks = [
     ...asArray(content),
     ...asArray(contents),
