@@ -22,9 +22,13 @@ export function rewriteEncoded(text: string, rewrite: Rewrite, layers: number = 
 
 /** Applies `rewrite` to everything but the placeholders that are already there. */
 export function outsidePlaceholders(text: string, rewrite: Rewrite): string {
-  if (!text.includes("${secret:")) return rewrite(text);
+  return text.includes("${secret:") ? outside(PLACEHOLDER, text, rewrite) : rewrite(text);
+}
+
+/** Applies `rewrite` between the matches of `kept`, which must be one capturing group. */
+export function outside(kept: RegExp, text: string, rewrite: Rewrite): string {
   return text
-    .split(PLACEHOLDER)
+    .split(kept)
     .map((part, index) => (index % 2 ? part : rewrite(part)))
     .join("");
 }

@@ -14,7 +14,7 @@ import { PackWriter } from "./pack-writer.ts";
 import type { PackFacts } from "./read-pack.ts";
 import { fingerprintOf } from "./signature.ts";
 import { type Output, stageOutput } from "./staged-output.ts";
-import { nameIn, type SuiteFile, type SuiteFiles, suiteFiles } from "./suite-files.ts";
+import { type SuiteFile, type SuiteFiles, suiteFiles } from "./suite-files.ts";
 import { Tally } from "./tally.ts";
 
 export interface PackOptions extends Output {
@@ -32,7 +32,7 @@ export async function pack(source: Source, options: PackOptions): Promise<PackFa
   refuseHalfRedacted(source);
   const suite = await suiteFiles(source, options.config);
   const files = filesToPack(source, suite, options);
-  const allowed = new Set(options.allow?.map((written) => nameIn(suite.dir, written)));
+  const allowed = new Set(options.allow?.map((written) => allowedName(suite, files, written)));
   const scan = new SecretScan(suite.config);
   const tally = new Tally(Object.keys(suite.config.servers));
 
@@ -88,6 +88,14 @@ function filesToPack({ kind }: Source, suite: SuiteFiles, { withoutTasks, out }:
   });
   checkEntries(files.map((file) => ({ ...file, size: /file|program/.test(file.type) ? statSync(file.path).size : 0 })));
   return files;
+}
+
+/** A path may start from the suite, as a refusal names it, or from the current folder, as a shell completes it. */
+function allowedName({ dir }: SuiteFiles, files: readonly Packed[], written: string): string {
+  const paths = [resolve(dir, written), resolve(written)];
+  const [file] = paths.flatMap((one) => files.filter(({ path, type }) => type !== "folder" && resolve(path) === one));
+  if (file) return file.name;
+  throw new RepriseError("usage", `--allow needs one of the files to be packed, and ${written} is none.`);
 }
 
 async function storeOnce(

@@ -1,7 +1,6 @@
 import { chmodSync, existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { CassetteReader } from "../cassette/cassette-reader.ts";
-import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import { type Item, Restorer, readContents } from "../cassette/contents.ts";
 import type { Rewrite } from "../cassette/encodings.ts";
 import type { Source } from "../pack/open-source.ts";
@@ -10,8 +9,10 @@ import { type SuiteFile, type SuiteFiles, suiteFiles } from "../pack/suite-files
 import { EXIT, RepriseError } from "../reprise-error.ts";
 import { uncleanable } from "./binary-file.ts";
 import { beginRedaction, commitRedaction, endRedaction, type Plan } from "./commit.ts";
+import { CONFIG_FILE, rewriteConfigText } from "./config-file.ts";
 import { rewriteItem } from "./rewrite-item.ts";
 import { SecretScan } from "./secret-scan.ts";
+import { inUse, settle } from "./settle.ts";
 import { StandIns } from "./stand-ins.ts";
 import { brokenTasks } from "./still-passing.ts";
 import { readTextFile, rewriteFileText } from "./text-file.ts";
@@ -60,7 +61,8 @@ export async function redact(given: Source, options: RedactOptions = {}): Promis
 
 async function stage(suite: SuiteFiles, staging: string, options: RedactOptions): Promise<Redaction> {
   const cassettes = suite.files.filter(({ type }) => type === "cassette");
-  const stamps = cassettes.map(({ path }) => settle(path));
+  for (const { path } of cassettes) settle(path);
+  const stamps = cassettes.map(({ path }) => stampOf(path));
   const standIns = options.personal && new StandIns(options.personal.names);
   const secrets = new Set<string>();
   const hide = await (await survey(suite, standIns)).finish((placeholder) => secrets.add(placeholder));
@@ -74,8 +76,7 @@ async function stage(suite: SuiteFiles, staging: string, options: RedactOptions)
     else if (file.type === "file" || file.type === "program") {
       const content = readTextFile(file.path);
       if (!content) binaries.push(file);
-      const text =
-        content && rewriteFileText(file.name, content.text, file.name === "reprise.yaml" ? inConfig(rewrite) : rewrite);
+      const text = content && rewriteSuiteFile(suite, file.name, content.text, rewrite);
       if (!content || text === undefined || text === content.text) continue;
       writeFileSync(path, content.encode(text), { flush: true });
     } else continue;
@@ -95,7 +96,9 @@ async function stage(suite: SuiteFiles, staging: string, options: RedactOptions)
     ...[...staged.keys()].filter(({ type }) => type !== "cassette").map(({ name }) => name),
     ...renames.map(([name]) => name),
   ];
-  const redaction = { secrets: new Set(secrets), personal: standIns?.counts, broken, leftOut: suite.leftOut };
+  const links = suite.files.filter(({ type }) => type === "special").map(({ name }) => `${name} (a link)`);
+  const leftOut = [...suite.leftOut, ...links];
+  const redaction = { secrets: new Set(secrets), personal: standIns?.counts, broken, leftOut };
   const uncleaned = await uncleanable(binaries, rewrite);
   for (const [index, { path }] of cassettes.entries()) if (stampOf(path) !== stamps[index]) throw inUse(path);
   commitRedaction(staging, [...plan, ...renames]);
@@ -135,6 +138,12 @@ function rewriteCassette(from: string, to: string, hide: Rewrite, standIn: Rewri
   }
 }
 
+function rewriteSuiteFile({ config }: SuiteFiles, name: string, text: string, rewrite: Rewrite): string {
+  return name === CONFIG_FILE
+    ? rewriteConfigText(config, text, inConfig(rewrite))
+    : rewriteFileText(name, text, rewrite);
+}
+
 /** A config asks the environment for what it used to spell out, so that it can still go live. */
 function inConfig(rewrite: Rewrite): Rewrite {
   const variable = (name: string): string => `\${env:${name.replace(/\W/g, "_").toUpperCase()}}`;
@@ -143,30 +152,21 @@ function inConfig(rewrite: Rewrite): Rewrite {
 
 /** What a folder holds comes before the folder, so that each name is still right when its turn comes. */
 function renamesOf({ dir, files }: SuiteFiles, rewrite: Rewrite): Plan {
+  const claimed = new Set<string>();
   return files.toReversed().flatMap(({ name, type }): Plan => {
     const renamed = posix.join(posix.dirname(name), rewrite(posix.basename(name)));
     if (renamed === name || type === "cassette" || /^(?:reprise\.yaml|tasks|world|simulators)$/.test(name)) return [];
-    if (!existsSync(join(dir, renamed))) return [[name, renamed]];
+    const isFree = !claimed.has(renamed) && !existsSync(join(dir, renamed));
+    claimed.add(renamed);
+    if (isFree) return [[name, renamed]];
     throw new RepriseError(
       "output-exists",
-      `Nothing was changed, since a file would be renamed to ${renamed}, which exists.`,
+      `Nothing was changed, since two files would be named ${renamed}. Rename one of them.`,
     );
   });
-}
-
-/** Folds in the WAL that a killed writer left. One that stays is a live writer's, whose additions would be lost. */
-function settle(path: string): string {
-  if (existsSync(`${path}-wal`) || existsSync(`${path}-journal`)) CassetteWriter.open(path).close();
-  if (existsSync(`${path}-wal`)) throw inUse(path);
-  return stampOf(path);
 }
 
 function stampOf(path: string): string {
   const { size, mtimeMs } = statSync(path);
   return `${size} ${mtimeMs} ${existsSync(`${path}-wal`)}`;
-}
-
-function inUse(path: string): RepriseError {
-  const message = `Nothing was changed, since another process is writing ${path}. Stop it and try again.`;
-  return new RepriseError("cassette-locked", message, EXIT.setup);
 }

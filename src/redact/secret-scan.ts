@@ -9,6 +9,7 @@ import type { Config } from "../suite/config.ts";
 import { gateFor } from "../suite/config-gate.ts";
 import { stringifyJson } from "../wire/json.ts";
 import { readableParts } from "./binary-file.ts";
+import { CONFIG_FILE, rewriteConfigText } from "./config-file.ts";
 import { findKnownKinds } from "./known-kinds.ts";
 import { Places } from "./places.ts";
 import { rewriteItem, rewriteJson } from "./rewrite-item.ts";
@@ -55,7 +56,8 @@ export class SecretScan {
   }
 
   text(name: string, text: string): Promise<void> | undefined {
-    const safe = rewriteFileText(name, text, (part) => this.#gate.passText(part));
+    const hide: Rewrite = (part) => this.#gate.passText(part);
+    const safe = name === CONFIG_FILE ? rewriteConfigText(this.#config, text, hide) : rewriteFileText(name, text, hide);
     let first = 0;
     if (safe !== text) while (safe[first] === text[first]) first++;
     const at = (offset: number): string => (offset < 0 ? name : `${name}:${lineAt(text, offset)}`);

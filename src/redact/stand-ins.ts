@@ -1,4 +1,4 @@
-import { type Rewrite, rewriteEncoded } from "../cassette/encodings.ts";
+import { outside, type Rewrite, rewriteEncoded } from "../cassette/encodings.ts";
 import { escapeRegExp } from "../cassette/gate.ts";
 import { hasPhoneLayout, replaceNumbers } from "./phone-numbers.ts";
 
@@ -8,6 +8,10 @@ const EMAIL =
   /(?:(?<![\p{L}\p{N}_.+-])(?!(?<=\\)[bnrt])|(?<=\\[bnrt]))((?:[\p{L}\p{N}_.+'-]|\\[.+-]){0,64})@((?:[a-z\d-]{1,63}\\?\.){1,8}[a-z]{2,24})\b/giu;
 /** `git@host` is a login, and `logo@2x.png` a file. */
 const NOT_AN_ADDRESS = /^git@|\.(?:png|jpe?g|gif|svg|webp|js|css|json)$|@domain\d+\.example$/i;
+/** In a hash, a UUID or long base64, the letters of a name are chance, and replacing them would break the data. */
+const LONG_BASE64 = /(?<![a-z\d+/])(?:(?:[a-z\d+/]{64,76}\r?\n){3,10000}|[a-z\d+/]{256}[a-z\d+/]*)/;
+const HASH = /\b(?:[\da-f]{20}[\da-f]*|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b/;
+const OPAQUE = new RegExp(`(${LONG_BASE64.source}|${HASH.source})`, "i");
 const SYLLABLES = ["ba", "de", "fi", "go", "hu", "ka", "le", "mi", "no", "pu", "ra", "se", "ti", "vo", "za", "lu"];
 /** A lower-case word shorter than this is more often a word than a name: will, mark, max. */
 const DISTINCT_LENGTH = 5;
@@ -59,6 +63,8 @@ export class StandIns {
     }
     // Scripts without spaces have no word boundary. In a regular expression, `\b` may stand before a name.
     const letter = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}]`;
+    // macOS spells the accents in a file's name as marks of their own.
+    for (const pattern of [...patterns]) patterns.add(pattern.normalize("NFD"));
     const any = [...patterns].sort((a, b) => b.length - a.length).join("|");
     const bounded = String.raw`(?:(?<!${letter})|(?<=\\[bnt])|(?!${letter}))(?:${any})(?:(?!${letter})|(?<!${letter}))`;
     this.#names = any ? new RegExp(bounded, "giu") : undefined;
@@ -91,7 +97,8 @@ export class StandIns {
     rewriteEncoded(text, (view) => {
       const mailed = view.includes("@") ? view.replace(EMAIL, (...parts) => this.#address(...parts)) : view;
       const dialled = replaceNumbers(mailed, (found) => this.#phone(found));
-      return this.#names ? dialled.replace(this.#names, (found) => this.#name(found)) : dialled;
+      const names = this.#names;
+      return names ? outside(OPAQUE, dialled, (part) => part.replace(names, (found) => this.#name(found))) : dialled;
     });
 
   /** A checkpoint may ask for just `@domain`. */
@@ -119,7 +126,7 @@ export class StandIns {
   #name(found: string): string {
     if (this.#listed.get(found) === false && found !== found.toUpperCase()) return found;
     return found.replace(WORD, (word) => {
-      const standIn = this.#words.for(word.toLowerCase());
+      const standIn = this.#words.for(word.normalize().toLowerCase());
       if (word === word.toLowerCase()) return standIn;
       return word === word.toUpperCase() ? standIn.toUpperCase() : standIn.charAt(0).toUpperCase() + standIn.slice(1);
     });

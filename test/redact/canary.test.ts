@@ -5,6 +5,7 @@ import { scriptedAgent } from "../harness/sales-suite.ts";
 import { filesIn, takeApart, writeFiles } from "../pack/packing.ts";
 import { reprise } from "../support/cli.ts";
 import { ROOT, scratch } from "../support/paths.ts";
+import { RawClient } from "../support/raw-client.ts";
 
 const forms = (secret) => [secret, encodeURIComponent(secret), btoa(secret), JSON.stringify({ secret })].join(" ");
 const plan = (secret, ...more) => ({
@@ -61,4 +62,23 @@ test("a canary in every place and encoding reaches no file, and the pack replays
   expect((await attempt(other, "suite.pack", "elsewhere", plan(other), "--task", "leak", "--min-pass", "1")).code).toBe(
     0,
   );
+});
+
+test("the canary is in no byte of a live recorder's WAL, nor of the one that it leaves when killed", async () => {
+  const [canary, folder] = ['canary-a/b+c"d', scratch()];
+  const config = join(writeFiles(scratch(), { "reprise.yaml": { redact: { env: ["SHOP_WORD"] } } }), "reprise.yaml");
+  const server = [process.execPath, join(ROOT, "test/fixtures/leaky-server.js")];
+  const args = ["record", join(folder, "live.cassette"), "--config", config, "--", ...server];
+  const client = RawClient.reprise(args, { SHOP_WORD: canary });
+  await client.request("initialize", { protocolVersion: "2025-11-25", capabilities: {} });
+  expect((await client.call("get_result", { text: forms(canary) })).result.content[0].text).toContain(canary);
+  await client.call("get_error");
+  const wal = () => `${filesIn(folder)["live.cassette-wal"]}`;
+  for (const place of ["result", "error", "stdout"]) await expect.poll(wal).toContain(`${place} \${secret:SHOP_WORD}`);
+  const live = Object.values(filesIn(folder));
+  client.child.kill("SIGKILL");
+  await client.exited;
+  expect(wal()).toContain('"text":"${secret:SHOP_WORD}');
+  const all = [...live, ...Object.values(filesIn(folder))].join();
+  for (const spelling of spellingsOf(canary)) expect(all).not.toContain(spelling);
 });

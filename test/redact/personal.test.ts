@@ -6,6 +6,7 @@ import { StandIns } from "../../src/redact/stand-ins.ts";
 import { filesIn, shopSuite, writeFiles } from "../pack/packing.ts";
 import { reprise } from "../support/cli.ts";
 import { scratch } from "../support/paths.ts";
+import { seeded } from "../support/random.ts";
 
 const CARD = "Odile Marchbanks\nodile.m+shop@brasswork.test\n+1 (415) 555-0132";
 
@@ -82,4 +83,27 @@ test("a name keeps its case and its words, in any script, and a short common wor
   expect(replaced("Will Ives will ask IVES, will_ives and Willow. 请问王伟在吗", ["Will Ives", "王伟"])).toMatch(
     /^X(\w+) X(\w+) will ask X[A-Z]+, x\1_x\2 and Willow\. 请问x\w+在吗$/,
   );
+});
+
+test("the letters of a name in an image, a hash or a UUID are left alone", () => {
+  const random = seeded(1);
+  const image = Buffer.from(Uint8Array.from({ length: 300_000 }, () => random.below(256))).toString("base64");
+  const hashes = "9f3ada71c0de5b2e44d1aa90c7e6f3b8d2a41c05 0b1e7c52-1ada-4222-8333-444455556666";
+  for (const data of [image, image.replace(/.{76}/g, "$&\r\n").slice(0, 78_000), hashes]) {
+    expect(replaced(`Ada ${data} Li`, ["Ada", "Li"]) === `Xfikan ${data} Xhuran`).toBe(true);
+  }
+  expect(replaced("home/Ada/2026/li7", ["Ada", "Li"])).toBe("home/Xfikan/2026/xhuran7");
+});
+
+test("a name is found whether its accents are composed or not", () => {
+  expect(replaced("Jos\u00e9 and Jose\u0301", ["Jos\u00e9"])).toBe("Xfikan and Xfikan");
+});
+
+test("two files are never given one name", async () => {
+  const suite = shopSuite({ "world/to a@x.test": "one", "world/to A@x.test": "two" });
+  const before = filesIn(suite);
+  await expect(redact(await openSource(suite), { personal: { names: [] } })).rejects.toThrow(
+    /two files would be named/,
+  );
+  expect(filesIn(suite)).toEqual(before);
 });

@@ -1,5 +1,5 @@
-import { chmodSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join, relative } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
 import { Gate } from "../../src/cassette/gate.ts";
@@ -135,7 +135,9 @@ test("a binary file with a secret is reported and left whole, and pack takes it 
   expect(readFileSync(join(suite, "world/shop.db"))).toEqual(database);
   expect(readFileSync(join(suite, "world/wide.txt"), "utf16le")).toBe("\ufeff${secret:shopify}");
   await expect(packed(suite)).rejects.toThrow("world/shop.db: shopify");
-  expect((await packed(suite, { allow: ["./world/shop.db"] })).manifest.counts.tasks).toBe(1);
+  for (const path of ["./world/shop.db", relative(".", join(suite, "world/shop.db"))])
+    expect((await packed(suite, { allow: [path] })).manifest.counts.tasks).toBe(1);
+  await expect(packed(suite, { allow: ["shop.db"] })).rejects.toThrow("shop.db is none");
 });
 
 test("a cassette that another writer has open is left alone", async () => {
@@ -150,4 +152,36 @@ test("the gate keeps a blob valid base64", () => {
   const gate = new Gate({ secrets: [{ name: "KEY", value: SECRETS.SHOP_WORD }] });
   const { bytes } = gate.pass(Buffer.from(JSON.stringify({ blob: base64(`KEY=${SECRETS.SHOP_WORD}\n`) })));
   expect(atob(JSON.parse(bytes.toString()).blob)).toBe("KEY=${secret:KEY}\n");
+});
+
+test.each([
+  String.raw`["token=\\S+", 'Key .*'] # mine`,
+  String.raw`
+    - token=\S+
+    - >-
+      Key .*`,
+])("a pattern that matches its own text is no secret, and outlives a redaction: %s", async (patterns) => {
+  const config = `servers:\n  s: {}\nredact:\n  patterns: ${patterns}\nname: shop\n`;
+  const suite = shopSuite({ "reprise.yaml": `# token=first\n${config}`, "note.txt": "token=second" });
+  await expect(packed(suite)).rejects.toThrow("reprise.yaml:1: pattern");
+  await redacted(suite);
+  expect(readFileSync(join(suite, "reprise.yaml"), "utf8").replace(/^# \$\{env:.*\n/, "")).toBe(config);
+  expect((await packed(suite)).manifest.name).toBe("shop");
+});
+
+test("a pattern that spells out its secret is not packed", async () => {
+  const suite = shopSuite({ "reprise.yaml": "servers:\n  s: {}\nredact:\n  patterns: [hunter2|token=.*]\n" });
+  await expect(packed(suite)).rejects.toThrow("reprise.yaml:4: pattern");
+});
+
+test("a link is listed as not searched", async () => {
+  const suite = shopSuite();
+  symlinkSync(join(shopSuite(), "suite.cassette"), join(suite, "other.cassette"));
+  expect((await redacted(suite)).leftOut).toEqual(["other.cassette (a link)"]);
+});
+
+test("a variable in the config is no secret, though a pattern would match it", async () => {
+  const server = 'url: https://shop.test/mcp, headers: { Authorization: "Bearer ${env:SHOP_KEY}" }';
+  const suite = shopSuite({ "reprise.yaml": `servers:\n  s: { ${server} }\nredact:\n  patterns: ['Bearer \\S+']\n` });
+  expect([(await redacted(suite)).changed, (await packed(suite)).manifest.counts.tasks]).toEqual([[], 1]);
 });
