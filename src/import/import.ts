@@ -1,5 +1,7 @@
+import { existsSync, rmSync } from "node:fs";
 import { isCassetteName } from "../pack/entry-name.ts";
 import { type Output, stageOutput } from "../pack/staged-output.ts";
+import { settle } from "../redact/settle.ts";
 import { RepriseError } from "../reprise-error.ts";
 import { loadConfig } from "../suite/config.ts";
 import { importAtlas } from "./atlas.ts";
@@ -35,7 +37,10 @@ export async function importSuite(
     return stageOutput(options, "file", inputs, async (staged) => {
       const summary = new Summary();
       await importJsonl(first, staged, summary);
-      return requireSomething(summary, paths);
+      requireSomething(summary, paths);
+      if (existsSync(out)) settle(out);
+      else for (const journal of ["wal", "shm", "journal"]) rmSync(`${out}-${journal}`, { force: true });
+      return summary;
     });
   }
   const own = config === undefined ? {} : (await loadConfig(config)).servers;

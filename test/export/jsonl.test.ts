@@ -1,6 +1,10 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
+import { exportSource } from "../../src/export/export.ts";
+import { importSuite } from "../../src/import/import.ts";
+import { openSource } from "../../src/pack/open-source.ts";
 import { imported } from "../import/importing.ts";
 import { contents, shopSuite } from "../pack/packing.ts";
 import { reprise } from "../support/cli.ts";
@@ -60,4 +64,20 @@ test("the text form gives back every byte and id, and is the same each time", as
     /event with no type/,
   );
   await expect(imported("jsonl", { "a.jsonl": "{}" })).rejects.toThrow(/does not start with/);
+});
+
+test("an imported cassette takes in no WAL of the one that it replaces, and a live writer's is not replaced", async () => {
+  const [source, text, live] = [await openSource(shopSuite()), join(scratch(), "a.jsonl"), scratch()];
+  await exportSource("jsonl", source, { out: text });
+  const importInto = (folder) => importSuite("jsonl", [text], { out: join(folder, "a.cassette"), force: true });
+  const writer = CassetteWriter.open(join(live, "a.cassette"));
+  madeUpTake(writer).call("get", {}, "of the old cassette");
+  const [killed, deleted] = [scratch(), scratch()];
+  for (const folder of [killed, deleted]) cpSync(live, folder, { recursive: true });
+  rmSync(join(deleted, "a.cassette"));
+  await expect(importInto(live).finally(() => writer.close())).rejects.toThrow(/another process is writing/);
+  for (const folder of [killed, deleted]) {
+    await importInto(folder);
+    expect(contents(join(folder, "a.cassette"))).toEqual(contents(source.cassette));
+  }
 });
