@@ -12,6 +12,7 @@ import { classify } from "../replay/effect.ts";
 import { ruleFor } from "../replay/rules.ts";
 import { referenceTakeOf } from "../stage/reference-take.ts";
 import { rulesOf } from "../suite/config.ts";
+import { rejectedTasks } from "../suite/reviews.ts";
 import { serversOf } from "../task/task-spec.ts";
 import { asObject, asString, type Json, mapStrings, parseJson, stringifyJson } from "../wire/json.ts";
 import { isCall } from "../wire/protocol.ts";
@@ -66,7 +67,10 @@ export async function exportDmcp(
   }
 
   async function* specs(): AsyncGenerator<Json> {
-    for (const task of tasks) {
+    const rejected = source.kind === "suite" ? rejectedTasks(source.path) : new Set<string>();
+    const accepted = tasks.filter(({ task_id }) => !rejected.has(task_id));
+    summary.lose("Tasks rejected in reviews.json", tasks.length - accepted.length);
+    for (const task of accepted) {
       const place = `task "${task.task_id}"`;
       const narrow = narrowTask(task, summary);
       if (narrow.checkpoints.length === 0) {

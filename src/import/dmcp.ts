@@ -53,6 +53,8 @@ export async function importDmcp(paths: readonly string[], suite: SuiteBuilder):
         const entry = suite.summary.attempt(place, () => conform(place, written, entrySchema));
         if (!entry) continue;
         suite.servers.set(suite.server(entry.server_id), serverOf(entry));
+        const unplaced = entry.command ? 0 : entry.requires_env.length;
+        suite.summary.lose("Variables that a remote server requires; put them in its headers or URL", unplaced);
         if (entry.dynamism) onlyReads.set(suite.server(entry.server_id), entry.dynamism !== "stateful_write");
       }
     } else throw new BadRow("it is no spec (checkpoints), trace (steps) or manifest (servers).");

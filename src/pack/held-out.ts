@@ -1,6 +1,7 @@
 /** `--without-tasks`: what would tell a suite's users how it is scored. */
 import { dirname } from "node:path/posix";
 import type { Item } from "../cassette/contents.ts";
+import { REVIEWS_FILE, rejectedTasks } from "../suite/reviews.ts";
 import { asObject, stringifyJson, tryParseJson } from "../wire/json.ts";
 import { nameIn, type SuiteFile, type SuiteFiles } from "./suite-files.ts";
 
@@ -12,7 +13,7 @@ export function heldOutFiles({ dir, files, tasks }: SuiteFiles): SuiteFile[] {
     checkpoints.flatMap((checkpoint) => (checkpoint.kind === "state_condition" && checkpoint.probe.command) || []),
   );
   const verifiers = new Set(words.map((word) => nameIn(dir, word)));
-  const hidden = new Set(["tasks", "verifiers", "reviews.json", PROMPTS_FILE]);
+  const hidden = new Set(["tasks", "verifiers", REVIEWS_FILE, PROMPTS_FILE]);
   return files.filter(({ name, type, inWorld }) => {
     const tells = !inWorld && ((type !== "folder" && verifiers.has(name)) || /labels\.\w+$/.test(name));
     if (tells || hidden.has(dirname(name))) hidden.add(name);
@@ -20,10 +21,12 @@ export function heldOutFiles({ dir, files, tasks }: SuiteFiles): SuiteFile[] {
   });
 }
 
-export function promptsOf({ tasks }: SuiteFiles): Buffer {
-  const lines = tasks.map(
-    ({ task_id, prompt, now, context }) => `${stringifyJson({ task_id, prompt, now, context })}\n`,
-  );
+/** Of the tasks that a run would attempt. */
+export function promptsOf({ dir, tasks }: SuiteFiles): Buffer {
+  const rejected = rejectedTasks(dir);
+  const lines = tasks
+    .filter(({ task_id }) => !rejected.has(task_id))
+    .map(({ task_id, prompt, now, context }) => `${stringifyJson({ task_id, prompt, now, context })}\n`);
   return Buffer.from(lines.join(""));
 }
 

@@ -5,7 +5,7 @@ import { readCassette } from "../../src/cassette/cassette-reader.ts";
 import { exportSource } from "../../src/export/export.ts";
 import { openSource } from "../../src/pack/open-source.ts";
 import { recordedSuite, writeTask } from "../harness/sales-suite.ts";
-import { filesIn } from "../pack/packing.ts";
+import { filesIn, shopSuite } from "../pack/packing.ts";
 import { jsonLines, reprise } from "../support/cli.ts";
 import { scratch } from "../support/paths.ts";
 import { imported, lines } from "./importing.ts";
@@ -200,4 +200,15 @@ test("a recorded suite is exported with only their fields, and passes when it is
   });
   expect(Object.values(files).join()).not.toContain("${workdir}");
   expect(await passes((await imported("dmcp", files)).out)).toBe(true);
+});
+
+test("a task that was rejected is not exported", async () => {
+  const { specs, notes } = await exported(shopSuite({ "reviews.json": { rejected: ["stock"] } }));
+  expect([specs, notes]).toEqual([[], expect.stringContaining("rejected in reviews.json")]);
+});
+
+test("the variables of a remote server, which has no environment, are reported", async () => {
+  const servers = [{ server_id: SERVER, endpoint: "https://tides.test/mcp", requires_env: ["TIDES_KEY"] }];
+  const { notes } = await imported("dmcp", { "specs.jsonl": FILES["specs.jsonl"], "manifest.json": { servers } });
+  expect(notes).toContain("1 Variables that a remote server requires");
 });

@@ -22,6 +22,7 @@ import { GOOD, planned, READ, recordedSuite, run } from "../harness/sales-suite.
 import { jsonLines, reprise } from "../support/cli.ts";
 import { madeUpTake } from "../support/made-up-cassette.ts";
 import { scratch } from "../support/paths.ts";
+import { RawClient } from "../support/raw-client.ts";
 import { contents, filesIn, packed, putTogether, STOCK, shopSuite, takeApart, writeFiles } from "./packing.ts";
 
 async function unpacked(file: string, expected = {}) {
@@ -62,7 +63,7 @@ test("the commands pack, describe, unpack, show and run a suite from another fol
   expect((await reprise(["run", "shop.pack", "--reference", "--min-pass", "1", "--out", "run"], { cwd })).code).toBe(0);
   expect(await reprise(["unpack", "shop.pack"], { cwd })).toMatchObject({
     code: 2,
-    stderr: /either --out DIR or --check/,
+    stderr: expect.stringContaining("either --out DIR or --check"),
   });
 });
 
@@ -173,13 +174,17 @@ test("--without-tasks keeps prompts and traffic, and nothing of the scoring", as
   const files = {
     "judge.sh": "expected-figure",
     "tasks/deep/b.json": { task_id: "b", prompt: "B?", checkpoints: [probe] },
+    "tasks/c.json": { task_id: "c", prompt: "Turned down?", claims: ["Yes."] },
+    "reviews.json": { rejected: ["c"] },
   };
   const suite = shopSuite(files, ({ take }, cassette) =>
     cassette.addEvent(take, { type: "probe", output: "expected-figure" }),
   );
   const { bytes, out, manifest } = await packed(suite, { withoutTasks: true });
   expect(manifest.entries.map(({ name }) => name)).toEqual(["reprise.yaml", "suite.cassette", "prompts.jsonl"]);
-  expect(takeApart(bytes).body.toString()).not.toMatch(/expected-figure|stock-reference|Twelve hinges|contains_all/);
+  expect(takeApart(bytes).body.toString()).not.toMatch(
+    /expected-figure|stock-reference|Twelve hinges|contains_all|Turned down/,
+  );
   const copy = await unpacked(out);
   expect(jsonLines(readFileSync(join(copy, "prompts.jsonl"), "utf8"))).toContainEqual({ task_id: "b", prompt: "B?" });
   const [take] = contents(join(copy, "suite.cassette"));
@@ -212,4 +217,30 @@ test("a link is refused, not followed", async () => {
   const suite = shopSuite();
   symlinkSync(join(writeFiles(scratch(), { "private.txt": "private" }), "private.txt"), join(suite, "link.txt"));
   await expect(packed(suite)).rejects.toThrow(/link\.txt is a link/);
+});
+
+test("a pack carries the suite's reviews and simulators, and a run of it leaves out what was rejected", async () => {
+  const files = {
+    "tasks/bad.json": { task_id: "bad", prompt: "?", reference_take: "stock-reference", claims: ["Never."] },
+    "reviews.json": '{"rejected":["bad"]}',
+    "simulators/s.js": "// a simulator",
+    "simulators/s.state.json": "{}",
+  };
+  const { out } = await packed(shopSuite(files));
+  expect(Object.keys(filesIn(await unpacked(out)))).toEqual(expect.arrayContaining(Object.keys(files)));
+  const flags = ["--reference", "-k", "1", "--min-pass", "1", "--out", join(scratch(), "run")];
+  expect((await reprise(["run", out, ...flags])).code).toBe(0);
+});
+
+test("the folder that a killed command unpacked into goes when a pack is next opened, and a live one stays", async () => {
+  const [{ out }, env] = [await packed(shopSuite()), { TMPDIR: scratch() }];
+  const check = () => reprise(["unpack", out, "--check"], { env });
+  const client = RawClient.reprise(["replay", out], env);
+  await client.request("ping");
+  await check();
+  expect(readdirSync(env.TMPDIR)).toEqual([expect.stringContaining(`-${client.child.pid}-`)]);
+  client.child.kill("SIGKILL");
+  await client.exited;
+  await check();
+  expect(readdirSync(env.TMPDIR)).toEqual([]);
 });
