@@ -71,14 +71,14 @@ export class Postings {
       flush();
       this.#setMark(reach);
     });
-    this.#stored = -1;
+    this.#reread();
   }
 
   /** Forgets takes whose messages were deleted. Their ids may be used again. */
   drop(takes: readonly number[]): void {
     this.#store.run("DELETE FROM posting WHERE take IN (SELECT value FROM json_each(?))", JSON.stringify(takes));
     this.#setMark(this.#store.value<number>("SELECT max(id) FROM message") ?? 0);
-    this.#stored = -1;
+    this.#reread();
   }
 
   /** By take, then in order of arrival. */
@@ -114,6 +114,12 @@ export class Postings {
       yield* rows;
       from = rows[PAGE - 1]?.id;
     }
+  }
+
+  /** Lookups go on between writes, as in `extend`, so they must never meet an index that is half forgotten. */
+  #reread(): void {
+    this.#stored = -1;
+    this.catchUp();
   }
 
   #mark(): number {
