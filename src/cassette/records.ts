@@ -32,7 +32,7 @@ export interface Take {
   endedAt: number | undefined;
   /** The agent's final message. */
   answer: string | undefined;
-  /** `rules` holds the config's matching rules, and `from` the take that a log was served from. */
+  /** `rules` holds the config's matching rules, and `cassette` and `from` what a log was served from. */
   meta: JsonObject;
 }
 

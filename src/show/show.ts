@@ -2,7 +2,7 @@ import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import type { Take, TakeEvent } from "../cassette/records.ts";
 import type { CurePaths } from "../replay/cure.ts";
 import { NO_RULES, type Rules } from "../replay/rules.ts";
-import { isObject, type JsonObject } from "../wire/json.ts";
+import { asString, isObject, type JsonObject } from "../wire/json.ts";
 import { endingLines, exchangeLines, takeHeading, toolLines } from "./readable.ts";
 import { ToolClasses } from "./tool-classes.ts";
 
@@ -20,11 +20,16 @@ export async function* readable(
     yield takeHeading(take, cassette.status(take));
     for (const exchange of cassette.exchanges(take, events)) {
       tools.see(exchange);
-      yield exchangeLines(exchange, paths).join("\n");
+      yield exchangeLines(exchange, pathsFor(take, paths)).join("\n");
     }
     yield [...endingLines(take, events), ""].join("\n");
   }
   yield* toolLines(tools.all(await rulesFrom(paths.config, stored)));
+}
+
+/** A log that `replay` wrote remembers the cassette as it was named then. */
+export function pathsFor({ meta }: Take, paths: CurePaths): CurePaths {
+  return { cassette: asString(meta.cassette), ...paths };
 }
 
 async function rulesFrom(config: string | undefined, stored: JsonObject | undefined): Promise<Rules> {

@@ -88,7 +88,7 @@ async function serve(source: Source, cassette: CassetteReader, options: ReplayOp
   const log = options.log ? CassetteWriter.open(options.log, gate) : undefined;
   try {
     if (log) {
-      const meta = { from: from?.name, rules: settings.written };
+      const meta = { cassette: options.cassette, from: from?.name, rules: settings.written };
       const take = (): Take => log.joinTake(server, { origin: "replay", name: options.take, meta });
       const connection = new ConnectionLog({ cassette: log, server, gate, take });
       await beStdioServer(tap(dial, () => connection, { synchronize: followLog(connection, histories) }));

@@ -24,6 +24,7 @@ export default defineCommand({
   async run(options) {
     const tasks = loadTasks(options.task);
     const log = CassetteReader.open(options.log);
+    log.store.holdReads();
     try {
       const takes = options.take === undefined ? undefined : [log.take(options.take)];
       const answer = options.answer === undefined ? undefined : readAnswer(options.answer, log);

@@ -4,7 +4,7 @@ import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { processPerCallHint } from "../../cassette/process-per-call.ts";
 import { openSource } from "../../pack/open-source.ts";
 import { exchangeJson } from "../../show/exchange-json.ts";
-import { readable } from "../../show/show.ts";
+import { pathsFor, readable } from "../../show/show.ts";
 import { suitePaths } from "../../suite/suite-paths.ts";
 import { defineCommand } from "../command.ts";
 import { print, printJson, warn } from "../terminal.ts";
@@ -29,7 +29,8 @@ export default defineCommand({
       const paths = { log: file, config: config ?? own };
       if (json) {
         for (const take of takes)
-          for (const exchange of cassette.exchanges(take)) await printJson(exchangeJson(take, exchange, paths));
+          for (const exchange of cassette.exchanges(take))
+            await printJson(exchangeJson(take, exchange, pathsFor(take, paths)));
       } else for await (const lines of readable(cassette, takes, paths)) await print(lines);
       const hint = processPerCallHint(cassette);
       if (hint) warn(hint);
