@@ -16,6 +16,13 @@ export function warn(text: string): void {
   process.stderr.write(`reprise: ${text.split("\n").map(plain).join("\n")}\n`);
 }
 
+const MAX_UNREAD_STDERR = 16 * 2 ** 20;
+
+/** A client that never reads stderr must neither block the server nor fill the memory. */
+export function passStderr(chunk: Buffer): void {
+  if (process.stderr.writableLength < MAX_UNREAD_STDERR) process.stderr.write(chunk);
+}
+
 /** Text from a server, an agent or a file, made safe for one line of a terminal. */
 export function plain(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (mark) => {

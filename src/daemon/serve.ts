@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { leaveSoon } from "../cli/stdio-server.ts";
 import { stopSignal } from "../cli/stop-signal.ts";
-import { printJson, warn } from "../cli/terminal.ts";
+import { passStderr, printJson, warn } from "../cli/terminal.ts";
 import { EXIT, RepriseError } from "../reprise-error.ts";
 import { openStage } from "../stage/open-stage.ts";
 import type { Stage } from "../stage/stage.ts";
@@ -20,8 +20,7 @@ export async function serve(options: ServeOptions): Promise<number> {
   const hurry = new AbortController();
   const stop = stopSignal(() => hurry.abort());
   const stopped = once(stop, "abort");
-  const onStderr = (chunk: Buffer): void => void process.stderr.write(chunk);
-  const stage = await openStage({ ...options, servers, workdir, onStderr, onWarning: warn });
+  const stage = await openStage({ ...options, servers, workdir, onStderr: passStderr, onWarning: warn });
   try {
     const { host, port, server, take } = options;
     const served = server === undefined || servers ? stage : only(stage, server);

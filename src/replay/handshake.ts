@@ -97,8 +97,8 @@ function needsLegacy(world: World, server: string, client: Client): boolean {
   const sample = [...eraBound, ...firstCalls, ...idsOf("tools/list").slice(-MAX_READ)];
   const recordings = sample.flatMap((id) => world.recording(id) ?? []);
   if (recordings.some(({ era }) => era === "modern")) return false;
-  // Some clients declare sampling and elicitation only on their calls. One without roots loses nothing in either era.
+  // A client that cannot answer a question loses nothing in either era, and may speak only the modern one.
   const asks = ({ message: { kind, method } }: Step): boolean =>
-    kind === "request" && method !== "ping" && (method !== "roots/list" || declares(client, method));
+    kind === "request" && method !== "ping" && declares(client, method);
   return eraBound.length > 0 || recordings.some(({ before }) => before.some(asks));
 }

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { readOnly } from "../live/read-only.ts";
 import { messageOf } from "../reprise-error.ts";
 import { type DialledServer, dialServer } from "../suite/dial-server.ts";
@@ -14,7 +15,7 @@ import { liveServersOf, type StageSource } from "./stage-source.ts";
 export interface LiveOptions {
   /** The world of takes that ask for none. The default is the sandbox's. */
   world?: string;
-  /** The folder that the servers work in, where there is no sandbox. */
+  /** The folder that the servers work in, where neither the config nor the task has a `sandbox`. */
   workdir?: string;
   readOnly?: boolean;
   onStderr?(chunk: Buffer): void;
@@ -27,16 +28,22 @@ export function liveBacking(source: StageSource, options: LiveOptions, stopping:
   return {
     servers,
     async open(request, task) {
-      const plan = planSandbox(config, task?.sandbox);
+      const given = config.sandbox || task?.sandbox ? undefined : options.workdir;
+      const own = given === undefined ? undefined : { workdir: given, id: "reprise" };
+      const plan = own ? undefined : planSandbox(config, task?.sandbox);
       const sandbox = plan && (await openSandbox(plan));
-      const workdir = sandbox?.workdir ?? options.workdir;
-      const workdirs = workdir === undefined ? [] : [workdir];
+      const place = sandbox ?? own;
+      const workdir = place?.workdir;
+      const workdirs = workdir === undefined ? [] : [workdir, realpathSync(workdir)];
       const gate = source.gate.with({ workdirs });
       const dialled = new Map<string, DialledServer>();
       for (const server of servers) {
         // A server that cannot be set up fails only the takes that use it.
         const failing = (error: unknown): DialledServer => ({ dial: unreachable(error), gate });
-        dialled.set(server, await dialServer(config, server, { sandbox, onStderr: options.onStderr }).catch(failing));
+        dialled.set(
+          server,
+          await dialServer(config, server, { sandbox: place, onStderr: options.onStderr }).catch(failing),
+        );
       }
       return {
         origin: "record",

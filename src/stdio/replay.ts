@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { CassetteReader } from "../cassette/cassette-reader.ts";
 import { shelfOf } from "../cassette/cassette-shelf.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
@@ -69,7 +70,7 @@ async function serve(source: Source, cassette: CassetteReader, options: ReplayOp
   }
   const from = options.from === undefined ? undefined : cassette.take(options.from);
   const histories = new Histories(new Library(shelfOf(cassette), settings.rules), from);
-  const workdir = options.workdir ?? (cassette.sandboxed ? REPLAY_WORKDIR : undefined);
+  const workdir = options.workdir ? resolve(options.workdir) : cassette.sandboxed ? REPLAY_WORKDIR : undefined;
   const gate = settings.gate.with({ workdirs: workdir ? [workdir] : [] });
   const folder = source.kind === "suite" ? source.path : settings.config?.dir;
   const fallback = folder && !strict ? simulatorFallback(suitePaths(folder).simulators) : undefined;

@@ -3,6 +3,7 @@ import { delimiter, dirname, resolve } from "node:path";
 import type { Gate } from "../cassette/gate.ts";
 import { findSecrets } from "../cassette/secrets.ts";
 import { headersOf } from "../cli/header-flags.ts";
+import { passStderr } from "../cli/terminal.ts";
 import { groupOf } from "../replay/rules.ts";
 import { RepriseError } from "../reprise-error.ts";
 import type { Config } from "../suite/config.ts";
@@ -29,13 +30,6 @@ export interface Upstream {
   dial: Dial;
   gate: Gate;
   sandbox?: Sandbox;
-}
-
-const MAX_UNREAD_STDERR = 16 * 2 ** 20;
-
-/** A client that never reads stderr must neither block the server nor fill the memory. */
-function passStderr(chunk: Buffer): void {
-  if (process.stderr.writableLength < MAX_UNREAD_STDERR) process.stderr.write(chunk);
 }
 
 export async function openUpstream(options: UpstreamOptions, settings: Settings): Promise<Upstream> {

@@ -142,6 +142,16 @@ test("the reply to a legacy server's request is part of the match", async () => 
   expect(callsIn(log).map(({ served }) => served)).toEqual(["exact", "miss", "approximate", "miss"]);
 });
 
+test("a client that could not answer the take's questions in either era may stay in the modern one", async () => {
+  const { fresh } = await replayOf(serverOn(remote, "http"), async (url) =>
+    (await sdk(url, "legacy")).text("test_input_required_result_sampling"),
+  );
+  const probe = async (capabilities) =>
+    (await send(`${await fresh()}/mcp/s`, modern(rpc(0, "server/discover"), capabilities))).json;
+  expect((await probe({})).result.supportedVersions).toEqual(["2026-07-28"]);
+  expect((await probe({ sampling: {} })).error.code).toBe(-32601);
+});
+
 test("a replayed subscription gets only what it asked for, under its own id, and logs come only on request", async () => {
   const { fresh } = await replayOf(serverOn(remote, "http"), async (url) => {
     const { client, text, told } = await sdk(url, "modern");

@@ -116,6 +116,22 @@ test("a relative --workdir stands for its folder", async () => {
   expect(await echo(replayed, "replay")).toBe(join(replayed, "a"));
 });
 
+test("--workdir is what ${workdir} stands for in a server's command, and replay takes a relative one too", async () => {
+  const [cassette, folder, other] = [join(scratch(), "a.cassette"), scratch(), scratch()];
+  writeFileSync(join(folder, "a.txt"), "hello");
+  const server = [process.execPath, FILESYSTEM_SERVER, "${workdir}"];
+  const daemon = await serve([cassette, "--mode", "record", "--workdir", folder, "--", ...server]);
+  const client = await session(`${daemon.url}/mcp/default`);
+  const text = await client.text("read_text_file", { path: join(folder, "a.txt") });
+  await daemon.stop();
+  const input = `${JSON.stringify(toolCall(1, "read_text_file", { path: join(other, "a.txt") }))}\n`;
+  const { stdout } = await reprise(["replay", cassette, "--workdir", relative(".", other)], {
+    input,
+    cwd: process.cwd(),
+  });
+  expect([text, JSON.parse(stdout).result.content[0].text]).toEqual(["hello", "hello"]);
+});
+
 test("a mistake on the command line is named", async () => {
   const cassette = join(scratch(), "a.cassette");
   const running = await stubborn(cassette);
