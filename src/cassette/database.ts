@@ -91,6 +91,8 @@ export function openForWriting(path: string): OpenDatabase {
     // In WAL mode this survives a killed process, and a power cut loses at most the last commits.
     db.pragma("synchronous = NORMAL");
     db.pragma("secure_delete = FAST");
+    // A writer touches few pages twice, and the default of 16 MB would only fill up as the file grows.
+    db.pragma("cache_size = -4000");
     return { db, close: () => closeAsOneFile(db, path) };
   } catch (error) {
     opened?.close();

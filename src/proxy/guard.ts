@@ -2,8 +2,9 @@ import type { Outcome } from "../cassette/records.ts";
 import { resultFor } from "../replay/translate.ts";
 import { type Dial, envelopeOf, type Frame } from "../transport/link.ts";
 import { asObject, asString, type JsonObject } from "../wire/json.ts";
-import { batchBytes, type Message, paramsOf, resultBytes } from "../wire/message.ts";
+import { batchBytes, idKey, type Message, paramsOf, resultBytes } from "../wire/message.ts";
 import { eraOf, toolError } from "../wire/protocol.ts";
+import { textAt } from "../wire/scan.ts";
 
 export interface Intervention {
   /** The text of the error that the agent gets instead. Without it the call goes on. */
@@ -17,11 +18,22 @@ export type Guard = (tool: string, args: JsonObject) => Intervention | undefined
 /** Puts a guard in front of a server. A refused call is served as `fault`: it reaches no server and joins no history. */
 export function guarded(server: Dial, guard: Guard): Dial {
   return (listener) => {
-    const link = server(listener);
     const timers = new Set<NodeJS.Timeout>();
-    let held = 0;
+    /** The frames that wait for the guard or a delay, each with the ids that the client has cancelled meanwhile. */
+    const held = new Map<Frame, Set<string>>();
     let ended = false;
     let closed = false;
+    const stop = (): void => {
+      closed = true;
+      for (const timer of timers) clearTimeout(timer);
+    };
+    const link = server({
+      ...listener,
+      closed(ending) {
+        stop();
+        listener.closed(ending);
+      },
+    });
 
     const act = (frame: Frame, interventions: (Intervention | undefined)[]): void => {
       const { messages, batch } = envelopeOf(frame);
@@ -38,17 +50,24 @@ export function guarded(server: Dial, guard: Guard): Dial {
     };
 
     const actLater = async (frame: Frame, pending: ReturnType<Guard>[]): Promise<void> => {
-      held++;
+      const cancelled = new Set<string>();
+      held.set(frame, cancelled);
       const interventions = await Promise.all(pending);
       const delay = Math.max(...interventions.map((intervention) => intervention?.delayMs ?? 0));
-      if (delay > 0) await new Promise((resolve) => timers.add(setTimeout(resolve, delay)));
-      act(frame, interventions);
-      if (--held === 0 && ended) link.end();
+      if (delay > 0 && !closed) await new Promise((resolve) => timers.add(setTimeout(resolve, delay)));
+      // The cancellation has gone ahead, so the server would never connect it with this call.
+      if (!envelopeOf(frame).messages.every(({ id }) => cancelled.has(idKey(id)))) act(frame, interventions);
+      held.delete(frame);
+      if (held.size === 0 && ended) link.end();
     };
 
     return {
       send(frame) {
         const pending = envelopeOf(frame).messages.map((message) => {
+          if (message.method === "notifications/cancelled") {
+            for (const cancelled of held.values())
+              cancelled.add(idKey(textAt(message.bytes, ["params", "requestId"]) ?? ""));
+          }
           if (message.method !== "tools/call") return undefined;
           const params = paramsOf(message);
           return guard(asString(params.name) ?? "", asObject(params.arguments));
@@ -58,11 +77,10 @@ export function guarded(server: Dial, guard: Guard): Dial {
       },
       end() {
         ended = true;
-        if (held === 0) link.end();
+        if (held.size === 0) link.end();
       },
       close(signal) {
-        closed = true;
-        for (const timer of timers) clearTimeout(timer);
+        stop();
         link.close(signal);
       },
       congested: (congested) => link.congested?.(congested),

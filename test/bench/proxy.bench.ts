@@ -14,22 +14,25 @@ for (const [label, bytes] of [
 ]) {
   cassette = newCassette();
   const lines = Array.from({ length: 10_000 }, (_, n) => callLine(n, bytes));
-  const [relay, record] = await roundTrips(
-    [
-      [PEERS, "relay", ...server],
-      [BIN, "record", cassette, "--", ...server],
-    ],
-    lines,
-  );
+  const committing = () => [PEERS, "--commit", newCassette()];
+  const relays = [
+    [PEERS, "relay", ...server],
+    [BIN, "record", cassette, "--", ...server],
+    [...committing(), "relay", ...server],
+  ];
+  const [relay, record, durableRelay] = await roundTrips(relays, lines);
   report(`record over a bare pipe relay, ${label}`, record, relay);
+  report("  the floor: that relay with one SQLite commit per answer", durableRelay, relay);
   const replays = [
     [PEERS, "respond"],
     [BIN, "replay", cassette],
     [BIN, "replay", cassette, "--log", newCassette()],
+    [...committing(), "respond"],
   ];
-  const [responder, replay, logged] = await roundTrips(replays, lines);
+  const [responder, replay, logged, durableResponder] = await roundTrips(replays, lines);
   report(`replay over a bare responder, ${label}`, replay, responder);
   report(`replay with a log over a bare responder, ${label}`, logged, responder);
+  report("  the floor: that responder with one SQLite commit per answer", durableResponder, responder);
   const raw = readCassette(cassette, (reader) =>
     [...reader.rows({ id: 1 })].reduce((sum, row) => sum + row.bytes.length + 1, 0),
   );
