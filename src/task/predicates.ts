@@ -40,4 +40,3 @@ export const probePredicateSchema = z.strictObject({ ...valueParts, contains_non
 export type Matcher = z.output<typeof matcherSchema>;
 export type ArgPredicate = z.output<typeof argPredicateSchema>;
 export type ValuePredicate = z.output<typeof valuePredicateSchema>;
-export type ProbePredicate = z.output<typeof probePredicateSchema>;
