@@ -82,7 +82,9 @@ function withReference(
     servers.set(server, { tools: definitions, inferred: true });
   }
   const take = suite.addTake({ name: task_id, taskId: task_id, answer, servers, calls });
-  const referenced = { ...task, reference_take: take.name };
+  // The distiller counts only the calls that it can tie to a claim, but a published trajectory is the whole chain.
+  const depth = { trace_depth: calls.length };
+  const referenced = { ...task, reference_take: take.name, complexity: depth };
   try {
     // The claims stand in for the final answer, to show which calls it drew on. Judging the answer is left to them.
     const log = suite.cassette.takeLog({ ...take, answer: task.claims.map(({ text }) => text).join("\n") });
@@ -92,7 +94,8 @@ function withReference(
     );
     const ids = new Set(checkpoints.map(({ checkpoint_id }) => checkpoint_id));
     const ordering = distilled.ordering.filter(({ before_id, after_id }) => ids.has(before_id) && ids.has(after_id));
-    if (checkpoints.length > 0) return { ...referenced, checkpoints, ordering, complexity: distilled.complexity };
+    if (checkpoints.length > 0)
+      return { ...referenced, checkpoints, ordering, complexity: { ...distilled.complexity, ...depth } };
   } catch (error) {
     if (!(error instanceof RepriseError)) throw error;
   }

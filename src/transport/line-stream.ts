@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import { LineSplitter } from "../wire/line-splitter.ts";
-import { Pacer } from "./http/pacer.ts";
 import type { Frame } from "./link.ts";
+import { Pacer } from "./pacer.ts";
 
 const EMPTY = Buffer.alloc(0);
 const NEWLINE = Buffer.from("\n");

@@ -46,6 +46,7 @@ test("claims, tools and trajectories carry over, and the SDK's client gets the r
   const { out, tasks, notes } = await imported("atlas", { "a.csv": csv(ROWS) });
   expect(tasks[0]).toMatchObject({
     reference_take: "0a1b",
+    complexity: { trace_depth: 2 },
     claims: [{ text: "High tide is at 06:42." }, { text: "The tide's height is 4.85 m." }],
     enabled_tools: ["tide-table.get_tides", "tide-table.list_ports", "brave-search.brave_web_search"],
   });

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import { type Dial, envelopeOf, type Frame, type Link } from "../link.ts";
+import { Pacer } from "../pacer.ts";
 import { eventBytes, openEventStream } from "./event-stream.ts";
-import { Pacer } from "./pacer.ts";
 
 /** A client of the 2024 transport. It lasts as long as its event stream. */
 export class SseSession {

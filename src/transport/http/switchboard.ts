@@ -5,7 +5,7 @@ import { spliceAt, textAt } from "../../wire/scan.ts";
 import { cancelledBy } from "../awaited.ts";
 import { failureFrame } from "../failure.ts";
 import { type Dial, type Ending, envelopeOf, type Frame, type Link } from "../link.ts";
-import { Pacer } from "./pacer.ts";
+import { Pacer } from "../pacer.ts";
 import { ReplyStream } from "./reply-stream.ts";
 
 const TOKEN = ["params", "_meta", "progressToken"];

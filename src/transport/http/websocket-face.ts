@@ -2,10 +2,10 @@ import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { WebSocketServer } from "ws";
 import { type Dial, envelopeOf } from "../link.ts";
+import { Pacer } from "../pacer.ts";
 import { HttpError } from "./http-error.ts";
 import { incomingOf } from "./incoming.ts";
 import type { Limits } from "./limits.ts";
-import { Pacer } from "./pacer.ts";
 import { hangUp, SUBPROTOCOL, wireOf } from "./websocket.ts";
 
 export interface Upgrade {

@@ -1,4 +1,4 @@
-import type { Frame } from "../link.ts";
+import type { Frame } from "./link.ts";
 
 const SETTLE_MS = 20;
 
