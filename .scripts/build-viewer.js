@@ -1,13 +1,11 @@
 // Bundles the viewer's page, with its libraries and their licences, into one script and one style sheet.
-import { readFileSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { build } from "esbuild";
-
-const BUNDLED = ["preact/LICENSE", "chart.js/LICENSE.md"];
+import licencesOf from "./licences.js";
 
 /** Run it from the package's root. */
 export default async function buildViewer() {
-  const licences = BUNDLED.map((file) => `${file}\n${readFileSync(`node_modules/${file}`, "utf8").replace(/\r/g, "")}`);
-  await build({
+  const { metafile } = await build({
     entryPoints: [
       { in: "src/viewer/page/main.tsx", out: "viewer" },
       { in: "src/viewer/page/styles/page.css", out: "viewer" },
@@ -17,7 +15,8 @@ export default async function buildViewer() {
     minify: true,
     format: "iife",
     target: ["chrome111", "firefox115", "safari16.4"],
-    footer: { js: `/*!\n${licences.join("\n")}*/` },
+    metafile: true,
     logLevel: "warning",
   });
+  appendFileSync("dist/viewer/viewer.js", `/*!\n${licencesOf(metafile)}*/\n`);
 }

@@ -5,12 +5,13 @@ import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { build } from "esbuild";
 import buildViewer from "./build-viewer.js";
+import licencesOf from "./licences.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 rmSync("dist", { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: {
     cli: "src/cli/main.ts",
     index: "src/index.ts",
@@ -24,8 +25,10 @@ await build({
   target: "node20",
   // Every start loads yargs, and its many small files cost more than the rest of start-up together.
   external: Object.keys(dependencies).filter((name) => name !== "yargs"),
+  metafile: true,
   logLevel: "warning",
 });
+writeFileSync("dist/LICENSES.txt", licencesOf(metafile));
 
 // CommonJS starts sooner. What it would load on demand is left out, as src/cli/quick.ts never asks for it.
 await build({

@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
@@ -52,6 +52,8 @@ describe.each(Object.keys(sources))("installed from %s", (source) => {
     await sources[source](project);
     const has = (path) => existsSync(join(project, "node_modules/mcp-reprise", path));
     expect(["dist/types/index.d.ts", "src", "test"].map(has)).toEqual([true, false, false]);
+    const licences = readFileSync(join(project, "node_modules/mcp-reprise/dist/LICENSES.txt"), "utf8");
+    expect(licences).toMatch(/^yargs-parser\n\nCopyright/m);
   });
 
   test("the starter suite runs, and its library loads", async () => {
