@@ -9,7 +9,6 @@ export interface OpenRequest {
   channel: Channel | undefined;
   at: number;
   stored?: Stored;
-  cancelled?: boolean;
   /** Another request had the same id at the same time, so no answer can be said to be this one's. */
   collided?: boolean;
   /** A server request that was put down to it has had no reply yet. */
@@ -21,10 +20,14 @@ export interface Attribution {
   ambiguous?: boolean;
 }
 
+/** A server need never answer a cancelled request, so only this many are kept for a late answer. */
+const MAX_CANCELLED = 1024;
+
 /** The client's requests that await an answer, and which of them each message of the server belongs to. */
 export class OpenRequests {
   readonly #byId = new Map<string, OpenRequest[]>();
   readonly #inOrder = new Set<OpenRequest>();
+  readonly #cancelled = new Set<OpenRequest>();
   /** The last request that could have caused something. What the server says unprompted is put down to it. */
   #anchor: OpenRequest | undefined;
 
@@ -34,7 +37,9 @@ export class OpenRequests {
 
   /** Those that the client still expects an answer to. */
   awaited(): OpenRequest[] {
-    return this.all().filter(({ cancelled, message }) => !cancelled && message.method !== "subscriptions/listen");
+    return this.all().filter(
+      (request) => !this.#cancelled.has(request) && request.message.method !== "subscriptions/listen",
+    );
   }
 
   open(request: OpenRequest): void {
@@ -49,6 +54,11 @@ export class OpenRequests {
 
   withId(id: string | undefined): OpenRequest | undefined {
     return id === undefined ? undefined : this.#byId.get(idKey(id))?.at(-1);
+  }
+
+  cancel(request: OpenRequest): void {
+    const [oldest] = this.#cancelled.add(request);
+    if (oldest && this.#cancelled.size > MAX_CANCELLED) this.close(oldest);
   }
 
   /** Closes the request that a response answers. */
@@ -76,6 +86,7 @@ export class OpenRequests {
       );
     else this.#byId.delete(key);
     this.#inOrder.delete(request);
+    this.#cancelled.delete(request);
   }
 
   attribute({ kind, method, bytes }: Message, channel: Channel | undefined): Attribution {

@@ -133,7 +133,7 @@ class Tap implements Link {
       if (request) request.asking = false;
     } else if (message.method === "notifications/cancelled") {
       request = this.#requests.withId(textAt(message.bytes, ["params", "requestId"]));
-      if (request) request.cancelled = true;
+      if (request) this.#requests.cancel(request);
     }
     this.#log.part("client", message.bytes, request?.stored);
   }
