@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
 import { type CassetteWriter, writeCassette } from "../../cassette/cassette-writer.ts";
 import { cutTake } from "../../cassette/copy.ts";
-import { RepriseError } from "../../reprise-error.ts";
+import { messageOf, RepriseError } from "../../reprise-error.ts";
 import { suitePaths } from "../../suite/suite-paths.ts";
 import { defineCommand } from "../command.ts";
 import { columns, plain, print, printJson, warn } from "../terminal.ts";
@@ -35,6 +35,8 @@ export default defineCommand({
           rename ? renameTake(cassette, rename) : drop === undefined ? cutLive(cassette) : dropTake(cassette, drop),
         ),
       );
+      const gone = rename?.[0] ?? drop;
+      if (gone !== undefined) await warnOfTasks(path, gone);
     } else if (json) for (const summary of summaries) await printJson(summary);
     else {
       const rows = summaries.map((take) => [
@@ -98,6 +100,21 @@ function dropTake(cassette: CassetteWriter, name: string): string {
   }
   cassette.dropTakes([take]);
   return `Dropped ${name}.`;
+}
+
+/** Tasks name their reference, and are the user's own files. */
+async function warnOfTasks(cassette: string, name: string): Promise<void> {
+  const paths = suitePaths(dirname(cassette));
+  if (basename(cassette) !== basename(paths.cassette) || !existsSync(paths.tasks)) return;
+  const { readTasks } = await import("../../task-files/load-tasks.ts");
+  try {
+    for (const { task } of readTasks(paths.tasks)) {
+      if (task.reference_take === name)
+        warn(`Task "${task.task_id}" still has "${name}" as its reference_take. Correct it before the next run.`);
+    }
+  } catch (error) {
+    warn(`No task was checked for a reference to "${name}": ${messageOf(error)}`);
+  }
 }
 
 function cutLive(cassette: CassetteWriter): string {
