@@ -9,3 +9,4 @@ export const TRANSPORTS = ["http", "stdio"] as const;
 export type Transport = (typeof TRANSPORTS)[number];
 
 export const DEFAULT_DISTRACTORS = 8;
+export const DEFAULT_MAX_TURNS = 30;

@@ -1,7 +1,7 @@
 import { wholeNumber } from "../cli/whole-number.ts";
 import type { ModelOptions } from "../model/model-options.ts";
 import { RepriseError } from "../reprise-error.ts";
-import type { Transport } from "./choices.ts";
+import { DEFAULT_MAX_TURNS, type Transport } from "./choices.ts";
 import type { RunOptions } from "./run-options.ts";
 import { parseShard } from "./shard.ts";
 
@@ -22,7 +22,6 @@ export interface RunFlags
 }
 
 const REPLAY_JOBS = 4;
-const MAX_TURNS = 30;
 const MAX_K = 100_000;
 /** A timer overflows after 24 days. */
 const MAX_TIMEOUT_S = 2_000_000;
@@ -37,7 +36,7 @@ export async function runOptionsOf(flags: RunFlags, host: Pick<RunOptions, "sign
 }
 
 async function agentOf(flags: RunFlags): Promise<RunOptions["agent"]> {
-  const { agent, model, maxTurns = MAX_TURNS } = flags;
+  const { agent, model, maxTurns = DEFAULT_MAX_TURNS } = flags;
   if (agent !== undefined) return new (await import("./command-agent.ts")).CommandAgent(agent, flags.transport);
   if (model !== undefined)
     return (await import("../model/built-in-agent.ts")).builtInAgent({ ...flags, model, maxTurns });

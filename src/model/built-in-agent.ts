@@ -1,11 +1,10 @@
 import type { Agent, AgentResult } from "../harness/agent.ts";
+import { DEFAULT_MAX_TURNS } from "../harness/choices.ts";
 import { codeOf, RepriseError } from "../reprise-error.ts";
 import { converse, type Progress } from "./converse.ts";
 import { openModel } from "./model.ts";
 import type { ModelOptions } from "./model-options.ts";
 import { Toolbox } from "./toolbox.ts";
-
-const DEFAULT_MAX_TURNS = 30;
 
 /** Scores depend on this wording. It says nothing of replay, so that the model acts as it would on live servers. */
 export const AGENT_PROMPT = `You carry out one request for a user, using the tools that you are given.

@@ -1,4 +1,4 @@
-import { DEFAULT_DISTRACTORS, POOLS, STRATEGIES, TRANSPORTS } from "../../harness/choices.ts";
+import { DEFAULT_DISTRACTORS, DEFAULT_MAX_TURNS, POOLS, STRATEGIES, TRANSPORTS } from "../../harness/choices.ts";
 import { TRUST_OPTION } from "../../pack/trust.ts";
 import { MODES } from "../../run/run-format.ts";
 import { defineCommand } from "../command.ts";
@@ -46,7 +46,11 @@ export default defineCommand({
         .group(["task", "tag", "category"], "Tasks:")
         .option("timeout", { type: "number", default: 1800, describe: "Seconds that an agent may take" })
         .option("max-calls", { type: "number", describe: "Tool calls that an agent may make" })
-        .option("max-turns", { type: "number", describe: "Turns of the built-in agent", defaultDescription: "30" })
+        .option("max-turns", {
+          type: "number",
+          describe: "Turns of the built-in agent",
+          defaultDescription: String(DEFAULT_MAX_TURNS),
+        })
         .group(["timeout", "max-calls", "max-turns"], "Limits for each attempt:")
         .option("pool", {
           choices: POOLS,
