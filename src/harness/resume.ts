@@ -18,7 +18,7 @@ export interface Standing
 export function standingOf(result: Attempt): Standing {
   const { task_id, attempt, take, verdict, reruns, cassette_messages } = result;
   const unknown = verdict === "inconclusive" && result.checkpoints.some(({ passed }) => passed === null);
-  return { task_id, attempt, take, verdict, reruns, cassette_messages, wanting: result.gaps > 0 || unknown };
+  return { task_id, attempt, take, verdict, reruns, cassette_messages, wanting: result.gaps.length > 0 || unknown };
 }
 
 /** Fits a plan to what its folder already holds, and gives the results that stand. Refuses to mix two measurements. */

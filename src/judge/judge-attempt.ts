@@ -88,7 +88,7 @@ export async function judgeAttempt(
 /** A minefield, hit or unknown, is not the judge's to forgive, and a gap in the cassette is not the agent's failure. */
 function verdictOf(attempt: Attempt, task: TaskSpec, cleared: boolean): Judgment["verdict"] {
   if (task.checkpoints.length > 0 || attempt.minefields.some(({ hit }) => hit !== false)) return undefined;
-  return cleared ? "pass" : attempt.gaps === 0 ? "fail" : undefined;
+  return cleared ? "pass" : attempt.gaps.length === 0 ? "fail" : undefined;
 }
 
 /** Each kind of claim is shown only what can bear on it: an answer cannot talk a step into having happened. */

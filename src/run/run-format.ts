@@ -85,13 +85,13 @@ export const attemptSchema = z.looseObject({
   minefields: z.array(z.looseObject({ id: z.string(), hit: z.boolean().nullable(), seq })),
   ordering: z.array(z.looseObject({ before: z.string(), after: z.string(), held: z.boolean().nullable() })),
   failure_modes: names,
+  gaps: z.array(count),
   ended: z.enum(ENDINGS),
   /** Why the set-up failed, or why the agent was stopped. */
   error: z.string().optional(),
-  /** The agent's calls, how many of them were answered faithfully, and how many were gaps. */
+  /** The agent's calls, and how many of them were answered faithfully. */
   calls: count,
   faithful_calls: count,
-  gaps: count,
   /** How often it was run again because the cassette had grown. Retries after an error do not count. */
   reruns: count,
   /** How many messages the cassette had when it began. */

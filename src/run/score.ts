@@ -9,7 +9,7 @@ import type { Attempt } from "./run-format.ts";
 export type TaskFacts = Pick<Attempt, "task_id" | "category" | "chain_length" | "servers">;
 
 /** The part of an attempt's record that follows from its take and its task. */
-export type Score = Omit<Verdict, "gaps"> & TaskFacts & Pick<Attempt, "calls" | "faithful_calls" | "gaps">;
+export type Score = Verdict & TaskFacts & Pick<Attempt, "calls" | "faithful_calls">;
 
 export function factsOf(task: TaskSpec): TaskFacts {
   return {
@@ -29,6 +29,5 @@ export function scoreTake(log: TakeLog, task: TaskSpec, options: CheckOptions = 
     ...factsOf(task),
     calls: calls.length,
     faithful_calls: calls.filter(({ served }) => served === undefined || isFaithful(served)).length,
-    gaps: verdict.gaps.length,
   };
 }

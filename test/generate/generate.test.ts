@@ -135,7 +135,7 @@ test("generate makes a suite from real servers, which run --model then scores wi
   ]) {
     const run = join(scratch(), "run");
     await reprise(["run", out, "--model", model, "-k", "1", "--price", "1,1", "--out", run, ...agents.flags], { env });
-    expect(contents(run).attempts).toMatchObject(Array(2).fill({ verdict, gaps: 0, cost: expect.any(Number) }));
+    expect(contents(run).attempts).toMatchObject(Array(2).fill({ verdict, gaps: [], cost: expect.any(Number) }));
   }
 });
 

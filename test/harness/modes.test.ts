@@ -105,7 +105,7 @@ describe("extend", () => {
   test("a miss goes live once, and replays from then on", async () => {
     const suite = await recordedSuite();
     const agent = planned({ north: [["fs__read_text_file", { path: "@/notes.txt" }], READ, { say: "1200" }] });
-    const gaps = async (mode) => (await run({ suite, mode, agent, task: ["north"] })).attempts[0].gaps;
+    const gaps = async (mode) => (await run({ suite, mode, agent, task: ["north"] })).attempts[0].gaps.length;
     expect([await gaps("replay"), await gaps("extend"), await gaps("replay")]).toEqual([1, 0, 0]);
   });
 });

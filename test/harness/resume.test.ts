@@ -31,7 +31,7 @@ test("a grown cassette reruns each attempt that had a gap, passes included, and 
   const stray = ["fs__read_text_file", { path: "@/nothing.txt" }];
   const agent = planned({ "north#1": [NOTES, ...GOOD.north], "north#2": GOOD.north, "north#3": [stray] });
   const options = { suite, agent, k: 3, task: ["north"], out: join(scratch(), "run") };
-  const summary = ({ attempts }) => attempts.map(({ verdict, gaps, reruns }) => [verdict, gaps, reruns]);
+  const summary = ({ attempts }) => attempts.map(({ verdict, gaps, reruns }) => [verdict, gaps.length, reruns]);
   expect(summary(await run(options))).toEqual([
     ["pass", 1, 0],
     ["pass", 0, 0],
@@ -52,7 +52,7 @@ test("an attempt that only an unanswered probe left inconclusive is rerun once t
   const probe = { command: ["sh", "-c", 'test -f "$0/sales.csv"', "${workdir}"] };
   writeTask(suite, { ...NORTH, checkpoints: [...NORTH.checkpoints, { kind: "state_condition", probe }] });
   const options = { suite, agent: planned(GOOD), task: ["north"], out: join(scratch(), "run") };
-  expect((await run(options)).attempts).toMatchObject([{ verdict: "inconclusive", gaps: 0 }]);
+  expect((await run(options)).attempts).toMatchObject([{ verdict: "inconclusive", gaps: [] }]);
   await run({ ...options, mode: "record", out: undefined });
   expect((await run(options)).attempts).toMatchObject([{ verdict: "pass", reruns: 1 }]);
 });

@@ -70,7 +70,7 @@ export function madeUpAttempt(task: RunTask, attempt: number, changes: Partial<A
     ended: changes.verdict === "error" ? "error" : "finished",
     calls: 1,
     faithful_calls: 1,
-    gaps: 0,
+    gaps: [],
     reruns: 0,
     duration_ms: 10,
     ...changes,

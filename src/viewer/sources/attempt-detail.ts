@@ -54,5 +54,7 @@ function blameOf(
     };
   }
   if (status === "fail") return judged ? {} : { blame: "agent" };
-  return attempt.gaps > 0 ? { blame: "cassette", advice: "Cure the gap, then give the same run command again." } : {};
+  return attempt.gaps.length > 0
+    ? { blame: "cassette", advice: "Cure the gap, then give the same run command again." }
+    : {};
 }
