@@ -45,14 +45,30 @@ export function termsOf({ server, method, tool, params, key }: Ask): number[] {
   return terms;
 }
 
-/** 47 bits and never 0, which SQLite stores in six bytes. This function is part of the file format. */
+const PIECE_BYTES = 16_384;
+/** A piece of text, and room for the zeros that fill up its last word. */
+const WORDS = new DataView(new ArrayBuffer(PIECE_BYTES + 4));
+const PIECE = new Uint8Array(WORDS.buffer, 0, PIECE_BYTES);
+const ENCODER = new TextEncoder();
+
+/**
+ * 47 bits and never 0, which SQLite stores in six bytes. It reads UTF-8 a word at a time, since a key is as long as
+ * its request. This function is part of the file format.
+ */
 function hash(text: string): number {
-  let low = 0x811c9dc5;
+  let low = 0x811c9dc5 ^ text.length;
   let high = 0x27d4eb2f;
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index);
-    low = Math.imul(low ^ unit, 0x01000193);
-    high = Math.imul(high ^ unit, 0x85ebca6b) ^ (high >>> 15);
+  for (let rest = text; rest !== ""; ) {
+    const { read, written } = ENCODER.encodeInto(rest, PIECE);
+    WORDS.setInt32(written, 0);
+    for (let at = 0; at < written; at += 4) {
+      const word = WORDS.getInt32(at, true);
+      low = Math.imul(low ^ word, 0x9e3779b1);
+      low ^= low >>> 15;
+      high = Math.imul(high ^ word, 0x85ebca6b);
+      high ^= high >>> 13;
+    }
+    rest = rest.slice(read);
   }
-  return (Math.imul(high ^ low, 0xc2b2ae35) >>> 17) * 2 ** 32 + (low >>> 0) || 1;
+  return (Math.imul(high, 0xc2b2ae35) >>> 17) * 2 ** 32 + (low >>> 0) || 1;
 }
