@@ -43,9 +43,16 @@ export function handshake(world: World, { ask }: Call, client: Client): Choice {
       "This server was recorded with features of the 2025 revisions that do not translate. Connect with initialize.";
     return { served: "equivalent", text, code: ERROR.unknownMethod, note: {} };
   }
-  if (best) return { served: best.cost < 2 ? "exact" : "equivalent", recording: best.recording, note: {} };
-  const { serverInfo, ...identity } = identityOf(world, server);
   const asked = asString(params.protocolVersion) ?? "";
+  if (best) {
+    const { recording, cost } = best;
+    if (opening && isTooNew(recording, asked)) {
+      const result = { ...asObject(recording.body), protocolVersion: asked };
+      return { served: "equivalent", recording, result, note: {} };
+    }
+    return { served: cost < 2 ? "exact" : "equivalent", recording, note: {} };
+  }
+  const { serverInfo, ...identity } = identityOf(world, server);
   const result = opening
     ? { protocolVersion: LEGACY_VERSIONS.includes(asked) ? asked : LATEST_LEGACY_VERSION, ...identity, serverInfo }
     : resultFor("modern", method, {
@@ -54,6 +61,12 @@ export function handshake(world: World, { ask }: Call, client: Client): Choice {
         _meta: { [META.serverInfo]: serverInfo },
       });
   return { served: "equivalent", result, note: {} };
+}
+
+/** A client hangs up on a revision later than its own, which the server agreed on with a newer client. */
+function isTooNew({ call, body }: Recording, asked: string): boolean {
+  const agreed = asString(asObject(body).protocolVersion) ?? "";
+  return LEGACY_VERSIONS.includes(asked) && asked < agreed && asked !== call.ask.params.protocolVersion;
 }
 
 function* handshakes(world: World, server: string, method: string): Generator<Recording> {

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { reprise, shownCalls } from "../support/cli.ts";
 import { scratch } from "../support/paths.ts";
+import { RawClient } from "../support/raw-client.ts";
 import { sdkClient } from "../support/sdk-client.ts";
 import { newCassette, recorded, replayer } from "../support/sessions.ts";
 
@@ -180,3 +181,14 @@ test("usage mistakes name the flag and create nothing", async () => {
   }
   expect(existsSync(log)).toBe(false);
 });
+
+test.each(["2024-11-05", "2025-03-26", "2025-06-18"])(
+  "a client of revision %s is not offered the later one of the recording",
+  async (protocolVersion) => {
+    const client = RawClient.reprise(["replay", await recorded(getSetGet)]);
+    const { result } = await client.request("initialize", { protocolVersion, capabilities: {} });
+    expect(result).toEqual({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "raw", version: "1" } });
+    expect(await client.text("get", { key: "a" })).toBe("unset");
+    await client.close();
+  },
+);
