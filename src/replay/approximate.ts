@@ -21,7 +21,7 @@ const MAX_TAKES = 256;
 const REACH = 16;
 
 interface Scored {
-  choice: Choice;
+  choice: Choice & { recording: Recording };
   /** Compared from the left; less is better. */
   cost: number[];
 }
@@ -33,8 +33,9 @@ export function approximate(
   client: Client,
   candidates: readonly Candidates[],
 ): Choice | undefined {
-  let best: Scored | undefined;
-  for (const { take, native, ids } of candidates.slice(0, MAX_TAKES)) {
+  let best: (Scored & { among: Candidates }) | undefined;
+  for (const among of candidates.slice(0, MAX_TAKES)) {
+    const { take, native, ids } = among;
     if (best && !native) break;
     const { timeline } = history.cursor(take);
     const place =
@@ -44,10 +45,36 @@ export function approximate(
     for (const id of near) {
       const recording = history.world.recording(id);
       const scored = recording && score(history, call, client, recording, native);
-      if (scored && (!best || isLess(scored.cost, best.cost))) best = scored;
+      if (scored && (!best || isLess(scored.cost, best.cost))) best = { ...scored, among };
     }
   }
-  return best?.choice;
+  return best && (call.effect === "read" ? inTurn(history, call, client, best.choice, best.among) : best.choice);
+}
+
+/** A read that was repeated between two writes gets its answers in order here too, or polling would never end. */
+function inTurn(
+  history: History,
+  call: Call,
+  client: Client,
+  nearest: Scored["choice"],
+  { take, native, ids }: Candidates,
+): Choice {
+  const { id: first, call: recorded } = nearest.recording;
+  const { timeline } = history.cursor(take);
+  const writesBefore = timeline.countBefore(first, Number.POSITIVE_INFINITY) ?? 0;
+  const below = (id: number): number => countBelow(ids.length, (index) => ids[index], id);
+  const [start, end] = [below(first), below(timeline.at(writesBefore)?.id ?? Number.POSITIVE_INFINITY)];
+  if (end - start <= 1) return nearest;
+  const queued = (choice: Choice): Choice => ({ ...choice, note: { ...choice.note, queued: true } });
+  const last = history.lastServed(call);
+  const turn = below(last + 1);
+  if (turn <= start || turn > end) return queued(nearest);
+  for (const id of [...ids.slice(turn, Math.min(end, turn + REACH)), last]) {
+    const recording = history.world.recording(id);
+    const scored = recording?.call.normalKey === recorded.normalKey && score(history, call, client, recording, native);
+    if (scored) return queued(scored.choice);
+  }
+  return queued(nearest);
 }
 
 function isLess(a: readonly number[], b: readonly number[]): boolean {

@@ -213,3 +213,28 @@ test("servers have one history only if they share their state", async () => {
   await apart("create", file("a"), "fs");
   expect(await apart("list", {}, "db")).toBe("exact empty");
 });
+
+test("polling comes to its end in approximate answers too", async () => {
+  const job = { job: "j" };
+  const cassette = madeUpCassette((take) => {
+    take.call("create_report", { title: "t", body: "recorded words" }, "ok");
+    for (const state of ["queued", "running", "done"]) take.call("get_job", job, state);
+    take.call("delete_job", job, "ok").call("get_job", job, "gone");
+  });
+  const [reworded, early, limited] = [agentOn(cassette), agentOn(cassette), agentOn(cassette)];
+  await reworded("create_report", { title: "t", body: "its own" });
+  await limited("create_report", { title: "t", body: "recorded words" });
+  for (const state of ["queued", "running", "done", "done"]) {
+    const answers = [reworded("get_job", job), early("get_job", job), limited("get_job", { ...job, limit: 5 })];
+    expect(await Promise.all(answers)).toEqual(Array(3).fill(`approximate ${state}`));
+  }
+});
+
+test("reads of one target with other size limits are not taken for polling", async () => {
+  const cassette = madeUpCassette((take) =>
+    take.call("list_rows", { limit: 1 }, "a").call("list_rows", { limit: 2 }, "a b"),
+  );
+  const agent = agentOn(cassette);
+  const first = await agent("list_rows", { limit: 9 });
+  expect([first, await agent("list_rows", { limit: 9 })]).toEqual([expect.stringMatching(/^approximate/), first]);
+});
