@@ -4,7 +4,7 @@ import { hasDefaults } from "../replay/arguments.ts";
 import type { Call } from "../replay/call.ts";
 import type { Choice } from "../replay/choice.ts";
 import { choose } from "../replay/choose.ts";
-import { type Client, declares, requestsFor } from "../replay/client.ts";
+import { areOtherRoots, type Client, declares, requestsFor } from "../replay/client.ts";
 import { identityOf } from "../replay/handshake.ts";
 import type { History } from "../replay/history.ts";
 import type { Histories } from "../replay/library.ts";
@@ -66,6 +66,9 @@ class Player implements Link {
   readonly #subscriptions = new Subscriptions();
   /** Requests that wait for the client's reply, by the id that the question was given. */
   readonly #asking = new Map<string, Playing>();
+  /** The recorded requests for roots that the client has yet to answer, by the same ids. */
+  readonly #askingRoots = new Map<string, Step>();
+  #otherRoots = false;
   #questions = 0;
   #capabilities: JsonObject = {};
   #logLevel = "debug";
@@ -194,7 +197,16 @@ class Player implements Link {
     }
   }
 
+  #ask(step: Step): { id: string; bytes: Buffer } {
+    const id = String(this.#questions++);
+    if (step.message.method === "roots/list") this.#askingRoots.set(id, step);
+    return { id, bytes: withId(step.message, id) };
+  }
+
   #resume(reply: Message): void {
+    const roots = this.#askingRoots.get(idKey(reply.id));
+    this.#askingRoots.delete(idKey(reply.id));
+    if (roots) this.#otherRoots = areOtherRoots(roots.reply, reply);
     const playing = this.#asking.get(idKey(reply.id));
     if (!playing) return;
     this.#asking.delete(idKey(reply.id));
@@ -206,7 +218,7 @@ class Player implements Link {
     const { server, histories, strict, fallback } = this.#options;
     const { call, client, uncertainSecret } = playing;
     const history = histories.of(server);
-    const choice = choose(history, call, client, { strict, uncertainSecret });
+    const choice = choose(history, call, client, { strict, uncertainSecret, otherRoots: this.#otherRoots });
     const open = choice.served === "miss" || choice.served === "approximate";
     const better = open ? fallback?.(call, history, choice, client) : undefined;
     if (!better) {
@@ -241,9 +253,9 @@ class Player implements Link {
         channel,
       );
       if (next) {
-        const id = String(this.#questions++);
+        const { id, bytes } = this.#ask(next);
         this.#asking.set(id, playing);
-        this.#emit({ bytes: withId(next.message, id), channel });
+        this.#emit({ bytes, channel });
         return;
       }
     }
@@ -264,10 +276,11 @@ class Player implements Link {
 
   /** Sends recorded messages that nothing waits for. */
   #perform({ request, call, client }: Playing, steps: readonly Step[], channel?: Frame["channel"]): void {
-    const frames = steps.flatMap(({ message }): Frame[] => {
+    const frames = steps.flatMap((step): Frame[] => {
+      const { message } = step;
       if (message.kind === "request") {
         const wanted = client.era === "legacy" && declares(client, message.method);
-        return wanted ? [{ bytes: withId(message, String(this.#questions++)) }] : [];
+        return wanted ? [{ bytes: this.#ask(step).bytes }] : [];
       }
       if (client.era === "modern" && isSubscribed(message.method)) return this.#subscriptions.deliver(message);
       const bytes = notificationFor(message, request, call.ask.params, client, this.#logLevel);

@@ -2,8 +2,8 @@
  * The choice of an answer: the table in docs/replay.md, top to bottom. It is a function of the cassette, the rules, the
  * take's history and the request, and changes none of them. Whoever serves the choice tells the history afterwards.
  */
-import { isFaithful } from "../cassette/records.ts";
-import { isHandshake } from "../wire/protocol.ts";
+import { isFaithful, type Reason } from "../cassette/records.ts";
+import { isCall, isHandshake } from "../wire/protocol.ts";
 import { approximate } from "./approximate.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
@@ -22,17 +22,14 @@ export interface ChoiceOptions {
   strict?: boolean;
   /** The request held a secret known only by its shape, which the cassette cannot tell from another of that shape. */
   uncertainSecret?: boolean;
+  /** The client has named other roots than the recorded one, and a server may work in those from then on. */
+  otherRoots?: boolean;
 }
 
 export function choose(history: History, call: Call, client: Client, options: ChoiceOptions = {}): Choice {
   let choice = find(history, call, client);
-  if (choice?.recording && options.uncertainSecret) {
-    choice = {
-      ...choice,
-      served: "approximate",
-      note: { ...choice.note, reasons: [...(choice.note.reasons ?? []), "secret"] },
-    };
-  }
+  if (choice?.recording && options.uncertainSecret) choice = inDoubt(choice, "secret");
+  if (choice?.recording && options.otherRoots && isCall(call.ask.method)) choice = inDoubt(choice, "reply");
   if (!choice) return miss(history, call, client);
   if (options.strict && !isFaithful(choice.served)) {
     const refused = miss(history, call, client);
@@ -42,6 +39,11 @@ export function choose(history: History, call: Call, client: Client, options: Ch
   if (choice.recording) choice.note.source = choice.recording.id;
   if (choice.recording?.wrote) choice.note.wrote = true;
   return choice;
+}
+
+function inDoubt(choice: Choice, reason: Reason): Choice {
+  const reasons = [...new Set([...(choice.note.reasons ?? []), reason])];
+  return { ...choice, served: "approximate", note: { ...choice.note, reasons } };
 }
 
 function find(history: History, call: Call, client: Client): Choice | undefined {

@@ -1,6 +1,7 @@
-import { asObject, asString, type Json, type JsonObject, jsonEquals, without } from "../wire/json.ts";
+import { asArray, asObject, asString, type Json, type JsonObject, jsonEquals, without } from "../wire/json.ts";
 import { bodyOf, type Message } from "../wire/message.ts";
 import { CAPABILITY_FOR, ERROR, type Era, isHandshake, needsInput } from "../wire/protocol.ts";
+import { WORKDIR } from "../wire/workdir.ts";
 import type { Recording, Step } from "./recording.ts";
 
 /** Who is asking, and what they have replied so far to the server's requests within this call. */
@@ -57,6 +58,20 @@ export function fitOf(recording: Recording, client: Client): Fit {
     if (differs || step.ambiguous) fit = "approximate";
   }
   return fit;
+}
+
+/**
+ * Whether each of two replies to `roots/list` names real folders, and not the same ones. A reply with none, or with the
+ * sandbox alone, may be Reprise's own, which it gives in place of whatever the client would name.
+ */
+export function areOtherRoots(recorded: Message | undefined, given: Message): boolean {
+  const [before, now] = [recorded, given].map((reply) =>
+    asArray(asObject(reply && bodyOf(reply)).roots)
+      .map((root) => asString(asObject(root).uri)?.replace(/\/$/, ""))
+      .sort()
+      .join("\n"),
+  );
+  return before !== now && [before, now].every((uris) => uris !== "" && uris !== `file://${WORKDIR}`);
 }
 
 function substance(reply: Message): Json {
