@@ -9,6 +9,7 @@ import { RepriseError } from "../reprise-error.ts";
 import type { Config } from "../suite/config.ts";
 import type { Sandbox } from "../suite/sandbox.ts";
 import { expandVariables, usesSandbox } from "../suite/variables.ts";
+import { failIfUnreachable } from "../transport/fail-if-unreachable.ts";
 import type { Dial } from "../transport/link.ts";
 import { dialStdio } from "../transport/stdio-upstream.ts";
 import type { Settings } from "./settings.ts";
@@ -42,7 +43,7 @@ export async function openUpstream(options: UpstreamOptions, settings: Settings)
     throw new RepriseError("usage", "--header and --transport need --url.");
   }
   const gate = settings.gate.with({ workdirs: workdir === undefined ? [] : [resolve(workdir), realpathSync(workdir)] });
-  if (url !== undefined) return { dial: await dialRemote(url, options, gate), gate };
+  if (url !== undefined) return { dial: failIfUnreachable(await dialRemote(url, options, gate)), gate };
   if (config && (rest.length === 0 || rest.some(usesSandbox))) return fromConfig(config, options, settings);
   const [command, ...args] = rest;
   if (!command) {
@@ -115,7 +116,7 @@ async function fromConfig(loaded: Config, options: UpstreamOptions, { rules }: S
   const sandbox = plan && resets ? await openSandbox(plan) : undefined;
   try {
     const { dial, gate } = await dialServer(config, server, { sandbox: sandbox ?? place, onStderr: passStderr });
-    return { dial, gate, sandbox };
+    return { dial: config.servers[server]?.url === undefined ? dial : failIfUnreachable(dial), gate, sandbox };
   } catch (error) {
     await sandbox?.close();
     throw error;

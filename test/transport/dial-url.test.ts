@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
@@ -7,6 +7,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { Caller } from "../../src/proxy/caller.ts";
 import { dialUrl } from "../../src/transport/dial-url.ts";
 import { listen } from "../fixtures/sdk-server/listen.js";
+import { reprise } from "../support/cli.ts";
 import {
   callsIn,
   daemonOn,
@@ -266,8 +267,25 @@ test.each(["http", "sse", "ws"])("connect reports a daemon that is gone, over %s
   client.send(initialize());
   const { stdin } = client.child;
   stdin.end();
-  await client.exited;
-  expect(client.lines.join("") + client.stderr).toContain("refused the connection");
+  expect((await client.exited).code).toBe(4);
+  expect(client.stderr).toContain("refused the connection");
+});
+
+test("record exits 4 and says why if its remote server is never reached, or ends the session", async () => {
+  const { origin, url } = await mock((response, _, { url }) => response.writeHead(url === "/locked" ? 401 : 404).end());
+  const config = join(scratch(), "reprise.yaml");
+  writeFileSync(config, `servers: { api: { url: "${origin}/locked" } }`);
+  const cases = [
+    [["--url", `${origin}/wrong`], /404/],
+    [["--url", `${origin}/locked`], /401.*reprise login/],
+    [["--config", config], /401.*reprise login/],
+    [["--url", url], /no longer knows the session/],
+  ];
+  const input = [initialize(), toolCall(1, "get")].map((message) => `${JSON.stringify(message)}\n`).join("");
+  for (const [flags, cause] of cases) {
+    const ended = await reprise(["record", join(scratch(), "a.cassette"), ...flags], { input });
+    expect(ended).toMatchObject({ code: 4, stderr: expect.stringMatching(cause) });
+  }
 });
 
 test("a URL or a header that cannot be sent is refused without being repeated", () => {

@@ -1,6 +1,7 @@
-import { EXIT, RepriseError } from "../../reprise-error.ts";
+import { EXIT } from "../../reprise-error.ts";
 import { expandVariables, mapValues } from "../../suite/variables.ts";
 import { dialUrl } from "../../transport/dial-url.ts";
+import { failIfUnreachable } from "../../transport/fail-if-unreachable.ts";
 import { defineCommand } from "../command.ts";
 import { HEADER_OPTION, headersOf, TRANSPORT_OPTION } from "../header-flags.ts";
 import { beStdioServer } from "../stdio-server.ts";
@@ -15,8 +16,7 @@ export default defineCommand({
 
   async run({ url, header, transport }) {
     const headers = mapValues(headersOf(header), (value) => expandVariables(value, "--header"));
-    const { asked, cause } = await beStdioServer(dialUrl(expandVariables(url, "The URL"), { headers, transport }));
-    if (!asked) throw new RepriseError("server-failed", `The server ${cause}.`, EXIT.setup);
+    await beStdioServer(failIfUnreachable(dialUrl(expandVariables(url, "The URL"), { headers, transport })));
     return EXIT.done;
   },
 });
