@@ -7,9 +7,13 @@ export interface Secret {
 export interface SecretSources {
   env?: Readonly<Record<string, string | undefined>>;
   headers?: Readonly<Record<string, string>>;
+  /** The words of a server's command. */
+  args?: readonly string[];
   /** Names of variables that the user declared secret. Their values are replaced whatever their length. */
   configured?: readonly string[];
 }
+
+type Named = [name: string, value: string | undefined];
 
 /** A shorter value is too likely to be an ordinary word, and replacing it would garble the recording. */
 export const MIN_SECRET_LENGTH = 12;
@@ -20,6 +24,8 @@ const SECRET_NAME =
 const ABOUT_A_SECRET =
   /_(?:FILE|PATH|DIR|SOCK|HOST|URL|ENDPOINT|NAME|TYPE|MODE|METHOD|HELPER|LIMIT|TTL)$|^GIT_CONFIG_KEY/;
 const URL_PASSWORD = /^[a-z][a-z\d+.-]*:\/\/[^/:@]*:([^/@]+)@/i;
+const PATH = /^(?:\.{0,2}|~|[A-Za-z]:)[\\/][^+=]*$/;
+const BEARER_TOKEN = /\bBearer +([\w.~+/=-]+)/g;
 
 export function looksSecret(name: string): boolean {
   const words = name
@@ -30,7 +36,7 @@ export function looksSecret(name: string): boolean {
 }
 
 /** The values to keep out of a cassette, and the names of those that look secret but are too short to replace. */
-export function findSecrets({ env = {}, headers = {}, configured = [] }: SecretSources): {
+export function findSecrets({ env = {}, headers = {}, args = [], configured = [] }: SecretSources): {
   secrets: Secret[];
   tooShort: string[];
 } {
@@ -40,12 +46,17 @@ export function findSecrets({ env = {}, headers = {}, configured = [] }: SecretS
     if (configured.includes(name) || value.length >= MIN_SECRET_LENGTH) secrets.push({ name, value });
     else if (!/^(?:\d{1,3}|true|false|yes|no|on|off)$/i.test(value)) tooShort.push(name);
   };
-  for (const name of Object.keys(env).sort()) {
-    const value = env[name];
+  const variables = Object.keys(env)
+    .sort()
+    .map((name): Named => [name, env[name]]);
+  for (const [name, value] of [...variables, ...namedArguments(args)]) {
     if (!value) continue;
     const password = URL_PASSWORD.exec(value)?.[1];
     if (configured.includes(name) || looksSecret(name)) consider(name, value);
     if (password) consider(`${name}.password`, percentDecoded(password));
+    for (const [, token = ""] of value.matchAll(BEARER_TOKEN)) {
+      if (token.length >= MIN_SECRET_LENGTH) secrets.push({ name: `${name}.bearer`, value: token });
+    }
     for (const [, parameter = "", given = ""] of value.includes("://")
       ? value.matchAll(/[?&]([\w-]+)=([^&#]+)/g)
       : []) {
@@ -57,6 +68,19 @@ export function findSecrets({ env = {}, headers = {}, configured = [] }: SecretS
     if (credential && looksSecret(name)) consider(name.toLowerCase(), credential);
   }
   return { secrets, tooShort };
+}
+
+/** Each word under the name that it is given, as in `--api-key VALUE`, `--token=VALUE`, `KEY=VALUE` and `X-Key: VALUE`. */
+function namedArguments(args: readonly string[]): Named[] {
+  return args.flatMap((word, index): Named[] => {
+    const [, own, value = word] = /^-{0,2}([\w-]+)(?:=|:(?!\/\/) *)(.*)$/s.exec(word) ?? [];
+    // A switch such as `--auth` may be followed by the server's folder, which every call then names.
+    const flag = PATH.test(word) ? undefined : /^--?(?!-|no-)([\w-]+)$/.exec(args[index - 1] ?? "")?.[1];
+    if (word.includes("${") || (own === undefined && word.startsWith("-"))) return [];
+    // A padded base64 value reads like `KEY=` too.
+    const whole: Named[] = word.startsWith("-") ? [] : [[flag ?? "argument", word]];
+    return own === undefined ? whole : [[own, value], ...whole];
+  });
 }
 
 /** What a URL's part stands for, provided that the part as written is among that value's spellings. */

@@ -19,7 +19,7 @@ export interface RecordOptions extends Omit<UpstreamOptions, "server"> {
 
 /** Relays this process's stdio to a live server and records it. Resolves to the server's exit code. */
 export async function record(options: RecordOptions): Promise<number> {
-  const settings = await loadSettings(options.config);
+  const settings = await loadSettings(options.config, options.rest);
   const described = options.rest.length > 0 || options.url !== undefined || options.urlEnv !== undefined;
   const [only, second] = described ? [] : Object.keys(settings.config?.servers ?? {});
   const server = checkServerName(options.server ?? ((!second && only) || "default"));

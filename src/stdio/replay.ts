@@ -29,6 +29,8 @@ export interface ReplayOptions {
   config?: string;
   workdir?: string;
   strict?: boolean;
+  /** The server's command, which `wrap` leaves after `--`. It is never started. */
+  rest: string[];
 }
 
 /** Answers on this process's stdio from a cassette, suite or pack. Resolves to the exit code. */
@@ -60,7 +62,10 @@ export async function replay(options: ReplayOptions): Promise<number> {
 /** Resolves to the number of calls that missed. */
 async function serve(source: Source, cassette: CassetteReader, options: ReplayOptions): Promise<number> {
   const { strict } = options;
-  const settings = await loadSettings(options.config ?? (source.kind === "suite" ? source.path : undefined));
+  const settings = await loadSettings(
+    options.config ?? (source.kind === "suite" ? source.path : undefined),
+    options.rest,
+  );
   const server = chooseServer(cassette, options.server);
   if (!options.log && groupOf(settings.rules, server).length > 1) {
     throw new RepriseError(

@@ -13,13 +13,15 @@ export interface Settings {
   gate: Gate;
 }
 
-/** Without a config, none of the code that reads one is loaded. */
-export async function loadSettings(path: string | undefined): Promise<Settings> {
-  if (path === undefined) return { rules: NO_RULES, gate: new Gate(findSecrets({ env: process.env })) };
+/** `args` is the server's command, which may hold secrets. Without a config, none of the code that reads one is loaded. */
+export async function loadSettings(path: string | undefined, args: readonly string[]): Promise<Settings> {
+  if (path === undefined) return { rules: NO_RULES, gate: new Gate(findSecrets({ env: process.env, args })) };
   const [{ loadConfig, rulesOf, writtenRules }, { gateFor }] = await Promise.all([
     import("../suite/config.ts"),
     import("../suite/config-gate.ts"),
   ]);
   const config = await loadConfig(path);
-  return { config, rules: rulesOf(config), written: writtenRules(config), gate: gateFor(config) };
+  const gate = gateFor(config);
+  gate.add(findSecrets({ args }).secrets);
+  return { config, rules: rulesOf(config), written: writtenRules(config), gate };
 }

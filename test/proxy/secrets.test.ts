@@ -1,8 +1,10 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { reprise, shownCalls } from "../support/cli.ts";
-import { newCassette, recorded, recorder, replayer } from "../support/sessions.ts";
+import { RAW_SERVER, scratch } from "../support/paths.ts";
+import { RawClient } from "../support/raw-client.ts";
+import { newCassette, recordArgs, recorded, recorder, replayer } from "../support/sessions.ts";
 
 const CANARY = "canary-5f1e9b7c3a";
 const token = (letter) => `gh${"p"}_${letter.repeat(36)}`;
@@ -61,4 +63,41 @@ test("tokens known by shape get distinct placeholders, and are faithful only whe
   await client.call("echo", { token: stored[2] });
   await client.close();
   expect((await shownCalls(log)).map(({ served }) => served)).toEqual(["exact", "approximate", "exact"]);
+});
+
+const commandWith = (secret) => [
+  ...["--api-key", `${secret}1`, `--token=${secret}2`, `postgresql://shop:${secret}3@localhost/shop`],
+  ...["-e", `SERVICE_PASSWORD=${secret}4`, "--header", `Authorization: Bearer ${secret}5`],
+  ...["--secret", `${secret}6==`, "--header", `X-Api-Key:${secret}7`, "--no-auth", "an-ordinary-setting"],
+  ...["--auth", "/an/ordinary/folder"],
+];
+const textWith = (secret) =>
+  `${[1, 2, 3, 4, 5, "6==", 7].map((end) => secret + end).join(" ")} an-ordinary-setting /an/ordinary/folder`;
+
+test.each(["after --", "in a config"])("secrets in a server's command %s are redacted", async (where) => {
+  const cassette = newCassette();
+  const config = join(scratch(), "reprise.yaml");
+  const server = { command: process.execPath, args: [RAW_SERVER, ...commandWith(CANARY)] };
+  writeFileSync(config, JSON.stringify({ servers: { default: server } }));
+  const args =
+    where === "after --" ? recordArgs(cassette, [], commandWith(CANARY)) : ["record", cassette, "--config", config];
+  const client = await RawClient.reprise(args).open();
+  expect(await client.text("echo", { said: textWith(CANARY) })).toContain(textWith(CANARY));
+  await client.close();
+  expect(bytesBeside(cassette).includes(CANARY)).toBe(false);
+  expect((await shownCalls(cassette))[0].arguments.said).toMatch(
+    /^\$\{secret:api-key\} .* an-ordinary-setting \/an\/ordinary\/folder$/,
+  );
+
+  const other = "another-secret-value";
+  const replay = await replayer(cassette, ["--", "server", ...commandWith(other)]);
+  await replay.call("echo", { said: textWith(other) });
+  expect((await replay.close()).code).toBe(0);
+});
+
+test("a bearer token is redacted whatever the variable that holds it is called", async () => {
+  const env = { API_HEADERS: JSON.stringify({ Authorization: `Bearer ${CANARY}` }) };
+  const cassette = await recorded((client) => client.call("get_env", { name: "API_HEADERS" }), env);
+  const [{ result }] = await shownCalls(cassette);
+  expect(result.content[0].text).toBe('{"Authorization":"Bearer ${secret:API_HEADERS.bearer}"}');
 });
