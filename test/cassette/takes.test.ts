@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "nod
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { jsonLines, reprise, shownCalls } from "../support/cli.ts";
+import { daemonOn, RAW, session } from "../support/daemon.ts";
 import { ROOT, scratch } from "../support/paths.ts";
 import { newCassette, recordArgs, recorded, recorder, replayer } from "../support/sessions.ts";
 
@@ -83,4 +84,14 @@ test("show points out a client that starts a process per call, until --take join
     expect((await reprise(["show", cassette])).stderr.includes("--take NAME")).toBe(hinted);
     expect(await takes(cassette)).toHaveLength(hinted ? 3 : 1);
   }
+});
+
+test("--cut and --drop say how to end a take of the daemon's", async () => {
+  const source = newCassette();
+  const daemon = await daemonOn({ source, mode: "record", servers: { raw: RAW } });
+  await session(`${daemon.url}/mcp/raw`);
+  const refusals = [await reprise(["takes", source, "--cut"]), await reprise(["takes", source, "--drop", "take-1"])];
+  await daemon.close();
+  for (const refusal of refusals)
+    expect(refusal).toMatchObject({ code: 2, stderr: expect.stringMatching(/"take-1".*POST \/takes\/TAKE\/end/) });
 });

@@ -8,6 +8,9 @@ import { suitePaths } from "../../suite/suite-paths.ts";
 import { defineCommand } from "../command.ts";
 import { columns, plain, print, printJson, warn } from "../terminal.ts";
 
+const END_BY_OWNER =
+  "If serve is writing it, POST /takes/TAKE/end ends it, where TAKE is default for the bare routes. Else let its command finish.";
+
 export default defineCommand({
   options: (yargs) =>
     yargs
@@ -96,7 +99,9 @@ function renameTake(cassette: CassetteWriter, [from = "", name = "", ...more]: s
 function dropTake(cassette: CassetteWriter, name: string): string {
   const take = cassette.take(name);
   if (cassette.status(take) === "live") {
-    throw new RepriseError("take-live", `Take "${name}" is still being written. Stop its agent, or end it with --cut.`);
+    const shared = cassette.liveSharedTakes().some(({ id }) => id === take.id);
+    const next = shared ? "Stop its agent, or end it with --cut." : END_BY_OWNER;
+    throw new RepriseError("take-live", `Take "${name}" is still being written. ${next}`);
   }
   cassette.dropTakes([take]);
   return `Dropped ${name}.`;
@@ -122,6 +127,13 @@ function cutLive(cassette: CassetteWriter): string {
     .liveSharedTakes()
     .map((take) => `Ended ${take.name} and started ${cutTake(cassette, take).name}.`);
   if (cuts.length > 0) return cuts.join("\n");
+  const owned = [...cassette.takes()].find((take) => cassette.status(take) === "live");
+  if (owned) {
+    throw new RepriseError(
+      "take-live",
+      `Take "${owned.name}" is live, but no record or replay process has it. ${END_BY_OWNER}`,
+    );
+  }
   throw new RepriseError(
     "take-not-live",
     `${cassette.path} has no live take to cut. The next recording starts a new one anyway.`,
