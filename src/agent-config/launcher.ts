@@ -22,12 +22,6 @@ export function logOf({ cassette, log }: WrapOptions): string {
 export function launcherFor(options: WrapOptions): Launcher {
   const { mode, take, world, rules } = options;
   const cassette = resolve(options.cassette);
-  if (mode === "record" && options.log !== undefined) {
-    throw new RepriseError("usage", "--log is for --mode replay. While recording, the cassette is the log.");
-  }
-  if (mode === "replay" && world !== undefined) {
-    throw new RepriseError("usage", "--world is for --mode record. Replay serves the world of the newest take.");
-  }
   if (mode === "replay" && logOf(options) === cassette) {
     throw new RepriseError("usage", "--log must be another file than the cassette, which replay never changes.");
   }

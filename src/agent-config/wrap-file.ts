@@ -32,6 +32,7 @@ export function wrapFile(path: string, options: WrapOptions & { out?: string }):
     const problem = `${path} has no server to wrap: none with a command or a URL under ${TABLE_NAMES}.`;
     throw new RepriseError("no-servers", [...remarks, problem].join("\n"));
   }
+  remarks.push(...unusedFlags(options));
   if (options.mode === "replay") remarks.push(...unrecorded(options.cassette, sites));
   for (const { name, server } of sites) if (name !== server) remarks.push(`In the cassette, "${name}" is "${server}".`);
   if (/[\\/]_npx[\\/]/.test(PACKAGE_ROOT)) {
@@ -52,6 +53,12 @@ export function unwrapFile(path: string): string {
   if (sites.length === 0) return `${path} is not wrapped.`;
   writeAtomically(path, file.encode(text));
   return `${path} reaches ${namesOf(sites)} directly again. Restart the agent.`;
+}
+
+/** They are no mistake: a script gives both modes the same flags. */
+function unusedFlags({ mode, log, world }: WrapOptions): string[] {
+  if (mode === "record") return log === undefined ? [] : ["--log is unused: while recording, the cassette is the log."];
+  return world === undefined ? [] : ["--world is unused: replay serves the world of the newest take."];
 }
 
 /** Such servers are wrapped all the same: in replay, nothing may go live. */

@@ -147,7 +147,6 @@ test.each([
     "already runs Reprise",
   ],
   ["reprise.yaml", "servers: {}", RECORD, "reprise serve"],
-  ["opencode.json", undefined, { ...RECORD, log: "x" }, "--log is for --mode replay"],
   ["opencode.json", undefined, { ...REPLAY, log: REPLAY.cassette }, "another file"],
 ])("%s, mistake %#, is refused and nothing is written", (name, content, options, message) => {
   const config = saved(name, content);
@@ -162,4 +161,14 @@ test("unwrap leaves a plain config alone, and refuses a note from a later versio
   wrapFile(config.path, RECORD);
   config.edit('\\"version\\":1', '\\"version\\":2');
   expect(() => unwrapFile(config.path)).toThrow("newer Reprise");
+});
+
+test.each([
+  ["record", "--world", "--log"],
+  ["replay", "--log", "--world"],
+])("--mode %s takes %s, and passes over %s with a remark", (mode, used, unused) => {
+  const config = saved(".cursor/mcp.json");
+  const remarks = wrapFile(config.path, { ...RECORD, mode, log: "/data/log.cassette", world: "seeded" });
+  expect(remarks).toContainEqual(expect.stringContaining(`${unused} is unused`));
+  expect([config.text().includes(used), config.text().includes(unused)]).toEqual([true, false]);
 });
