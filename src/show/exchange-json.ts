@@ -1,5 +1,10 @@
 import { type Exchange, isFaithful, type Take } from "../cassette/records.ts";
 import { type CurePaths, curesFor } from "../replay/cure.ts";
+import { asString } from "../wire/json.ts";
+
+export function promptOf({ method, params }: Exchange): string | undefined {
+  return method === "prompts/get" ? asString(params.name) : undefined;
+}
 
 /** A line of `show --json`. The fields after `served` appear only where they apply. */
 export function exchangeJson(take: Take, exchange: Exchange, paths: CurePaths): object {
@@ -14,6 +19,7 @@ export function exchangeJson(take: Take, exchange: Exchange, paths: CurePaths): 
     result,
     error,
     served: served ?? null,
+    prompt: promptOf(exchange),
     reasons: note.reasons,
     detail: note.detail ?? note.failure,
     nearest: note.nearest,

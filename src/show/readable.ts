@@ -4,6 +4,7 @@ import { clip, columns, paint, plain } from "../cli/terminal.ts";
 import { type CurePaths, curesFor } from "../replay/cure.ts";
 import { asObject, asString, stringifyJson } from "../wire/json.ts";
 import { isCall, isToolError, LISTS, textOf } from "../wire/protocol.ts";
+import { promptOf } from "./exchange-json.ts";
 import type { ClassedTool } from "./tool-classes.ts";
 
 const WIDTH = 100;
@@ -44,7 +45,9 @@ export function exchangeLines(exchange: Exchange, paths: CurePaths): string[] {
     exchange.rounds > 1 && `${exchange.rounds} rounds`,
     served && exchange.cancelled && "cancelled",
   ];
-  const what = tool === undefined ? `${server} ${method}` : `${server}.${tool}`;
+  const prompt = promptOf(exchange);
+  const what =
+    tool === undefined ? `${server} ${method}${prompt === undefined ? "" : ` ${prompt}`}` : `${server}.${tool}`;
   const args = isCall(method) || method.startsWith("tasks/") ? ` ${stringifyJson(exchange.arguments)}` : "";
   const head = clip(what + args, WIDTH) + marks.map((mark) => (mark ? ` [${mark}]` : "")).join("");
   const details: string[] = [];

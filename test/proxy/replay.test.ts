@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { reprise, shownCalls } from "../support/cli.ts";
+import { reprise, shown, shownCalls } from "../support/cli.ts";
 import { scratch } from "../support/paths.ts";
 import { RawClient } from "../support/raw-client.ts";
 import { sdkClient } from "../support/sdk-client.ts";
@@ -192,3 +192,9 @@ test.each(["2024-11-05", "2025-03-26", "2025-06-18"])(
     await client.close();
   },
 );
+
+test("show names the prompt that was asked for", async () => {
+  const cassette = await recorded((client) => client.request("prompts/get", { name: "greet", arguments: { to: "a" } }));
+  expect((await reprise(["show", cassette])).stdout).toContain('prompts/get greet {"to":"a"}');
+  expect((await shown(cassette)).at(-1)).toMatchObject({ tool: null, prompt: "greet", arguments: { to: "a" } });
+});
