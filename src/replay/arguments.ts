@@ -99,13 +99,18 @@ export function targetOf(tool: string, normal: JsonObject, schema: JsonObject, r
     if (isEmpty(value) && !asArray(schema.required).includes(place.name)) return undefined;
     if (effect === "write") return value;
     const name = plainName(place.name);
-    if (PRESENTATION.has(name) && typeof value !== "object") return undefined;
+    if (isPresentation(name, value)) return undefined;
     if (SIZE_LIMITS.has(name) && (isNumber(value) || (typeof value === "string" && /^\d+$/.test(value))))
       return undefined;
     const isQuery = QUERIES.has(name) && typeof value === "string" && !SQL.test(value);
     return isQuery ? value.trim().replace(/\s+/g, " ").toLowerCase() : value;
   });
   return { arguments: asObject(target), free };
+}
+
+/** In a shop, `order` is an id and not a direction. */
+function isPresentation(name: string, value: Json): boolean {
+  return PRESENTATION.has(name) && typeof value !== "object" && !(name === "order" && /\d/.test(String(value)));
 }
 
 function isEmpty(value: Json): boolean {

@@ -267,3 +267,12 @@ test.each([
   const { effect, by } = classify(tool, { annotations }, rule, { sql: "select" });
   expect(`${effect} ${by}`).toBe(expected);
 });
+
+test("an order's number is a target, and a direction of sorting is not", async () => {
+  const cassette = madeUpCassette((take) =>
+    take.call("get_invoice", { order: "A-17" }, "paid").call("list_invoices", { order: "asc" }, "A-17"),
+  );
+  const agent = agentOn(cassette);
+  for (const order of ["A-18", 18]) expect(await agent("get_invoice", { order })).toBe("miss");
+  expect(await agent("list_invoices", { order: "desc" })).toBe("approximate A-17");
+});
