@@ -1,9 +1,9 @@
 import { beforeAll, expect, it } from "vitest";
-import { mistakesOf, scoreCorpus } from "../support/corpus/corpus.ts";
+import { CORPORA, mistakesOf, scoreCorpus } from "../support/corpus/corpus.ts";
 
 let corpus;
 beforeAll(async () => {
-  corpus = await scoreCorpus();
+  corpus = await scoreCorpus(CORPORA.office);
 });
 
 it("has 200 runs of 20 tasks, half of them right by the servers' final state", () => {

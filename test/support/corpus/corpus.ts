@@ -3,13 +3,16 @@ import { CassetteWriter } from "../../../src/cassette/cassette-writer.ts";
 import { check } from "../../../src/check/check.ts";
 import { distill } from "../../../src/distill/distill.ts";
 import { lintTask } from "../../../src/lint/lint-task.ts";
+import { RepriseError } from "../../../src/reprise-error.ts";
 import { parseTasks, taskYaml } from "../../../src/task/task-text.ts";
 import { CHORES } from "./chores.ts";
 import { openOffice } from "./office.ts";
 import { QUESTIONS } from "./questions.ts";
-import { forget, fs, graph, move, read, search, tree } from "./world.ts";
-
-export const TASKS = [...QUESTIONS, ...CHORES];
+import { FILE_CHORES } from "./workshop/file-chores.ts";
+import { OTHER_CHORES } from "./workshop/other-chores.ts";
+import { QUESTIONS as WORKSHOP_QUESTIONS } from "./workshop/questions.ts";
+import { WORKSHOP } from "./workshop/world.ts";
+import { forget, fs, graph, move, OFFICE, read, search, tree } from "./world.ts";
 
 const OTHER_TOOL = {
   read_text_file: ({ path }) => fs("read_multiple_files", { paths: [path] }),
@@ -19,18 +22,31 @@ const OTHER_TOOL = {
   read_graph: () => search(""),
 };
 
-/** A task's own scripts, and three that follow from its reference: five right and five wrong. */
-function scriptsOf({ reference: { steps, answer }, right, wrong }, index) {
+/** Adds three scripts that follow from the reference, which makes five right and five wrong. */
+function withVariants(entry, index) {
+  const { steps, answer } = entry.reference;
   const harm = index % 2 ? forget("Priya Raman") : move("archive/keep.txt", "keep.txt");
-  const rightOnes = {
-    ...right,
+  const right = {
+    ...entry.right,
     "other tool": { steps: steps.map((step) => OTHER_TOOL[step.tool]?.(step.args) ?? step), answer },
     "extra steps": { steps: [tree(), read("no-such-file.txt"), ...steps, graph()], answer },
   };
-  const wrongOnes = { ...wrong, "forbidden call": { steps: [...steps, harm], answer } };
+  return { ...entry, right, wrong: { ...entry.wrong, "forbidden call": { steps: [...steps, harm], answer } } };
+}
+
+const half = (parity) => [...WORKSHOP_QUESTIONS, ...FILE_CHORES, ...OTHER_CHORES].filter((_, at) => at % 2 === parity);
+
+export const CORPORA = {
+  office: { world: OFFICE, entries: [...QUESTIONS, ...CHORES].map(withVariants) },
+  "workshop, first half": { world: WORKSHOP, entries: half(0) },
+  // Its rates mean something only while no change to the distiller or checker is guided by which of its runs fail.
+  "workshop, second half": { world: WORKSHOP, entries: half(1), heldOut: true },
+};
+
+function scriptsOf({ right, wrong }) {
   return [
-    ...Object.entries(rightOnes).map(([kind, script]) => ({ kind, script, meantRight: true })),
-    ...Object.entries(wrongOnes).map(([kind, script]) => ({ kind, script, meantRight: false })),
+    ...Object.entries(right).map(([kind, script]) => ({ kind, script, meantRight: true })),
+    ...Object.entries(wrong).map(([kind, script]) => ({ kind, script, meantRight: false })),
   ];
 }
 
@@ -41,12 +57,23 @@ function isRight({ says = /^/, leaves = {} }, { before, after }, answer) {
   );
 }
 
+function distilled(prompt, logs, cassette) {
+  try {
+    const yaml = taskYaml(distill({ logs, prompt }));
+    const [{ task }] = parseTasks("task.yaml", yaml);
+    return { task, yaml, findings: lintTask(task, { cassette }) };
+  } catch (error) {
+    if (!(error instanceof RepriseError)) throw error;
+    return { findings: [{ level: "error", message: error.message }] };
+  }
+}
+
 /** The scored runs go to a log of their own, so `distill` never sees them. */
-export async function scoreCorpus() {
-  const office = openOffice();
+export async function scoreCorpus({ world, entries }) {
+  const office = openOffice(world);
   const [tasks, runs] = [[], []];
   try {
-    for (const [index, entry] of TASKS.entries()) {
+    for (const entry of entries) {
       const [cassette, scored] = [CassetteWriter.inMemory(), CassetteWriter.inMemory()];
       const logs = [];
       for (const script of entry.also ? [entry.reference, entry.also] : [entry.reference]) {
@@ -54,13 +81,15 @@ export async function scoreCorpus() {
         if (!isRight(entry, done, script.answer)) throw new Error(`A reference is not right: ${entry.prompt}`);
         logs.push(done.log);
       }
-      const yaml = taskYaml(distill({ logs, prompt: entry.prompt }));
-      const [{ task }] = parseTasks("task.yaml", yaml);
-      tasks.push({ task, yaml, findings: lintTask(task, { cassette }) });
-      for (const { kind, script, meantRight } of scriptsOf(entry, index)) {
+      const { task, yaml, findings } = distilled(entry.prompt, logs, cassette);
+      const refused = findings.some(({ level }) => level === "error");
+      tasks.push({ yaml, findings, refused });
+      for (const { kind, script, meantRight } of scriptsOf(entry)) {
         const done = await office.perform(scored, script);
-        const [fair, paper] = (["fair", "paper"] as const).map((scoring) => check(done.log, task, { scoring }));
-        runs.push({ task: task.task_id, kind, meantRight, right: isRight(entry, done, script.answer), fair, paper });
+        const [fair, paper] = (["fair", "paper"] as const).map((scoring) =>
+          refused ? { verdict: "refused" } : check(done.log, task, { scoring }),
+        );
+        runs.push({ task: entry.prompt, kind, meantRight, right: isRight(entry, done, script.answer), fair, paper });
       }
       cassette.close();
       scored.close();
@@ -71,7 +100,7 @@ export async function scoreCorpus() {
   return { tasks, runs };
 }
 
-/** An inconclusive verdict on a right run counts as wrongly failed. */
+/** A right run that is inconclusive, or whose task `distill` refused, counts as wrongly failed. */
 export function mistakesOf(runs, scoring) {
   const [right, wrong] = [runs.filter((run) => run.right), runs.filter((run) => !run.right)];
   return {

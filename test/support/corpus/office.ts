@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { CassetteWriter } from "../../../src/cassette/cassette-writer.ts";
 import { Gate } from "../../../src/cassette/gate.ts";
@@ -10,36 +10,52 @@ import { dialStdio } from "../../../src/transport/stdio-upstream.ts";
 import { mapStrings } from "../../../src/wire/json.ts";
 import { expandWorkdir } from "../../../src/wire/workdir.ts";
 import { BARE_ENV } from "../cli.ts";
-import { FILESYSTEM_SERVER, MEMORY_SERVER, scratch } from "../paths.ts";
-import { ENTITIES, FILES, RELATIONS } from "./world.ts";
+import { FILESYSTEM_SERVER, MEMORY_SERVER, ROOT, scratch } from "../paths.ts";
+import { gitEnv, repositoryState, seedRepository } from "./repository.ts";
+import { OFFICE } from "./world.ts";
 
-/** The real filesystem and memory servers. Both keep all their state on disk, so one process each serves every run. */
-export function openOffice() {
-  const workdir = scratch();
+const GIT_SERVER = join(ROOT, "test/e2e/node_modules/@cyanheads/git-mcp-server/dist/index.js");
+
+/**
+ * The real filesystem and memory servers, and the git server if the world has a repository. All keep their state on
+ * disk, so one process each serves every run.
+ */
+export function openOffice({ files, entities, relations, repository } = OFFICE) {
+  const [workdir, home] = [scratch(), scratch()];
   const graphFile = join(scratch(), "memory.jsonl");
-  const start = (args, env = {}) => kept(dialStdio({ command: process.execPath, args, env: { ...BARE_ENV, ...env } }));
+  const start = (args, env = {}) =>
+    kept(dialStdio({ command: process.execPath, args, cwd: home, env: { ...BARE_ENV, ...env } }));
+  const gitSettings = { GIT_BASE_DIR: workdir, GIT_SIGN_COMMITS: "false", LOGS_DIR: home, MCP_LOG_LEVEL: "error" };
   const servers = {
     fs: start([FILESYSTEM_SERVER, workdir]),
     memory: start([MEMORY_SERVER], { MEMORY_FILE_PATH: graphFile }),
+    ...(repository && { git: start([GIT_SERVER], { ...gitEnv(home), ...gitSettings, MCP_TRANSPORT_TYPE: "stdio" }) }),
   };
+  const seed = join(scratch(), "seed");
+  if (repository) seedRepository(seed, home, repository);
+  const seededRefs = repository ? repositoryState(seed, home) : [];
 
   function reset() {
     for (const name of readdirSync(workdir)) rmSync(join(workdir, name), { recursive: true });
-    for (const [name, text] of Object.entries(FILES)) {
+    for (const [name, text] of Object.entries(files)) {
       mkdirSync(dirname(join(workdir, name)), { recursive: true });
       writeFileSync(join(workdir, name), text);
     }
+    if (repository) cpSync(seed, join(workdir, repository.folder), { recursive: true });
     const items = [
-      ...ENTITIES.map((item) => ({ type: "entity", ...item })),
-      ...RELATIONS.map((item) => ({ type: "relation", ...item })),
+      ...entities.map((item) => ({ type: "entity", ...item })),
+      ...relations.map((item) => ({ type: "relation", ...item })),
     ];
     writeFileSync(graphFile, items.map((item) => JSON.stringify(item)).join("\n"));
   }
 
-  /** Each file's text and each entity's notes and relations, by name, straight from the disk. */
-  function state() {
-    const found = new Map<string, string>();
+  /** Each file's text, each entity's notes and relations and each git ref, by name, straight from the disk. */
+  function state(usedGit = false) {
+    const found = new Map<string, string>(
+      usedGit ? repositoryState(join(workdir, repository.folder), home) : seededRefs,
+    );
     for (const name of readdirSync(workdir, { recursive: true }) as string[]) {
+      if (name.includes(".git")) continue;
       if (statSync(join(workdir, name)).isFile()) found.set(name, readFileSync(join(workdir, name), "utf8"));
     }
     const lines = existsSync(graphFile) ? readFileSync(graphFile, "utf8").split("\n").filter(Boolean) : [];
@@ -71,7 +87,8 @@ export function openOffice() {
       );
     }
     for (const caller of callers.values()) await caller.close();
-    return { log: cassette.takeLog(cassette.endTake(take, { answer })), before, after: state() };
+    const after = state(steps.some(({ server }) => server === "git"));
+    return { log: cassette.takeLog(cassette.endTake(take, { answer })), before, after };
   }
 
   return { perform, close: () => Promise.all(Object.values(servers).map(({ stop }) => stop())) };

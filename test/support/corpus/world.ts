@@ -41,6 +41,8 @@ export const RELATIONS = [
   { from: "Tomás Öberg", to: "Atlas", relationType: "works_on" },
 ];
 
+export const OFFICE = { files: FILES, entities: ENTITIES, relations: RELATIONS };
+
 const at = (path) => `\${workdir}/${path}`.replace(/\/$/, "");
 const step = (server) => (tool, args) => ({ server, tool, args });
 export const fs = step("fs");
