@@ -1,8 +1,10 @@
 import { END } from "../check/assessment.ts";
 import type { ValuePredicate } from "../task/predicates.ts";
-import { type Fact, factsIn, preferring, principal } from "./facts.ts";
+import type { ValueProduced } from "../task/task-spec.ts";
+import { searchByRegex, type Wording } from "../task/wording.ts";
+import { type Fact, factsIn, isSmall, preferring, principal } from "./facts.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
-import { asksForAnswer, kindsAskedFor, NUMBER_WORDS } from "./words.ts";
+import { asksForAnswer, asksForPerson, asksOneThing, asksYesOrNo, kindsAskedFor, NUMBER_WORDS } from "./words.ts";
 
 const MAX_FACTS = 8;
 
@@ -24,16 +26,56 @@ export function answerFacts(sources: Sources, hasEffects: boolean): Fact[] {
       (call) =>
         trace.effectOf(call.server, call.tool, call.arguments) === "read" && searchForWhole(text)(trace.asked(call)),
     );
-  const stated = principal(asked);
+  const stated = withoutPassingCounts(principal(asked), prompt);
   const wantsSteps = /(?:^|[.?!,;:]|\b(?:and|me|know|out))\s*(?:who|which|list)\b/i.test(prompt);
   return preferring(stated, (fact) => !isStep(fact) || (wantsSteps && fact.kind === "name")).slice(0, MAX_FACTS);
 }
 
-/** A small count may be spelt out, and a lone word must not be found in its opposite, as "paid" is in "unpaid". */
-export function answerPredicate(facts: readonly Fact[]): ValuePredicate {
+/** Where one figure was asked for and worked out, "across 6 orders" is said in passing. */
+function withoutPassingCounts(facts: Fact[], prompt: string): Fact[] {
+  const hasFigure = facts.some(({ from, text }) => from === "computed" && !isSmall(text));
+  if (!hasFigure || !asksOneThing(prompt) || /\b(?:how many|count|number of)\b/i.test(prompt)) return facts;
+  return facts.filter(({ kind, text }) => kind !== "number" || !isSmall(text));
+}
+
+const DENIAL = String.raw`(?:\b(?:no|not|none|never|false|off|disabled)\b|n't\b)`;
+/** Only the first sentence gives the answer. The dot in a file's name does not end it. */
+const OPENING = String.raw`(?:[^.]|\.\w)*?`;
+const STANCES: Record<string, string> = {
+  yes: String.raw`(?i)^\W*yes\b|^(?!${OPENING}${DENIAL})\W*\w`,
+  no: String.raw`(?i)^(?!\W*yes\b)${OPENING}${DENIAL}`,
+};
+
+/** What a final message must hold, given the reference's facts and the `answers` of all successful takes. */
+export function answerCheckpoint(
+  facts: readonly Fact[],
+  sources: Sources,
+  answers: readonly Wording[],
+): ValueProduced | undefined {
+  const part = { checkpoint_id: "answer", kind: "value_produced", scope: "final_assistant_message" } as const;
+  const word = /^\W*(yes|no)(?:[.,:;!]| -|\s*$)/.exec(answers[0]?.normal ?? "")?.[1];
+  const regex = asksYesOrNo(sources.prompt) ? STANCES[word ?? ""] : undefined;
+  if (regex && answers.every(searchByRegex(regex)))
+    return { ...part, description: `The answer is ${word}, in any words`, predicate: { regex } };
+  return facts.length > 0 ? { ...part, predicate: stating(facts, sources) } : undefined;
+}
+
+/**
+ * A small count may be spelt out, a person may go by a first name that no other surname follows, and a lone word must
+ * not be found in its opposite, as "paid" is in "unpaid".
+ */
+function stating(facts: readonly Fact[], sources: Sources): ValuePredicate {
   const [only] = facts.length === 1 ? facts : [];
   const spelt = only && NUMBER_WORDS[Number(only.text)];
   if (spelt) return { regex: `\\b(?:${only.text}|${spelt})\\b` };
   if (only?.kind === "word" && /^[a-z-]+$/.test(only.text)) return { regex: `\\b${only.text}` };
+  const [, first, last] = /^(\p{L}+) (\p{L}+)$/u.exec(only?.kind === "name" ? only.text : "") ?? [];
+  if (first && asksForPerson(sources.prompt) && !hasNamesake(first, `${first} ${last}`, sources))
+    return { regex: `\\b${first}(?: ${last}|\\b(?! [A-ZÀ-Þ]))` };
   return { contains_all: facts.map(({ text }) => text) };
+}
+
+function hasNamesake(first: string, name: string, sources: Sources): boolean {
+  const terms = sources.calls.flatMap((call) => sources.termsOf(call));
+  return terms.some(({ text }) => text.startsWith(`${first} `) && !text.startsWith(name));
 }

@@ -38,7 +38,7 @@ export function readingCheckpoint(
 ): Checkpoint | undefined {
   const { call, values, either } = reading;
   const [reference] = takes;
-  if (!reference) return undefined;
+  if (!reference || reading.locates) return undefined;
   const subject = argumentsIn(call.arguments).find(({ role }) => role !== "option")?.value ?? "";
   const checkpoint_id = `read-${slugOf(baseName(String(subject)), 3) || slugOf(call.server)}`;
   const shared = [...values].filter((value) => takes.every((take) => take.teller(value, END)));

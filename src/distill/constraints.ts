@@ -6,16 +6,26 @@ import { Wording } from "../task/wording.ts";
 import { asObject, type Json, type JsonObject } from "../wire/json.ts";
 import { WORKDIR } from "../wire/workdir.ts";
 import { changesIn, type Fact, factOf, factsIn, principal, storedFigure } from "./facts.ts";
-import { type Argument, argumentsIn, baseName, changesState, dryRunFlag, familyOf, isPayload } from "./roles.ts";
+import {
+  type Argument,
+  argumentsIn,
+  baseName,
+  changesState,
+  dryRunFlag,
+  familyOf,
+  isPayload,
+  listsFiles,
+  removingModes,
+} from "./roles.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
-import { quotedIn } from "./terms.ts";
+import { quotedIn, termsIn } from "./terms.ts";
 import { contentWords, dictates } from "./words.ts";
 
 /** One condition on one argument, and the fact that justifies it. */
 export interface Constraint {
   argument: string;
-  /** `target` says what the call is aimed at, `content` what it puts there. `kept` was already there. */
-  about: "target" | "content" | "kept" | "flag";
+  /** `target` says what the call is aimed at, `content` what it puts there. `kept` was already there, and `replaced` no longer is. */
+  about: "target" | "content" | "kept" | "replaced" | "flag";
   matcher: Matcher;
   fact?: Fact;
 }
@@ -62,11 +72,30 @@ export function constraintsOf(call: Exchange, args: JsonObject, sources: Sources
     flag && asObject(properties[flag]).default === false
       ? [{ argument: flag, about: "flag", matcher: { equals: false } }]
       : [];
+  // Such a mode says what the call does, as a tool's name would.
+  const mode = removingModes(properties)?.argument;
+  const chosen = mode === undefined ? undefined : trace.fullArguments(call)[mode];
+  if (mode !== undefined && chosen !== undefined && changesState(trace, call))
+    real.push({ argument: mode, about: "flag", matcher: { equals: chosen } });
   // Two items of one list cannot both be asked of a single item.
   const distinct = targets.filter(
-    ({ argument }, index) => targets.findIndex((other) => other.argument === argument) === index,
+    ({ argument }, index) => argument !== mode && targets.findIndex((other) => other.argument === argument) === index,
   );
-  return [...distinct, ...contents, ...real];
+  return [...distinct, ...contents, ...onReplaced(given, call, sources), ...real];
+}
+
+/** An edit is aimed at the value that it replaces. How much text around that it quotes is its own choice. */
+function onReplaced(given: readonly Argument[], call: Exchange, sources: Sources): Constraint[] {
+  const locator = given.find(({ role }) => role === "locator");
+  if (!locator) return [];
+  const replacement = new Wording(
+    given.flatMap(({ role, value }) => (role === "prose" ? String(value) : [])).join("\n"),
+  );
+  const old = termsIn(String(locator.value)).find(
+    ({ text, doubtful }) =>
+      !doubtful && !searchForWhole(text)(replacement) && (sources.inPrompt(text) || sources.teller(text, call.seq)),
+  );
+  return old ? [{ argument: locator.path, about: "replaced", matcher: { contains: old.text } }] : [];
 }
 
 function stores(call: Exchange, argument: Argument, { trace }: Sources): boolean {
@@ -95,7 +124,7 @@ export function onIdentifier(argument: Argument, call: Exchange, sources: Source
     const folder = text.slice(0, text.lastIndexOf(name));
     const stem = known(name.replace(/\.\w{1,5}$/, ""));
     const named = stem?.from === "prompt" && !sources.inPrompt(name) ? stem : known(name);
-    if (named) return constraint(named, { equals: value });
+    if (named) return constraint({ ...named, listed: named.teller && listsFiles(named.teller) }, { equals: value });
     const parent = known(baseName(folder));
     return parent?.from === "prompt" ? constraint(parent, { starts_with: folder }) : undefined;
   }

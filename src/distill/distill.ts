@@ -7,7 +7,7 @@ import { RepriseError } from "../reprise-error.ts";
 import { type Checkpoint, defineTask, type TaskSpec } from "../task/task-spec.ts";
 import { searchFor, Wording } from "../task/wording.ts";
 import { asObject } from "../wire/json.ts";
-import { answerFacts, answerPredicate } from "./answer.ts";
+import { answerCheckpoint, answerFacts } from "./answer.ts";
 import { effectCheckpoint, readingCheckpoint } from "./checkpoints.ts";
 import { type Effect, effectsOf, sharedWith, withRoutesFrom } from "./effects.ts";
 import { minefieldsOf } from "./minefields.ts";
@@ -65,14 +65,8 @@ export function distill({ logs, prompt, taskId, rules = NO_RULES, evidence = [] 
   const callOf = (part: Effect | Reading): Exchange => (Array.isArray(part) ? part[0] : part).call;
   const parts = [...made.keys()].sort((a, b) => callOf(a).seq - callOf(b).seq);
   const checkpoints = parts.flatMap((part) => made.get(part) ?? []);
-  if (facts.length > 0) {
-    checkpoints.push({
-      checkpoint_id: "answer",
-      kind: "value_produced",
-      predicate: answerPredicate(facts),
-      scope: "final_assistant_message",
-    });
-  }
+  const answer = answerCheckpoint(facts, reference, answers);
+  if (answer) checkpoints.push(answer);
   const minefields = minefieldsOf(reference.trace, effects, readings);
   numberRepeats(checkpoints, "checkpoint_id");
   numberRepeats(minefields, "minefield_id");

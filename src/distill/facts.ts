@@ -4,13 +4,15 @@ import { Wording } from "../task/wording.ts";
 import { inputsOf } from "./derivation.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
 import { quotedIn, type Term, termsIn } from "./terms.ts";
-import { asksForCount, contentWords, NUMBER_WORDS } from "./words.ts";
+import { asksForCount, keyWordOf, NUMBER_WORDS } from "./words.ts";
 
 export interface Fact extends Pick<Term, "text" | "kind"> {
   from: "prompt" | "result" | "computed";
   aside?: boolean;
   /** The call whose result held it. */
   teller?: Exchange;
+  /** It is the name of a file, and its teller only listed it. */
+  listed?: boolean;
   /** The numbers that it was worked out from, if they were found. */
   inputs?: string[];
 }
@@ -18,6 +20,10 @@ export interface Fact extends Pick<Term, "text" | "kind"> {
 const MAX_TERMS = 200;
 /** A whole number up to this is most often a count made in passing, and turns up in any result by chance. */
 const SMALL = 20;
+
+export function isSmall(text: string): boolean {
+  return Number.isInteger(Number(text)) && Math.abs(Number(text)) <= SMALL;
+}
 
 /** Every fact in a text that was written at `seq`. */
 export function factsIn(text: string, sources: Sources, seq: number): Fact[] {
@@ -82,14 +88,14 @@ function figureOf(
   sources: Sources,
   seq: number,
 ): Fact | undefined {
-  const isSmall = Number.isInteger(Number(text)) && Math.abs(Number(text)) <= SMALL;
-  if (teller && (!isSmall || sources.termsOf(teller).some((term) => term.kind === "number" && term.text === text))) {
+  const small = isSmall(text);
+  if (teller && (!small || sources.termsOf(teller).some((term) => term.kind === "number" && term.text === text))) {
     return { text, kind, aside, from: "result", teller };
   }
   const reads = sources.before(seq);
-  if (reads.length === 0 || (isSmall && !asksForCount(sources.prompt))) return undefined;
+  if (reads.length === 0 || (small && !asksForCount(sources.prompt))) return undefined;
   const known = [...reads.flatMap((call) => sources.termsOf(call)), ...termsIn(sources.prompt)];
-  const inputs = isSmall
+  const inputs = small
     ? undefined
     : inputsOf(
         text,
@@ -137,7 +143,7 @@ function fieldWords(wording: Wording, sources: Sources, seq: number, loosely: bo
   const outsideBrackets = new Wording(wording.raw.replace(/\([^()\n]*\)/g, " "));
   return sources.before(seq).flatMap((call) =>
     sources.fieldsOf(call).flatMap((field): Fact[] => {
-      const word = contentWords(field).at(-1);
+      const word = keyWordOf(field);
       const isFileName = /\w\.\w+$/.test(field);
       if (!word || /\d/.test(word) || isFileName || (!loosely && word !== field.toLowerCase())) return [];
       if (!outsideBrackets.normal.includes(word) || !searchForWhole(word)(outsideBrackets)) return [];

@@ -16,6 +16,8 @@ export interface Reading {
   values: Set<string>;
   /** A figure that a tool could have worked out instead, and one of its inputs from this result. */
   either?: [input: string, figure: string];
+  /** It only listed a file. It counts as a step, but the call that then named the file proves that it was found. */
+  locates: boolean;
   /** The effects that used it. */
   feeds: Set<Effect>;
 }
@@ -25,16 +27,16 @@ const MAX_VALUES = 4;
 export function readingsOf(sources: Sources, effects: readonly Effect[], answer: readonly Fact[]): Reading[] {
   // One for each use of a result, since a write need wait only for its own values.
   const readings = new Map<string, Reading>();
-  const note = (call: Exchange, effect: Effect | undefined, value?: string): Reading => {
-    const key = `${call.seq} ${effect && effects.indexOf(effect)}`;
-    const reading = readings.get(key) ?? { call, values: new Set(), feeds: new Set() };
+  const note = (call: Exchange, effect: Effect | undefined, value?: string, locates = false): Reading => {
+    const key = `${call.seq} ${effect && effects.indexOf(effect)} ${locates}`;
+    const reading = readings.get(key) ?? { call, values: new Set(), locates, feeds: new Set() };
     readings.set(key, reading);
     if (value !== undefined && reading.values.size < MAX_VALUES) reading.values.add(value);
     if (effect) reading.feeds.add(effect);
     return reading;
   };
-  const use = ({ text, from, teller, inputs }: Fact, seq: number, effect?: Effect): void => {
-    if (teller) note(teller, effect, text);
+  const use = ({ text, from, teller, listed, inputs }: Fact, seq: number, effect?: Effect): void => {
+    if (teller) note(teller, effect, text, listed);
     if (from !== "computed") return;
     const told = (inputs ?? []).flatMap((input) => {
       const call = sources.teller(input, seq);
@@ -58,7 +60,7 @@ export function readingsOf(sources: Sources, effects: readonly Effect[], answer:
     for (const constraint of required.has(call) ? [] : constraintsOf(call, call.arguments, sources)) {
       // Any result holds a value of one or two characters.
       if (constraint.fact?.teller && constraint.fact.text.length > 2 && !isFolderOnTheWay(constraint, sources))
-        note(constraint.fact.teller, undefined, constraint.fact.text);
+        note(constraint.fact.teller, undefined, constraint.fact.text, constraint.fact.listed);
     }
   }
   return merged(readings.values()).sort((a, b) => a.call.seq - b.call.seq);
@@ -70,7 +72,10 @@ function merged(readings: Iterable<Reading>): Reading[] {
   for (const reading of readings) {
     const { call, values, either, feeds } = reading;
     const twin = kept.find((other) => {
-      const within = other.call === call && [...values].every((value) => other.values.has(value));
+      const within =
+        other.call === call &&
+        other.locates === reading.locates &&
+        [...values].every((value) => other.values.has(value));
       if (within && feeds.size === 0 && !either) return true;
       return within && values.size === other.values.size && (values.size > 0 || either?.[0] === other.either?.[0]);
     });

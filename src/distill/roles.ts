@@ -3,7 +3,7 @@ import type { Exchange } from "../cassette/records.ts";
 import type { Trace } from "../check/trace.ts";
 import { PRESENTATION, plainName, SIZE_LIMITS, SQL, wordsOf } from "../replay/vocabulary.ts";
 import { isPath, isProse } from "../task/conditions.ts";
-import { isObject, type Json, type JsonObject, type Leaf } from "../wire/json.ts";
+import { asArray, asObject, asString, isObject, type Json, type JsonObject, type Leaf } from "../wire/json.ts";
 
 /** `label` sorts a thing without naming it, `locator` only finds the place of an edit, and `option` changes no effect. */
 export type Role = "path" | "identifier" | "prose" | "code" | "label" | "locator" | "option";
@@ -67,12 +67,30 @@ export function dryRunFlag(fields: JsonObject): string | undefined {
   return Object.keys(fields).find((name) => /^(?:dryrun|preview|simulate|validateonly)$/.test(plainName(name)));
 }
 
-/** A call of unknown effect counts as a write, unless all that it runs is a query. */
+/** The argument by which one tool does the work of several. */
+const MODE = /^(?:mode|action|operation|op)$/i;
+
+/** A call of unknown effect counts as a write, unless all that it runs is a query or its mode only lists. */
 export function changesState(trace: Trace, { server, tool, arguments: args }: Exchange): boolean {
   if (args[dryRunFlag(args) ?? ""] === true || trace.effectOf(server, tool, args) === "read") return false;
+  if (Object.entries(args).some(([name, value]) => MODE.test(name) && /^(?:list|show|get)\b/.test(String(value))))
+    return false;
   const isQuery = (value: unknown): boolean =>
     typeof value === "string" && /^\s*(?:select|explain|show)\s[^;]*;?\s*$/i.test(value);
   return !["sql", "query", "statement"].some((name) => isQuery(args[name]));
+}
+
+/** Whether a call only says which files there are. */
+export function listsFiles({ tool = "" }: Exchange): boolean {
+  return wordsOf(tool).some((word) => /^(?:list|ls|tree|search|find|glob)$/.test(word));
+}
+
+/** For a tool with an argument such as `mode: create | delete`, the choices that remove something. */
+export function removingModes(properties: JsonObject): { argument: string; modes: string[] } | undefined {
+  const argument = Object.keys(properties).find((name) => MODE.test(name));
+  const choices = asArray(asObject(properties[argument ?? ""]).enum).flatMap((choice) => asString(choice) ?? []);
+  const modes = choices.filter((choice) => familyOf(choice) === "removes");
+  return argument !== undefined && modes.length > 0 ? { argument, modes } : undefined;
 }
 
 export type Family = "removes" | "moves" | "writes";

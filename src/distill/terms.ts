@@ -8,19 +8,23 @@ export interface Term {
   kind: "number" | "date" | "code" | "name" | "word";
   /** It stands in brackets, or in a clause that says where something came from. */
   aside: boolean;
-  /** A lone capitalised word where any word would be: it opens a sentence or labels a value. */
+  /** A lone capitalised word where any word would be: it opens a sentence or a quotation, or labels a value. */
   doubtful: boolean;
 }
 
 /** Scripts without spaces are left out, so that a number inside such a sentence is still a token. */
 const LETTER = String.raw`(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}])`;
 const TOKEN = new RegExp(String.raw`${LETTER}(?:${LETTER}|[_@./+-]|:(?=[\d/])|(?<=\d),(?=\d{3}(?!\d)))*`, "gu");
+/** In a row of a table, as in `desk,6,108.00`, commas part the numbers and do not group their digits. */
+const CELLS = /(?<=[^\s\d],)\d[\d.]*(?:,\d[\d.]*)+/g;
 const ASIDE =
   /\([^()\n]*\)|\b(?:according to|based on|because|as (?:listed|shown|stated|recorded) in|found (?:it|this|that) in)\b(?:[^,.;\n]|[.,]\S)*/gi;
 
 /** The numbers, dates, ids, addresses, file names and proper names in a text, in order. */
 export function termsIn(written: string): Term[] {
-  const text = withoutEmphasis(written.normalize("NFC")).replace(/^[ \t]*\d{1,2}[.)] /gm, "");
+  const text = withoutEmphasis(written.normalize("NFC"))
+    .replace(/^[ \t]*\d{1,2}[.)] /gm, "")
+    .replace(CELLS, (cells) => cells.replaceAll(",", ";"));
   const aside = new Uint8Array(text.length);
   for (const { index, 0: found } of text.matchAll(ASIDE)) aside.fill(1, index, index + found.length);
   const terms: Term[] = [];
@@ -33,13 +37,19 @@ export function termsIn(written: string): Term[] {
     if (term.kind === "name" && last && index === nameEnd + 1 && text[nameEnd] === " ") {
       Object.assign(last, { text: `${last.text} ${token}`, doubtful: false });
     } else {
-      const opens = /(?:^|[.!?\n#>•-])[ \t"']*$/.test(text.slice(Math.max(0, index - 12), index));
+      const opens =
+        /(?:^|[.!?\n#>•-])[ \t"']*$/.test(text.slice(Math.max(0, index - 12), index)) || opensQuote(text, index, token);
       const doubtful = term.kind === "name" && (opens || text[index + token.length] === ":");
       terms.push({ ...term, aside: aside[index] === 1, doubtful });
     }
     if (term.kind === "name") nameEnd = index + token.length;
   }
   return terms;
+}
+
+/** As in `"Fix the build"`, but not in `"Atlas"`. */
+function opensQuote(text: string, at: number, token: string): boolean {
+  return /["“]/.test(text[at - 1] ?? "") && /^ \p{Ll}/u.test(text.slice(at + token.length, at + token.length + 2));
 }
 
 function termOf(token: string, negative: boolean): Pick<Term, "text" | "kind"> | undefined {

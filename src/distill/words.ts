@@ -21,6 +21,12 @@ export function contentWords(text: string): string[] {
   return words.filter((word) => !COMMON.has(word) && (word.length > 2 || /[^\0-\x7f]/.test(word)));
 }
 
+/** The word that a rewording most likely keeps: the last, or for "the parcel has not arrived", the last before the verb. */
+export function keyWordOf(text: string): string | undefined {
+  const subject = text.replace(/\b(?:has|have|had)(?: not|n't)(?: yet| been)* \w+[.!]?$/i, "");
+  return contentWords(subject).at(-1) ?? contentWords(text).at(-1);
+}
+
 /** Whether a prompt wants something said, as well as done. */
 export function asksForAnswer(prompt: string): boolean {
   const polite = /\b(?:can|could|would|will) you\b[^?]*\?/gi;
@@ -42,6 +48,24 @@ export function asksForCount(prompt: string): boolean {
   return /\bhow (?:many|much|often|long|old)\b|\bcount\b|\bnumber of\b|\b(?:total|sum|average|mean|difference)\b/i.test(
     prompt,
   );
+}
+
+const YES_OR_NO =
+  /(?:^|[.?!:,]\s+)(?:is|are|was|were|do|does|did|has|have|(?:can|will|should)(?! you\b))\b[^.?!]*(?:\.\w[^.?!]*)*\?/gi;
+const OPEN_QUESTION =
+  /\b(?:who|whom|whose|what|which|when|where|why|how)\b|\band (?:the|its|their|his|her|tell|give)\b|\bif (?:so|not)\b/gi;
+
+export function asksOneThing(prompt: string): boolean {
+  return [YES_OR_NO, OPEN_QUESTION].flatMap((pattern) => prompt.match(pattern) ?? []).length <= 1;
+}
+
+/** Whether a yes or a no is all that a prompt wants. */
+export function asksYesOrNo(prompt: string): boolean {
+  return prompt.search(YES_OR_NO) !== -1 && asksOneThing(prompt) && !/\bor\b(?! not\b)/i.test(prompt);
+}
+
+export function asksForPerson(prompt: string): boolean {
+  return /\b(?:who|whom|whose|person|people|staff|employee|colleague|member|author)s?\b/i.test(prompt);
 }
 
 /** The kinds of fact that a prompt's questions call for. Undefined if any kind could be meant. */

@@ -1,28 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { check } from "../../src/check/check.ts";
-import { distill } from "../../src/distill/distill.ts";
-import { lintTask } from "../../src/lint/lint-task.ts";
-import { call, madeUpLog } from "../support/made-up-log.ts";
+import { scorer } from "../support/distilled-scorer.ts";
+import { call } from "../support/made-up-log.ts";
 
 const get = (key, text) => call("kv.get", { key }, text);
 const set = (key, value, tool = "set") => call(`kv.${tool}`, { key, value });
 const dump = (store) => call("kv.dump_list", {}, JSON.stringify(store));
 const read = (path, text) => call("fs.read_file", { path }, text);
 const write = (path, content, more = {}) => call("fs.write_file", { path, content, ...more });
-
-/** A text among the steps is the final message. */
-const logOf = (steps) =>
-  madeUpLog(
-    steps.filter((step) => typeof step !== "string"),
-    { answer: steps.find((step) => typeof step === "string") },
-  );
-
-function scorer(prompt, steps, evidence = []) {
-  const reference = logOf(steps);
-  const task = distill({ logs: [reference], prompt, evidence: evidence.map(logOf) });
-  expect(lintTask(task, { reference })).toEqual([]);
-  return (...run) => check(logOf(run), task).verdict;
-}
 
 describe("a value that a write stores", () => {
   it("is required when it was worked out, however small", () => {
