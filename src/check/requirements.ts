@@ -8,6 +8,8 @@ export interface Requirement {
   /** Completes "a result holds ...". */
   name: string;
   searches: Search[];
+  /** If it asks for a pattern, which many values may fit. */
+  regex?: string;
 }
 
 const prepared = {
@@ -38,5 +40,5 @@ function partsOf({ contains_any = [], contains_all = [], regex }: ValuePredicate
   }));
   if (!regex) return parts;
   const search: Search = fair ? searchByRegex(regex) : ({ raw }) => regexOf(regex).search(raw) === true;
-  return [...parts, { name: `a match of /${regex}/`, searches: [search] }];
+  return [...parts, { name: `a match of /${regex}/`, searches: [search], regex }];
 }

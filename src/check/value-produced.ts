@@ -3,6 +3,7 @@ import type { ValueProduced } from "../task/task-spec.ts";
 import { every, some, type Truth } from "../task/truth.ts";
 import type { Search, Wording } from "../task/wording.ts";
 import { type Assessment, END, firstAfter, nameOf } from "./assessment.ts";
+import { OwnMatches } from "./own-matches.ts";
 import { type Requirement, requirementsOf } from "./requirements.ts";
 import { isDoubtful, succeeded, type Trace } from "./trace.ts";
 
@@ -19,6 +20,7 @@ interface Finding {
   nearest?: Exchange;
 }
 
+export const GIVE_ANSWER = "Give it with --answer.";
 export const UNSURE_REGEX = "That regex is invalid or takes too many steps.";
 
 export function assessValue(context: ValueContext, checkpoint: ValueProduced): Assessment {
@@ -75,8 +77,7 @@ export function assessValue(context: ValueContext, checkpoint: ValueProduced): A
 function inAnswer({ trace, answer }: ValueContext, requirements: Requirement[]): Finding {
   if (!trace.calls.some(succeeded))
     return { passed: false, reason: "No call succeeded, so the final message does not count." };
-  if (!answer)
-    return { passed: trace.fair ? null : false, reason: "The log holds no final message. Give it with --answer." };
+  if (!answer) return { passed: trace.fair ? null : false, reason: `The log holds no final message. ${GIVE_ANSWER}` };
   const { passed, lacking } = inText(answer, requirements);
   if (passed) return { passed, reason: "Found in the final message." };
   return { passed, reason: `The final message lacks ${lacking}.${passed === null ? ` ${UNSURE_REGEX}` : ""}` };
@@ -94,10 +95,12 @@ class Evidence {
   readonly #requirement: Requirement;
   /** For each search, how far the writes have been read, and the first that held its value. */
   readonly #written = new Map<Search, { upTo: number; by?: Exchange }>();
+  readonly #own: OwnMatches | undefined;
 
   constructor(context: ValueContext, requirement: Requirement) {
     this.#context = context;
     this.#requirement = requirement;
+    this.#own = requirement.regex === undefined ? undefined : new OwnMatches(context.trace, requirement.regex);
   }
 
   after(seq: number): Exchange | undefined {
@@ -135,7 +138,8 @@ class Evidence {
     const { trace, isRequired } = this.#context;
     return some(this.#requirement.searches, (search) => {
       const found = search(trace.said(call));
-      return found && trace.fair ? !this.#supplied(search, call) || isRequired(call) : found;
+      if (!found || !trace.fair) return found;
+      return !this.#supplied(search, call) || isRequired(call) || this.#own?.othersIn(call) === true;
     });
   }
 

@@ -18,6 +18,7 @@ const WRITE = effect("write", "fs.write_file", {
 });
 const wrote = (content = "1750", text = "ok") => call("fs.write_file", { path: "a", content }, text);
 const FIGURE = value("figure", { contains_all: ["1750"] });
+const DATE = value("date", { regex: "\\d{4}-\\d\\d-\\d\\d" });
 const SAID = value("said", { contains_all: ["1750"] }, "final_assistant_message");
 const NO_MOVE = { minefield_id: "m", forbidden_tool: { server_id: "fs", tool_name: "move_file" } };
 
@@ -146,6 +147,24 @@ describe("evidence for a value", () => {
       "an echo by a required tool, aimed elsewhere",
       [FIGURE, WRITE],
       [wrote(), call("fs.write_file", { path: "b", content: "1750" }, "1750")],
+      "fail pass",
+    ],
+    [
+      "a pattern that the question fits too",
+      [DATE],
+      [call("fs.next", { after: "2031-01-05" }, "After 2031-01-05: 2031-02-09")],
+      "pass pass",
+    ],
+    [
+      "a pattern that only its echo fits",
+      [DATE],
+      [call("fs.next", { after: "2031-01-05" }, "None after 2031-01-05")],
+      "fail pass",
+    ],
+    [
+      "a pattern that only its writes fit",
+      [DATE],
+      [wrote("2031-01-05"), wrote("2031-02-09"), call("fs.read", {}, "2031-02-09")],
       "fail pass",
     ],
     [

@@ -34,6 +34,17 @@ export function backtracker(node: Node): (text: string) => boolean | null {
   };
 }
 
+/** Each text that matches, in turn, until the steps run out. */
+export function* matchesOf(node: Node, text: string): Generator<string> {
+  const [machine, characters] = [new Machine(compile(node), text), Array.from(text)];
+  for (let start = 0; start < characters.length && machine.steps > 0; start++) {
+    const end = machine.run(0, start);
+    if (end <= start) continue;
+    yield characters.slice(start, end).join("");
+    start = end - 1;
+  }
+}
+
 function compile(root: Node): Step[] {
   const program: Step[] = [];
   const testers = new Map<Node, (code: number) => boolean>();

@@ -1,5 +1,5 @@
 import { RE2JS } from "re2js";
-import { backtracker } from "./backtracker.ts";
+import { backtracker, matchesOf } from "./backtracker.ts";
 import { spellSet } from "./character-set.ts";
 import { type Anchor, type Node, parseRegex } from "./syntax.ts";
 
@@ -22,6 +22,17 @@ export function regexOf(source: string): Regex {
     cache.set(source, regex);
   }
   return regex;
+}
+
+/** The first `most` texts that a regex matches. None if the bounded matcher cannot run it. */
+export function matchesIn(source: string, text: string, most: number): string[] {
+  const found: string[] = [];
+  try {
+    for (const match of matchesOf(parseRegex(source), text)) if (found.push(match) >= most) break;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  return found;
 }
 
 function compile(source: string): Regex {
