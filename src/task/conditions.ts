@@ -60,9 +60,11 @@ export function equalling(wanted: Json, fair: boolean): Condition {
 
 function fairlyEqual(wanted: Json | undefined, value: Json | undefined, name: string): boolean {
   if (wanted === value) return true;
-  if (typeof wanted === "string" && typeof value === "string") {
-    if (isPath(name, wanted)) return normalPath(wanted) === normalPath(value);
-    return isProse(name, wanted) && normalText(wanted).trim() === normalText(value).trim();
+  if (typeof value === "string" && (typeof wanted === "string" || isNumber(wanted))) {
+    const text = String(wanted);
+    if (isPath(name, text)) return normalPath(text) === normalPath(value);
+    if (isProse(name, text)) return sameWording(text, value);
+    if (typeof wanted === "string") return false;
   }
   if (Array.isArray(wanted) && Array.isArray(value)) {
     return wanted.length === value.length && wanted.every((item, index) => fairlyEqual(item, value[index], name));
@@ -75,6 +77,12 @@ function fairlyEqual(wanted: Json | undefined, value: Json | undefined, name: st
   return [a, b].every((side) => /^-?(?!0\d)\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i.test(side ?? ""))
     ? canonicalNumber(a ?? "") === canonicalNumber(b ?? "")
     : false;
+}
+
+/** Each holds the other, so they differ at most in how they spell their numbers. */
+function sameWording(wanted: string, value: string): boolean {
+  const [a, b] = [normalText(wanted).trim(), normalText(value).trim()];
+  return a === b || (new Phrase(a).isIn(b) && new Phrase(b).isIn(a));
 }
 
 function starting(start: string, fair: boolean): Condition {

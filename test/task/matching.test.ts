@@ -102,3 +102,16 @@ describe("an argument predicate", () => {
     expect(holds(predicate, id("9007199254740992"), fair)).toBe(false);
   });
 });
+
+it("compares the numbers in equal free text by value, quoted in the task or not", () => {
+  const equal = (wanted, content) =>
+    new ArgumentMatch({ must_include: { content: wanted } }).mismatches({ content }).length === 0;
+  for (const wanted of [1750, "1750"]) {
+    expect(["1750\n", "1,750.00", "1750 or so", "-1750"].map((text) => equal(wanted, text))).toEqual([
+      true,
+      true,
+      false,
+      false,
+    ]);
+  }
+});
