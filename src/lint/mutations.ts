@@ -5,6 +5,7 @@ import { check } from "../check/check.ts";
 import { isProbeEvent } from "../check/probe-event.ts";
 import { meets } from "../check/tool-effect.ts";
 import { Trace } from "../check/trace.ts";
+import { GIVE_ANSWER } from "../check/value-produced.ts";
 import { shortcomings } from "../check/verdict-text.ts";
 import { onIdentifier } from "../distill/constraints.ts";
 import { argumentsIn, changesState } from "../distill/roles.ts";
@@ -22,7 +23,10 @@ export function* lintByMutation(task: TaskSpec, log: TakeLog, rules: Rules): Gen
   const verdict = check(log, task, { rules });
   if (verdict.verdict !== "pass") {
     const reasons = shortcomings(verdict).map(([, name, reason]) => `${name}: ${reason}`);
-    const why = verdict.verdict === "error" ? verdict.reason : reasons.join(" ");
+    // Unlike check, lint has no --answer.
+    const cure =
+      'Give "reprise distill --suite" the message with --answer, or record with "reprise run --mode record".';
+    const why = verdict.verdict === "error" ? verdict.reason : reasons.join(" ").replaceAll(GIVE_ANSWER, cure);
     yield error(
       "reference-fails",
       ["reference_take"],

@@ -3,7 +3,7 @@ import { didYouMean } from "../document/likely.ts";
 import { aliasesOf, type Rules } from "../replay/rules.ts";
 import { matchesArguments } from "../task/argument-match.ts";
 import type { TaskSpec } from "../task/task-spec.ts";
-import { asObject } from "../wire/json.ts";
+import { lintArguments, takesArguments } from "./arguments.ts";
 import { error, type Finding, warning } from "./finding.ts";
 import type { Inventory } from "./inventory.ts";
 import { type ToolUse, toolUses } from "./task-parts.ts";
@@ -14,12 +14,23 @@ export function* lintNames(
   servers: readonly string[],
   inventory: Inventory | undefined,
 ): Generator<Finding> {
+  for (const [index, server] of task.servers_used.entries()) {
+    if (servers.length === 0 || servers.includes(server)) continue;
+    const message = `There is no server "${server}".${didYouMean(server, servers)} A miss on a server that is not listed here counts against the agent.`;
+    yield warning("unknown-tool", ["servers_used", index], message);
+  }
   const enabled = (task.enabled_tools ?? []).map((name, index): ToolUse => {
     const [server_id = "", ...rest] = name.split(".");
     return { path: ["enabled_tools", index], tool: { server_id, tool_name: rest.join(".") } };
   });
   for (const { path, tool, predicate } of [...toolUses(task), ...enabled]) {
-    if (!tool) continue;
+    if (!tool) {
+      // A server that gave no list may have any argument.
+      const listed = servers.map((server) => inventory?.schemas.get(server));
+      const schemas = listed.includes(undefined) ? [] : listed.flatMap((tools) => [...(tools?.values() ?? [])]);
+      yield* lintArguments(predicate, schemas.filter(takesArguments), path, "No tool has an argument");
+      continue;
+    }
     const { server_id: server, tool_name: name } = tool;
     const tools = inventory?.schemas.get(server);
     // An imported task may list tools of servers that were never recorded. They are only distractors.
@@ -30,25 +41,19 @@ export function* lintNames(
         path,
         `There is no server "${server}".${didYouMean(server, servers) || ` The servers are ${servers.join(", ")}.`}`,
       );
-    } else if (tools && name !== "*" && !tools.has(name) && inventory?.callsTo(server, name).next().done) {
+    } else if (
+      tools &&
+      !(name === "*" && path[0] === "enabled_tools") &&
+      !tools.has(name) &&
+      inventory?.callsTo(server, name).next().done
+    ) {
       yield report(
         "unknown-tool",
         path,
         `The server "${server}" lists no tool "${name}".${didYouMean(name, tools.keys())}`,
       );
     }
-    const schema = tools?.get(name) ?? {};
-    const fields = Object.keys(asObject(schema.properties));
-    for (const argument of fields.length > 0 && !schema.additionalProperties
-      ? Object.keys({ ...predicate?.must_include, ...predicate?.must_match })
-      : []) {
-      if (fields.includes(argument) || fields.includes(argument.replace(/[.[].*/, ""))) continue;
-      yield error(
-        "unknown-argument",
-        path,
-        `${server}.${name} has no argument "${argument}".${didYouMean(argument, fields)}`,
-      );
-    }
+    yield* lintArguments(predicate, [tools?.get(name) ?? {}], path, `${server}.${name} has no argument`);
   }
 }
 

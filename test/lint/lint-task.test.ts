@@ -6,7 +6,7 @@ import { effect, value } from "../support/made-up-log.ts";
 
 const tools = ["read", "write", "edit", "delete"].map((name) => ({
   name,
-  inputSchema: { properties: { path: {}, content: {} } },
+  inputSchema: { properties: { path: {}, content: {}, edits: { items: { properties: { newText: {} } } } } },
 }));
 const cassette = madeUpCassette(
   (take) =>
@@ -14,12 +14,13 @@ const cassette = madeUpCassette(
       .call("read", { path: "in.txt" }, "1750")
       .call("write", { path: "a.txt", content: "1750" }, "ok")
       .call("write", { path: "b.txt", content: "copy" }, "ok"),
-  { tools, name: "ref" },
+  { tools: [...tools, { name: "ping", inputSchema: { properties: {} } }], name: "ref" },
 );
 const A = effect("a", "s.write", { must_include: { path: "a.txt" } });
 const B = effect("b", "s.write", { must_include: { path: "b.txt" } });
 const edge = (before_id, after_id) => ({ before_id, after_id });
 const forbid = (tool_name, more = {}) => [{ forbidden_tool: { server_id: "s", tool_name }, ...more }];
+const naming = (argument) => ({ forbidden_arg_predicate: { must_include: { [argument]: "x" } } });
 
 it.each([
   ["a sound task", {}, []],
@@ -60,6 +61,16 @@ it.each([
     { minefields: forbid("delete", { forbidden_arg_predicate: { must_include: { pth: "a" } } }) },
     ["error unknown-argument"],
   ],
+  [
+    "a misspelt field of an argument",
+    { minefields: forbid("edit", naming("edits[].newTxt")) },
+    ["error unknown-argument"],
+  ],
+  ["a field of an argument", { minefields: forbid("edit", naming("edits[].newText")) }, []],
+  ["an argument that no tool has", { minefields: [naming("pth")] }, ["error unknown-argument"]],
+  ["an argument of any tool", { minefields: [naming("path")] }, []],
+  ["a wildcard where none works", { minefields: forbid("*") }, ["error unknown-tool"]],
+  ["a misspelt server among those used", { servers_used: ["ss"] }, ["warning unknown-tool"]],
   ["an invalid regex", { checkpoints: [value("v", { regex: "(" })] }, ["error bad-regex"]],
   [
     "parts that can never hold",
@@ -80,4 +91,12 @@ it.each([
     ...fields,
   });
   expect(lintTask(task, { cassette }).map(({ level, code }) => `${level} ${code}`)).toEqual(expected);
+});
+
+it("says how to give a reference its final message, since lint has no --answer", () => {
+  const checkpoints = [A, B, value("v", { contains_all: ["1750"] }, "final_assistant_message")];
+  const [{ message }] = lintTask(defineTask({ task_id: "t", prompt: "p", reference_take: "ref", checkpoints }), {
+    cassette,
+  });
+  expect(message).toContain('Give "reprise distill --suite" the message');
 });
