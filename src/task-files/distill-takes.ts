@@ -1,5 +1,6 @@
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import type { Take, TakeLog } from "../cassette/records.ts";
+import { nameOf } from "../check/assessment.ts";
 import { distill } from "../distill/distill.ts";
 import { asksForAnswer } from "../distill/words.ts";
 import { lintTask } from "../lint/lint-task.ts";
@@ -51,6 +52,11 @@ export async function distillTakes(
     );
   }
   const warnings = findings.map(({ message }) => message);
+  const miss = logs
+    .flatMap(({ exchanges }) => exchanges)
+    .find(({ method, served, probe }) => served === "miss" && isCall(method) && !probe);
+  if (miss)
+    warnings.push(`${nameOf(miss)} had no recorded answer, so the task cannot require it. Distill a live take.`);
   const changes = task.dynamism === "stateful_write";
   const checksAnswer = task.checkpoints.some(
     (checkpoint) => "scope" in checkpoint && checkpoint.scope === "final_assistant_message",

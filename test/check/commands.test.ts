@@ -111,3 +111,13 @@ it("points out a process per call, a take of another task, and a bad task file",
   expect(other).toMatchObject({ code: 2, stderr: expect.stringContaining('opened for the task "south"') });
   expect(bad).toMatchObject({ code: 2, stderr: expect.stringMatching(/bad\.yaml:3: checkpionts: .*"checkpoints"/) });
 });
+
+it("warns that a take in which a call missed may make too easy a task", async () => {
+  const args = [BIN, "replay", "own.cassette", "--log", "gap.cassette"];
+  const caller = await Caller.connect(dialStdio({ command: process.execPath, args, env: BARE_ENV, cwd }));
+  await caller.callTool("read_text_file", { path: join(data, "sales.csv") });
+  await caller.callTool("write_file", { path: join(data, "other.txt"), content: "1750" });
+  await caller.close();
+  const { stderr } = await run("distill", "gap.cassette", "--prompt", PROMPT, "--answer", "answer.txt");
+  expect(stderr).toMatch(/fs\.write_file had no recorded answer, so the task cannot require it/);
+});
