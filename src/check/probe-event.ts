@@ -25,6 +25,6 @@ export function isProbeEvent(event: TakeEvent): event is ProbeEvent {
 
 /** Why a probe says nothing about the agent, if so. A shell exits 126 or 127 when it cannot run a command. */
 export function probeFailure({ failure, exit_code }: ProbeEvent): string | undefined {
-  if (failure !== undefined || exit_code === null) return failure ?? "did not finish";
+  if (failure !== undefined || exit_code === null) return failure?.replace(/\.$/, "") ?? "did not finish";
   return exit_code === 126 || exit_code === 127 ? `exited ${exit_code}, so its command could not be run` : undefined;
 }

@@ -316,3 +316,9 @@ describe("failure modes", () => {
     [[WRITE], [wrote("1750", "!busy"), wrote()], []],
   ])("case %#", (task, calls, modes) => expect(score(task, calls).failure_modes).toEqual(modes));
 });
+
+it("ends the reason for a probe that could not start with one full stop", () => {
+  const event = { type: "probe", checkpoint_id: "s", command: ["x"], exit_code: null, failure: "could not start." };
+  const state = { checkpoint_id: "s", kind: "state_condition", probe: { command: ["x"] } };
+  expect(score([state], [], { events: [event] }).checkpoints[0].reason).toBe("Its probe could not start.");
+});
