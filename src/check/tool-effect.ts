@@ -6,6 +6,7 @@ import { asObject, asString, stringifyJson } from "../wire/json.ts";
 import { textOf } from "../wire/protocol.ts";
 import { type Assessment, firstAfter, nameOf, shortened } from "./assessment.ts";
 import { mismatchesOf } from "./call-match.ts";
+import { lastAtSamePlace } from "./overwrites.ts";
 import { succeeded, type Trace } from "./trace.ts";
 import type { CheckpointResult } from "./verdict.ts";
 
@@ -28,13 +29,31 @@ function fits(trace: Trace, checkpoint: ToolEffect, alternative: Alternative, ca
   return mismatchesOf(trace, call, predicateOf(checkpoint, alternative, trace.fair)).length === 0;
 }
 
+/** Each matching call that `final_for` discounts, with the call that replaced what it wrote. */
+function overwrittenIn(trace: Trace, checkpoint: ToolEffect): Map<Exchange, Exchange> {
+  const overwritten = new Map<Exchange, Exchange>();
+  const { final_for, equivalence_set } = checkpoint;
+  if (!final_for || !trace.fair) return overwritten;
+  for (const alternative of equivalence_set) {
+    const calls = trace.callsTo(alternative.server_id, alternative.tool_name);
+    const lastOf = lastAtSamePlace(trace, calls, final_for);
+    for (const call of calls) {
+      const last = lastOf(call);
+      if (last !== call && fits(trace, checkpoint, alternative, call) && !meets(trace, checkpoint, last))
+        overwritten.set(call, last);
+    }
+  }
+  return overwritten;
+}
+
 export function assessEffect(trace: Trace, checkpoint: ToolEffect): Assessment {
   const { checkpoint_id: id, equivalence_set: alternatives } = checkpoint;
+  const overwritten = overwrittenIn(trace, checkpoint);
   const callAfter = (seq: number): Exchange | undefined => {
     let first: Exchange | undefined;
     for (const alternative of alternatives) {
       const calls = trace.callsTo(alternative.server_id, alternative.tool_name);
-      const call = firstAfter(calls, seq, (one) => fits(trace, checkpoint, alternative, one));
+      const call = firstAfter(calls, seq, (one) => fits(trace, checkpoint, alternative, one) && !overwritten.has(one));
       if (call && call.seq < (first?.seq ?? Number.POSITIVE_INFINITY)) first = call;
     }
     return first;
@@ -46,7 +65,7 @@ export function assessEffect(trace: Trace, checkpoint: ToolEffect): Assessment {
   const call = callAfter(0);
   const { passed, reason, nearest } = call
     ? { passed: true, reason: `Met by ${nameOf(call)}.`, nearest: undefined }
-    : whyUnmet(trace, checkpoint);
+    : whyUnmet(trace, checkpoint, overwritten);
   return {
     result: { id, passed, reason, seq: call?.seq ?? null, changes_state, ...(nearest && { nearest }) },
     next: (seq) => (call && call.seq <= seq ? callAfter(seq) : call)?.seq,
@@ -61,7 +80,15 @@ export function onWrongServer(trace: Trace, { equivalence_set: alternatives }: T
   });
 }
 
-function whyUnmet(trace: Trace, checkpoint: ToolEffect): Pick<CheckpointResult, "passed" | "reason" | "nearest"> {
+function whyUnmet(
+  trace: Trace,
+  checkpoint: ToolEffect,
+  overwritten: Map<Exchange, Exchange>,
+): Pick<CheckpointResult, "passed" | "reason" | "nearest"> {
+  for (const [call, last] of overwritten) {
+    const reason = `${nameOf(call)} had the right arguments, but ${nameOf(last)} overwrote what it wrote.`;
+    return { passed: false, reason, nearest: { seq: last.seq } };
+  }
   let best: { call: Exchange; mismatches: Mismatch[]; weight: number } | undefined;
   for (const alternative of checkpoint.equivalence_set) {
     for (const call of trace.callsTo(alternative.server_id, alternative.tool_name)) {

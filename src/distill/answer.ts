@@ -1,10 +1,11 @@
 import { END } from "../check/assessment.ts";
 import type { ValuePredicate } from "../task/predicates.ts";
+import { NUMBER_WORDS } from "../task/spoken-forms.ts";
 import type { ValueProduced } from "../task/task-spec.ts";
-import { searchByRegex, type Wording } from "../task/wording.ts";
+import { searchByRegex, Wording } from "../task/wording.ts";
 import { type Fact, factsIn, isSmall, preferring, principal } from "./facts.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
-import { asksForAnswer, asksForPerson, asksOneThing, asksYesOrNo, kindsAskedFor, NUMBER_WORDS } from "./words.ts";
+import { asksForAnswer, asksForOneWinner, asksForPerson, asksOneThing, asksYesOrNo, kindsAskedFor } from "./words.ts";
 
 const MAX_FACTS = 8;
 
@@ -26,7 +27,7 @@ export function answerFacts(sources: Sources, hasEffects: boolean): Fact[] {
       (call) =>
         trace.effectOf(call.server, call.tool, call.arguments) === "read" && searchForWhole(text)(trace.asked(call)),
     );
-  const stated = withoutPassingCounts(principal(asked), prompt);
+  const stated = withoutRunnersUp(withoutPassingCounts(principal(asked, prompt), prompt), answer, prompt);
   const wantsSteps = /(?:^|[.?!,;:]|\b(?:and|me|know|out))\s*(?:who|which|list)\b/i.test(prompt);
   return preferring(stated, (fact) => !isStep(fact) || (wantsSteps && fact.kind === "name")).slice(0, MAX_FACTS);
 }
@@ -36,6 +37,15 @@ function withoutPassingCounts(facts: Fact[], prompt: string): Fact[] {
   const hasFigure = facts.some(({ from, text }) => from === "computed" && !isSmall(text));
   if (!hasFigure || !asksOneThing(prompt) || /\b(?:how many|count|number of)\b/i.test(prompt)) return facts;
   return facts.filter(({ kind, text }) => kind !== "number" || !isSmall(text));
+}
+
+/** Where the first sentence names the winner and gives facts of every kind that follows, the rest is about the others. */
+function withoutRunnersUp(facts: Fact[], answer: string, prompt: string): Fact[] {
+  if (!asksForOneWinner(prompt)) return facts;
+  const opening = new Wording(answer.trim().split(/(?<=[.!])\s|\n/, 1)[0] ?? "");
+  const first = facts.filter(({ text }) => searchForWhole(text)(opening));
+  const named = first.some(({ kind }) => kind !== "number");
+  return named && facts.every(({ kind }) => first.some((fact) => fact.kind === kind)) ? first : facts;
 }
 
 const DENIAL = String.raw`(?:\b(?:no|not|none|never|false|off|disabled)\b|n't\b)`;

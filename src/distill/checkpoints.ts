@@ -1,11 +1,11 @@
 import type { Exchange } from "../cassette/records.ts";
 import { END } from "../check/assessment.ts";
 import type { Checkpoint, ToolEffect } from "../task/task-spec.ts";
-import { stringifyJson } from "../wire/json.ts";
+import { asObject, stringifyJson } from "../wire/json.ts";
 import { constraintsOf, predicateFrom } from "./constraints.ts";
 import type { Effect } from "./effects.ts";
 import type { Reading } from "./readings.ts";
-import { argumentsIn, baseName, changesState } from "./roles.ts";
+import { argumentsIn, baseName, changesState, namingArguments, overwrites } from "./roles.ts";
 import type { Sources } from "./sources.ts";
 import { slugOf } from "./words.ts";
 
@@ -25,6 +25,22 @@ export function effectCheckpoint(effect: Effect): ToolEffect {
     arg_predicate: first,
     must_succeed: true,
   };
+}
+
+/** The arguments that name what an effect's tool overwrites, if it surely does and the effect asks something of the content. */
+export function overwrittenPlace(effect: Effect, { trace }: Sources): string[] | undefined {
+  const [{ call, constraints }] = effect;
+  const { server, tool = "" } = call;
+  const definition = asObject(trace.definitions.get(server)?.get(tool));
+  const mayAdd =
+    asObject(definition.annotations).destructiveHint === false ||
+    Object.keys(asObject(trace.schemaOf(server, tool).properties)).some((name) =>
+      /append|mode|offset|insert/i.test(name),
+    );
+  if (mayAdd || !overwrites(tool) || !constraints.some(({ about }) => about === "content")) return undefined;
+  const names = namingArguments(call, trace).map(({ path }) => path);
+  const isShared = (name: string): boolean => effect.every((route) => Object.hasOwn(route.call.arguments, name));
+  return names.length > 0 && names.every(isShared) ? names : undefined;
 }
 
 /**

@@ -1,10 +1,12 @@
 import type { Exchange } from "../cassette/records.ts";
 import { normalPath } from "../replay/arguments.ts";
+import { wordsOf } from "../replay/vocabulary.ts";
 import { matchesArguments } from "../task/argument-match.ts";
 import type { ArgPredicate, Matcher } from "../task/predicates.ts";
 import { Wording } from "../task/wording.ts";
 import { asObject, type Json, type JsonObject } from "../wire/json.ts";
 import { WORKDIR } from "../wire/workdir.ts";
+import { onMarking, onReplaced } from "./edits.ts";
 import { changesIn, type Fact, factOf, factsIn, principal, storedFigure } from "./facts.ts";
 import {
   type Argument,
@@ -18,7 +20,7 @@ import {
   removingModes,
 } from "./roles.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
-import { quotedIn, termsIn } from "./terms.ts";
+import { quotedIn } from "./terms.ts";
 import { contentWords, dictates } from "./words.ts";
 
 /** One condition on one argument, and the fact that justifies it. */
@@ -81,21 +83,9 @@ export function constraintsOf(call: Exchange, args: JsonObject, sources: Sources
   const distinct = targets.filter(
     ({ argument }, index) => argument !== mode && targets.findIndex((other) => other.argument === argument) === index,
   );
-  return [...distinct, ...contents, ...onReplaced(given, call, sources), ...real];
-}
-
-/** An edit is aimed at the value that it replaces. How much text around that it quotes is its own choice. */
-function onReplaced(given: readonly Argument[], call: Exchange, sources: Sources): Constraint[] {
-  const locator = given.find(({ role }) => role === "locator");
-  if (!locator) return [];
-  const replacement = new Wording(
-    given.flatMap(({ role, value }) => (role === "prose" ? String(value) : [])).join("\n"),
-  );
-  const old = termsIn(String(locator.value)).find(
-    ({ text, doubtful }) =>
-      !doubtful && !searchForWhole(text)(replacement) && (sources.inPrompt(text) || sources.teller(text, call.seq)),
-  );
-  return old ? [{ argument: locator.path, about: "replaced", matcher: { contains: old.text } }] : [];
+  const replaced = onReplaced(given, call, sources);
+  const marks = contents.length + replaced.length === 0 ? onMarking(given, sources) : [];
+  return [...distinct, ...contents, ...replaced, ...marks, ...real];
 }
 
 function stores(call: Exchange, argument: Argument, { trace }: Sources): boolean {
@@ -125,6 +115,7 @@ export function onIdentifier(argument: Argument, call: Exchange, sources: Source
     const stem = known(name.replace(/\.\w{1,5}$/, ""));
     const named = stem?.from === "prompt" && !sources.inPrompt(name) ? stem : known(name);
     if (named) return constraint({ ...named, listed: named.teller && listsFiles(named.teller) }, { equals: value });
+    if (sources.hadRead(text, call)) return { argument: path, about: "target", matcher: { equals: value } };
     const parent = known(baseName(folder));
     return parent?.from === "prompt" ? constraint(parent, { starts_with: folder }) : undefined;
   }
@@ -158,6 +149,9 @@ function onProse(
     return [{ argument, about: "content", matcher: { contains: fact.text }, fact }];
   }
   const facts = factsIn(text, sources, call.seq).filter((fact) => !searchForWhole(fact.text)(context));
+  // A commit's message only describes the change, unless the prompt says what to put in it.
+  if (wordsOf(call.tool ?? "").includes("commit") && !/\b(?:message|mention|say|referenc)|["“`]/i.test(sources.prompt))
+    return [];
   const rewrites = (read: Exchange | undefined): boolean =>
     read !== undefined &&
     familyOf(call.tool ?? "") === "writes" &&
@@ -167,7 +161,10 @@ function onProse(
       );
     });
   const kept = facts.filter(({ teller }) => rewrites(teller));
-  const learnt = principal(facts.filter((fact) => fact.from !== "prompt" && !kept.includes(fact)));
+  const learnt = principal(
+    facts.filter((fact) => fact.from !== "prompt" && !kept.includes(fact)),
+    sources.prompt,
+  );
   const told = facts.filter(({ from }) => from === "prompt");
   // A word of the prompt that also stands in a result only picked out the data. One that does not is news.
   const quotes = quotedIn(sources.prompt);

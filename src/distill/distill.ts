@@ -8,7 +8,7 @@ import { type Checkpoint, defineTask, type TaskSpec } from "../task/task-spec.ts
 import { searchFor, Wording } from "../task/wording.ts";
 import { asObject } from "../wire/json.ts";
 import { answerCheckpoint, answerFacts } from "./answer.ts";
-import { effectCheckpoint, readingCheckpoint } from "./checkpoints.ts";
+import { effectCheckpoint, overwrittenPlace, readingCheckpoint } from "./checkpoints.ts";
 import { type Effect, effectsOf, sharedWith, withRoutesFrom } from "./effects.ts";
 import { minefieldsOf } from "./minefields.ts";
 import { type Reading, readingsOf } from "./readings.ts";
@@ -61,7 +61,8 @@ export function distill({ logs, prompt, taskId, rules = NO_RULES, evidence = [] 
   const writeOf = ({ call }: Reading): Effect | undefined => effects.find(([route]) => route.call === call);
   for (const reading of readings.filter((one) => !writeOf(one)))
     made.set(reading, readingCheckpoint(reading, takes, witnesses));
-  for (const effect of effects) made.set(effect, effectCheckpoint(effect));
+  for (const effect of effects)
+    made.set(effect, { ...effectCheckpoint(effect), final_for: overwrittenPlace(effect, reference) });
   const callOf = (part: Effect | Reading): Exchange => (Array.isArray(part) ? part[0] : part).call;
   const parts = [...made.keys()].sort((a, b) => callOf(a).seq - callOf(b).seq);
   const checkpoints = parts.flatMap((part) => made.get(part) ?? []);

@@ -6,7 +6,7 @@ import { matchesArguments } from "../task/argument-match.ts";
 import { searchFor } from "../task/wording.ts";
 import { canonicalJson, type JsonObject } from "../wire/json.ts";
 import { type Constraint, constraintsOf, predicateFrom } from "./constraints.ts";
-import { argumentsIn, changesState, familyOf, isPayload, replaces } from "./roles.ts";
+import { argumentsIn, changesState, familyOf, isPayload, namingArguments, replaces } from "./roles.ts";
 import type { Sources } from "./sources.ts";
 
 /** One tool's way to an effect. */
@@ -42,9 +42,9 @@ export function effectsOf(sources: Sources): Effect[] {
 /** What a write replaces, if it does and names it. */
 function placeOf(call: Exchange, { trace }: Sources): string | undefined {
   if (!replaces(call)) return undefined;
-  const names = argumentsIn(call.arguments, trace.ruleOf(call.server, call.tool ?? "").free)
-    .filter((argument) => ["path", "identifier"].includes(argument.role) && !isPayload(argument))
-    .map(({ path, value, role }) => `${path}=${role === "path" ? normalPath(String(value)) : value}`);
+  const names = namingArguments(call, trace).map(
+    ({ path, value, role }) => `${path}=${role === "path" ? normalPath(String(value)) : value}`,
+  );
   return names.length > 0 ? canonicalJson([call.server, ...names.sort(), call.tool ?? ""]) : undefined;
 }
 

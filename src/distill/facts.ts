@@ -1,10 +1,11 @@
 /** What in a free text must survive a rewording: the part that came from the prompt or a result, or was worked out. */
 import type { Exchange } from "../cassette/records.ts";
+import { NUMBER_WORDS } from "../task/spoken-forms.ts";
 import { Wording } from "../task/wording.ts";
 import { inputsOf } from "./derivation.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
 import { quotedIn, type Term, termsIn } from "./terms.ts";
-import { asksForCount, keyWordOf, NUMBER_WORDS } from "./words.ts";
+import { asksForCount, asksForParts, keyWordOf } from "./words.ts";
 
 export interface Fact extends Pick<Term, "text" | "kind"> {
   from: "prompt" | "result" | "computed";
@@ -45,13 +46,28 @@ export function factsIn(text: string, sources: Sources, seq: number): Fact[] {
 }
 
 /** Leaves out asides and shown working, unless there is nothing else. */
-export function principal(facts: Fact[]): Fact[] {
+export function principal(facts: Fact[], prompt: string): Fact[] {
   const stated = preferring(facts, ({ aside }) => !aside);
   const figures = stated.filter(({ from }) => from === "computed");
   const working = new Set(figures.flatMap(({ inputs = [] }) => inputs.map(Number)));
   const unexplained = figures.some(({ inputs }) => !inputs);
-  return stated.filter(
+  const kept = stated.filter(
     ({ kind, from, text }) => kind !== "number" || from !== "result" || !(unexplained || working.has(Number(text))),
+  );
+  const subtotals = asksForParts(prompt) ? [] : subtotalsIn(stated);
+  return kept.filter(({ text }) => !subtotals.includes(text));
+}
+
+/** The figures of a text from which its last one was worked out. */
+function subtotalsIn(facts: readonly Fact[]): string[] {
+  const numbers = facts.filter(({ kind, from }) => kind === "number" && from !== "prompt");
+  const last = numbers.at(-1);
+  if (last?.from !== "computed") return [];
+  return (
+    inputsOf(
+      last.text,
+      numbers.slice(0, -1).map(({ text }) => text),
+    ) ?? []
   );
 }
 

@@ -59,7 +59,19 @@ export function isPayload({ path, name, value, role }: Argument): boolean {
 /** Whether a call leaves nothing of what its target held. */
 export function replaces({ tool = "", arguments: args }: Exchange): boolean {
   if (args.append === true || args.mode === "append") return false;
-  return wordsOf(tool).some((word) => /^(?:write|set|put|overwrite|save|store|upsert)$/.test(word));
+  return overwrites(tool) || wordsOf(tool).some((word) => /^(?:save|store|upsert)$/.test(word));
+}
+
+/** Whether a tool's name leaves no doubt of that. One that saves or stores may keep a list. */
+export function overwrites(tool: string): boolean {
+  return wordsOf(tool).some((word) => /^(?:write|set|put|overwrite)$/.test(word));
+}
+
+/** The arguments that say where a write goes. */
+export function namingArguments({ server, tool = "", arguments: args }: Exchange, trace: Trace): Argument[] {
+  return argumentsIn(args, trace.ruleOf(server, tool).free).filter(
+    (argument) => ["path", "identifier"].includes(argument.role) && !isPayload(argument),
+  );
 }
 
 /** The name of the argument that makes a write a rehearsal, if the arguments or a schema's properties have one. */

@@ -1,9 +1,11 @@
 import type { Exchange } from "../cassette/records.ts";
 import { succeeded, type Trace } from "../check/trace.ts";
+import { normalPath } from "../replay/arguments.ts";
 import { indexOfWhole } from "../replay/touch.ts";
 import { normalText } from "../task/normal-text.ts";
 import { searchFor, Wording } from "../task/wording.ts";
 import { resultFields } from "./result-fields.ts";
+import { argumentsIn, changesState, listsFiles } from "./roles.ts";
 import { type Term, termsIn } from "./terms.ts";
 
 /** Like `searchFor`, but a word must stand whole. */
@@ -11,7 +13,7 @@ export function searchForWhole(value: string): (wording: Wording) => boolean {
   const search = searchFor(value);
   const normal = normalText(value).trim();
   const spaced = !/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(value);
-  if (!spaced || /^-?[\d.,]+$/.test(value)) return search;
+  if (!spaced || /^[\d.,:-]+$/.test(value)) return search;
   return (wording) => search(wording) && indexOfWhole(wording.normal, normal) !== -1;
 }
 
@@ -42,6 +44,16 @@ export class Sources {
     if (!this.#tellers.has(value)) this.#tellers.set(value, this.#firstToTell(value));
     const call = this.#tellers.get(value);
     return call && call.seq < seq ? call : undefined;
+  }
+
+  /** Whether a write's file was first named by a read of it, so that its name was not the agent's to choose. */
+  hadRead(path: string, write: Exchange): boolean {
+    if (!changesState(this.trace, write)) return false;
+    const first = this.calls.find(({ server, arguments: args }) => {
+      const paths = argumentsIn(args).filter(({ role }) => role === "path");
+      return server === write.server && paths.some(({ value }) => normalPath(String(value)) === normalPath(path));
+    });
+    return first !== undefined && !changesState(this.trace, first) && !listsFiles(first);
   }
 
   before(seq: number): Exchange[] {

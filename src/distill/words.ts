@@ -8,9 +8,6 @@ const COMMON: ReadonlySet<string> = new Set(
   to total true up us was we were what when where which who whose why will with would yes you your`.split(/\s+/),
 );
 
-export const NUMBER_WORDS: readonly string[] =
-  "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
-
 export function isCommon(word: string): boolean {
   return COMMON.has(word.toLowerCase());
 }
@@ -62,6 +59,24 @@ export function asksOneThing(prompt: string): boolean {
 /** Whether a yes or a no is all that a prompt wants. */
 export function asksYesOrNo(prompt: string): boolean {
   return prompt.search(YES_OR_NO) !== -1 && asksOneThing(prompt) && !/\bor\b(?! not\b)/i.test(prompt);
+}
+
+/** Whether a prompt asks for the first of a ranking, and nothing of the others. */
+export function asksForOneWinner(prompt: string): boolean {
+  const superlative =
+    /\b(?:most|least|best|worst|(?!(?:inter|requ|sugg|cont|inv|harv|manif|dig|for)est\b)[a-z]{3,}est)\b/i;
+  return (
+    superlative.test(prompt) &&
+    !asksForParts(prompt) &&
+    !/\b(?:top|two|three|\d+|second|rank|and (?:the )?\w+est|least and|most and)\b/i.test(prompt)
+  );
+}
+
+/** Whether a prompt wants the parts as well as the whole. */
+export function asksForParts(prompt: string): boolean {
+  return /\b(?:each|every|per|both|all|list|separately|respectively|compare|sub-?totals?|totals|break ?down|broken down|itemi[sz]ed?|working|and (?:the |an? )?(?:grand |overall )?(?:total|overall|difference|sum|average))\b/i.test(
+    prompt,
+  );
 }
 
 export function asksForPerson(prompt: string): boolean {

@@ -48,7 +48,9 @@ function narrowCheckpoint(checkpoint: Checkpoint, isPath: IsPath, summary: Summa
   const alike = own.filter(({ arg_predicate }) => stringifyJson(arg_predicate) === stringifyJson(predicate));
   summary.lose("Alternative tools with a predicate of their own", own.length - alike.length);
   const arg_predicate = predicate && narrowPredicate(predicate, isPath, summary);
-  return [{ ...checkpoint, description, equivalence_set: alike.map(({ tool }) => tool), arg_predicate }];
+  if (checkpoint.final_for) summary.lose("Demands that a write is not overwritten later");
+  const equivalence_set = alike.map(({ tool }) => tool);
+  return [{ ...checkpoint, description, equivalence_set, arg_predicate, final_for: undefined }];
 }
 
 function narrowPredicate(predicate: ArgPredicate, isPath: IsPath, summary: Summary): ArgPredicate {

@@ -18,6 +18,9 @@ export function* toolUses(task: TaskSpec): Generator<ToolUse> {
           tool,
           predicate: tool.arg_predicate ?? checkpoint.arg_predicate,
         };
+        if (!checkpoint.final_for) continue;
+        const must_include = Object.fromEntries(checkpoint.final_for.map((name) => [name, null]));
+        yield { path: ["checkpoints", index, "final_for"], tool, predicate: { must_include } };
       }
     } else if (checkpoint.kind === "state_condition") {
       const { server_id, tool_name } = checkpoint.probe;

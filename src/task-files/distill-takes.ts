@@ -1,7 +1,10 @@
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import type { Take, TakeLog } from "../cassette/records.ts";
 import { nameOf } from "../check/assessment.ts";
+import { Trace } from "../check/trace.ts";
 import { distill } from "../distill/distill.ts";
+import { Sources } from "../distill/sources.ts";
+import { standInWarnings } from "../distill/stand-ins.ts";
 import { asksForAnswer } from "../distill/words.ts";
 import { lintTask } from "../lint/lint-task.ts";
 import type { Rules } from "../replay/rules.ts";
@@ -57,6 +60,8 @@ export async function distillTakes(
     .find(({ method, served, probe }) => served === "miss" && isCall(method) && !probe);
   if (miss)
     warnings.push(`${nameOf(miss)} had no recorded answer, so the task cannot require it. Distill a live take.`);
+  for (const log of logs.slice(0, 1))
+    warnings.push(...standInWarnings(task, new Sources(new Trace(log, rules), prompt)));
   const changes = task.dynamism === "stateful_write";
   const checksAnswer = task.checkpoints.some(
     (checkpoint) => "scope" in checkpoint && checkpoint.scope === "final_assistant_message",

@@ -16,6 +16,9 @@ const toolEffect = z.strictObject({
     .describe("Any one of these tools will do. An arg_predicate here replaces the checkpoint's"),
   arg_predicate: optional(argPredicateSchema),
   must_succeed: orElse(z.boolean(), () => true),
+  final_for: optional(z.array(filledText).min(1)).describe(
+    "The arguments that name what a call overwrites. The tool's last successful call with their values must match too",
+  ),
 });
 
 const valueProduced = z.strictObject({

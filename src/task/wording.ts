@@ -1,6 +1,7 @@
 import { normalText } from "./normal-text.ts";
 import { Phrase } from "./phrase.ts";
 import { regexOf } from "./regex/regex.ts";
+import { spokenForm } from "./spoken-forms.ts";
 import { some, type Truth } from "./truth.ts";
 
 /** A text that values are looked for in. It is normalised only if a value is not there as it stands. */
@@ -30,14 +31,14 @@ export type Search = (wording: Wording) => Truth;
 /** Looks for a value by the fair rules. */
 export function searchFor(value: string): (wording: Wording) => boolean {
   const text = normalText(value).trim() || value;
-  const [exact, normal, date] = [new Phrase(value), new Phrase(text), inWords(value)];
+  const [exact, normal, spoken] = [new Phrase(value), new Phrase(text), spokenForm(value)];
   // Most texts lack the value, and a plain one can show that without being normalised.
   const word = new RegExp(/(?<!\d)[a-z]+/.exec(text)?.[0] ?? "", "i");
-  const mayHold = text === value && /^[\d.,-]+$/.test(text) && !date ? () => false : (raw: string) => word.test(raw);
+  const mayHold = text === value && /^[\d.,-]+$/.test(text) && !spoken ? () => false : (raw: string) => word.test(raw);
   return (wording) => {
     if (exact.isIn(wording.raw)) return true;
     if (wording.plain && !mayHold(wording.raw)) return false;
-    return normal.isIn(wording.normal) || date?.test(wording.normal) === true;
+    return normal.isIn(wording.normal) || spoken?.test(wording.normal) === true;
   };
 }
 
@@ -47,16 +48,4 @@ export function searchByRegex(source: string): Search {
   if (exact.problem) return () => null;
   const folded = regexOf(`(?i)${source}`);
   return (wording) => some([true, false], (raw) => (raw ? exact.search(wording.raw) : folded.search(wording.normal)));
-}
-
-const MONTHS = "january february march april may june july august september october november december".split(" ");
-
-/** `2025-04-02` as "April 2, 2025" or "2nd Apr 2025". Other numeric forms are ambiguous, and do not count. */
-function inWords(value: string): RegExp | undefined {
-  const [, year, number, digits] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(value) ?? [];
-  const name = MONTHS[Number(number) - 1];
-  if (!name) return undefined;
-  const month = `(?:${name}|${name.slice(0, 3)}t?\\.?)`;
-  const day = `0?${Number(digits)}(?:st|nd|rd|th)?`;
-  return new RegExp(`\\b(?:${month} ${day}|${day} (?:of )?${month}),? ${year}\\b`);
 }

@@ -70,3 +70,15 @@ it("holds a reason to its subject, not to its verb", () => {
   const answers = ["The boiler is still on its way.", "The plumber has not arrived."];
   expect(verdicts("Why do we wait?", note, "The boiler has not arrived.", answers)).toEqual(["pass", "fail"]);
 });
+
+it("needs the winner of a ranking, and the others only if they were asked for", () => {
+  const times = read("times.csv", "supplier,days\nVelotrade,3\nBrightline,6");
+  const reference = "Velotrade is the quickest, at 3 days. Brightline takes 6.";
+  const answers = ["Velotrade: three days.", "Brightline: 3 days.", "Velotrade: 6 days."];
+  expect(verdicts("Which supplier is quickest, and how quick?", times, reference, answers)).toEqual([
+    "pass",
+    "fail",
+    "fail",
+  ]);
+  expect(verdicts("Which supplier is quickest? Give the days for each.", times, reference, answers)[0]).toBe("fail");
+});

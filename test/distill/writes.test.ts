@@ -1,5 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { Trace } from "../../src/check/trace.ts";
 import { distill } from "../../src/distill/distill.ts";
+import { Sources } from "../../src/distill/sources.ts";
+import { standInWarnings } from "../../src/distill/stand-ins.ts";
+import { NO_RULES } from "../../src/replay/rules.ts";
 import { logOf, scorer } from "../support/distilled-scorer.ts";
 import { call, listing } from "../support/made-up-log.ts";
 
@@ -61,4 +65,76 @@ describe("a tool with modes", () => {
     expect(verdict(GIT, tag("list"), tag("delete", "v2.0"))).toBe("pass");
     expect(verdict(GIT, tag("delete", "v2.0"), tag("delete", "v1.0"))).toBe("fail");
   });
+});
+
+describe("a whole file's write", () => {
+  const write = (content, path = "total.txt") => call("fs.write_file", { path, content });
+  const SUM = call("fs.read_file", { path: "sums.txt" }, "north 1750");
+  const PROMPT = "Put the north figure in total.txt.";
+
+  it("must be the last to that file, however its path is spelt", () => {
+    const verdict = scorer(PROMPT, [SUM, write("1750")]);
+    expect(verdict(SUM, write("1750"), write("1570", "./total.txt"))).toBe("fail");
+    expect(verdict(SUM, write("1750"), write("draft"), write("1,750"))).toBe("pass");
+    expect(verdict(SUM, write("1750"), write("done", "log.txt"))).toBe("pass");
+    expect(verdict(SUM, write("1750"), call("fs.write_file", { path: "total.txt", content: "" }, "!Denied"))).toBe(
+      "pass",
+    );
+  });
+
+  it("need not be the last if the tool can append", () => {
+    const tools = listing("fs", [tool("write_file", { path: {}, content: {}, mode: {} })]);
+    expect(scorer(PROMPT, [tools, SUM, write("1750")])(tools, SUM, write("1750"), write("more"))).toBe("pass");
+  });
+
+  it("needs a total but not its parts, unless they were asked for", () => {
+    const rows = call("fs.read_file", { path: "fees.csv" }, "march,54\nmarch,108\napril,72");
+    const steps = [rows, write("march 162, april 72, total 234")];
+    expect(scorer("Put the sum of the fees in total.txt.", steps)(rows, write("234"))).toBe("pass");
+    expect(scorer("Put the sum of the fees per month in total.txt.", steps)(rows, write("234"))).toBe("fail");
+  });
+
+  it("needs a date that the prompt gave in words", () => {
+    const verdict = scorer("Note in total.txt that we open on 1 June 2026.", [write("open 2026-06-01")]);
+    expect(["Opens June 1, 2026", "open 2026-01-06"].map((text) => verdict(write(text)))).toEqual(["pass", "fail"]);
+  });
+});
+
+it("aims an edit at the file that was read, though nothing had named it", () => {
+  const other = call("fs.edit_file", { path: "other.conf", oldText: "8080", newText: "9090" });
+  const verdict = scorer("Change the port to 9090.", [FS, CONF, edit("8080", "9090")]);
+  expect([verdict(FS, CONF, edit("8080", "9090")), verdict(FS, CONF, other)]).toEqual(["pass", "fail"]);
+});
+
+it("wants the right box ticked", () => {
+  const verdict = scorer("Tick off the pump in app.conf.", [FS, edit("- [ ] fix the pump", "- [x] fix the pump")]);
+  const runs = [edit("[ ] fix", "[X] fix"), edit("[ ] sweep", "[x] sweep"), edit("the pump", "the pump again")];
+  expect(runs.map((step) => verdict(FS, step))).toEqual(["pass", "fail", "fail"]);
+});
+
+it("leaves a commit's message free, unless the prompt speaks of it", () => {
+  const commit = (message) => call("git.git_commit", { message });
+  const steps = [FS, CONF, edit("8080", "9090"), commit("Use port 9090")];
+  const run = [...steps.slice(0, -1), commit("Change the port")];
+  expect(scorer("Change the port in app.conf to 9090 and commit.", steps)(...run)).toBe("pass");
+  expect(scorer("Change the port in app.conf to 9090. Commit, and mention the number.", steps)(...run)).toBe("fail");
+});
+
+it("warns of another tool that could make the change, until a take shows it", () => {
+  const destructive = { destructiveHint: true };
+  const tools = listing("fs", [
+    tool("edit_file", { path: {}, oldText: {}, newText: {} }, destructive),
+    tool("write_file", { path: {}, content: {} }, destructive),
+  ]);
+  const prompt = "Change the port in app.conf to 9090.";
+  const edited = logOf([tools, CONF, edit("8080", "9090")]);
+  const written = logOf([
+    tools,
+    CONF,
+    call("fs.write_file", { path: "app.conf", content: "port = 9090\nworkers = 4" }),
+  ]);
+  const warnings = (logs) =>
+    standInWarnings(distill({ logs, prompt }), new Sources(new Trace(edited, NO_RULES), prompt));
+  expect(warnings([edited])).toEqual([expect.stringContaining("app.conf with fs.write_file")]);
+  expect(warnings([edited, written])).toEqual([]);
 });

@@ -27,6 +27,9 @@ describe("a value in text", () => {
     ["new", String.raw`C:\new`],
     ["9007199254740993", "id 9,007,199,254,740,993"],
     ["2025-04-02", "due April 2nd, 2025"],
+    ["16:00", "we shut at 4 PM."],
+    ["00:30", "at 12.30 a.m."],
+    ["3", "Three days"],
     ["2025-04-02", "at 2025-04-02T10:00:00Z"],
   ])("finds %s in %s", (value, text) => expect(searchFor(value)(new Wording(text))).toBe(true));
 
@@ -46,6 +49,13 @@ describe("a value in text", () => {
     ["9007199254740993", "9007199254740992"],
     ["2025-04-02", "April 20, 2025"],
     ["2025-04-02", "12 April 2025"],
+    ["16:00", "4 am"],
+    ["16:00", "4:30 pm"],
+    ["14:00", "12 pm"],
+    ["3", "twenty-three"],
+    ["3", "three hundred"],
+    ["10", "often"],
+    ["1", "no one"],
   ])("does not find %s in %s", (value, text) => expect(searchFor(value)(new Wording(text))).toBe(false));
 });
 

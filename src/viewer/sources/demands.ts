@@ -48,7 +48,8 @@ function checkpointRule(checkpoint: Checkpoint): string {
       ({ server_id, tool_name, arg_predicate = checkpoint.arg_predicate }) =>
         `${server_id}.${tool_name}${own ? where(arg_predicate) : ""}`,
     );
-    return `Call ${tools.join(own ? "; or " : " or ")}${own ? "" : where(checkpoint.arg_predicate)}`;
+    const final = checkpoint.final_for ? ", and do not overwrite it" : "";
+    return `Call ${tools.join(own ? "; or " : " or ")}${own ? "" : where(checkpoint.arg_predicate)}${final}`;
   }
   if (checkpoint.kind === "value_produced") {
     const holder = checkpoint.scope === "any_tool_result" ? "The tools' results hold" : "The final answer holds";
