@@ -6,7 +6,9 @@ import { rulesOf, writtenRules } from "../suite/config-rules.ts";
 import { loadSuite } from "../suite/suite.ts";
 import { readTasks } from "../task-files/load-tasks.ts";
 import type { Finding } from "./finding.ts";
+import { Inventory } from "./inventory.ts";
 import { lintTask } from "./lint-task.ts";
+import { unusedRules } from "./unused-rules.ts";
 
 /** A line of `lint --json`. */
 export interface SuiteFinding extends Omit<Finding, "path"> {
@@ -16,7 +18,7 @@ export interface SuiteFinding extends Omit<Finding, "path"> {
   field: string;
 }
 
-export async function lintSuite(dir: string): Promise<{ tasks: number; findings: SuiteFinding[] }> {
+export async function lintSuite(dir: string): Promise<{ tasks: number; findings: SuiteFinding[]; remarks: string[] }> {
   const { paths, config, tasks } = await loadSuite(dir);
   if (tasks.length === 0)
     throw new RepriseError("no-tasks", `${dir} has no task yet. "reprise distill --suite" adds one.`);
@@ -36,7 +38,8 @@ export async function lintSuite(dir: string): Promise<{ tasks: number; findings:
         };
       }),
     );
-    return { tasks: tasks.length, findings };
+    const remarks = cassette && options.rules ? unusedRules(options.rules, Inventory.of(cassette)) : [];
+    return { tasks: tasks.length, findings, remarks };
   } finally {
     cassette?.close();
   }

@@ -2,7 +2,7 @@ import { lintSuite } from "../../lint/lint-suite.ts";
 import { openSource } from "../../pack/open-source.ts";
 import { EXIT } from "../../reprise-error.ts";
 import { defineCommand } from "../command.ts";
-import { paint, plain, print, printJson } from "../terminal.ts";
+import { paint, plain, print, printJson, warn } from "../terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>
@@ -14,7 +14,8 @@ export default defineCommand({
   async run({ suite, json }) {
     const source = await openSource(suite);
     try {
-      const { tasks, findings } = await lintSuite(source.path);
+      const { tasks, findings, remarks } = await lintSuite(source.path);
+      for (const remark of remarks) warn(remark);
       for (const finding of findings) {
         const { level, code, message, line, task_id } = finding;
         // A pack's folder is gone by the time that anyone reads this.
