@@ -21,6 +21,7 @@ const HINTS: Record<string, string> = {
   TAG_RESOLVE_FAILED: 'Put text that starts with "!" in quotes.',
   BAD_DQ_ESCAPE: "Put text with backslashes in single quotes.",
   UNEXPECTED_TOKEN: 'Put text that holds "${", brackets or braces in quotes.',
+  MISSING_CHAR: 'Check the commas and quotes, and put text that holds "${", brackets or braces in quotes.',
 };
 
 /** The documents of a YAML stream, without the empty ones. */

@@ -84,6 +84,7 @@ test.each([
   ["a.yaml", "task_id:", "a.yaml:1: task_id: must be text, but is empty."],
   ["a.yaml", "task_id: a\ntask_id: b", "a.yaml:2: not valid YAML"],
   ["a.yaml", "task_id: note: this", 'Put text that holds ": " in quotes'],
+  ["a.yaml", "task_id: [${workdir}]", 'holds "${"'],
   ["a.yaml", "task_id: !important", 'starts with "!"'],
   ["a.yaml", "task_id: *.txt", "a.yaml:1: *.txt names no anchor"],
   ["a.yaml", "data: &a [*a]", "contains itself"],
