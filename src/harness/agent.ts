@@ -20,6 +20,8 @@ export interface Assignment {
 export interface AgentResult extends Partial<Pick<Attempt, "ended" | "error" | "tokens" | "cost" | "turns">> {
   /** Its final message. */
   answer?: string;
+  /** How the set-up used up time that was the agent's. It makes a timeout an `error`. */
+  heldUp?: string;
   /** Kept in the take's `meta`, such as the end of a command's stderr. */
   meta?: JsonObject;
 }

@@ -66,6 +66,8 @@ export async function makeAttempt(
     venue.signal.removeEventListener("abort", interrupt);
     // An agent that was stopped has given no answer, which is its own doing and not a gap in the log.
     if (limit) result = { ...result, answer: result.answer ?? "", ...limit };
+    if (result.ended === "timeout" && result.heldUp !== undefined)
+      result = { ...result, ended: "error", error: `${result.heldUp} Retries used up part of its ${timeoutS} s.` };
     if (result.ended === "exit" && !madeCalls(log, take)) result.ended = "error";
     const failure = result.ended === "error" ? (result.error ?? "The agent failed.") : undefined;
     logged = await take.seal({ answer: result.answer, failure, meta: { ...result.meta, attempt } });

@@ -17,6 +17,9 @@ export const AGENT_PROMPT = `You carry out one request for a user, using the too
 When you have finished, reply without a tool call. Give the facts that were asked for and say what you changed. \
 If something could not be done, say so.`;
 
+/** The share of an attempt's time that retries may take before a timeout is the provider's doing. */
+const TOLERATED_LOSS = 0.1;
+
 export interface BuiltInAgentOptions extends ModelOptions {
   model: string;
   maxTurns?: number;
@@ -37,12 +40,20 @@ export function builtInAgent(options: BuiltInAgentOptions): Agent {
         // An empty answer is a known one, where an absent one would leave the verdict open.
         return { answer: progress.answer ?? "", turns: progress.turns, tokens, cost, ...fields };
       };
+      const started = performance.now();
+      let lostMs = 0;
+      let setback: string | undefined;
+      const onSetback = (cause: string, ms: number): void => {
+        setback = cause;
+        lostMs += ms;
+      };
       const toolbox = await Toolbox.open(take);
       try {
-        await converse(model, { system: AGENT_PROMPT, prompt, toolbox, maxTurns, signal }, progress);
+        await converse(model, { system: AGENT_PROMPT, prompt, toolbox, maxTurns, signal, onSetback }, progress);
         return ending({ ended: progress.answer === undefined ? "turn-limit" : "finished" });
       } catch (error) {
-        if (signal.aborted) return ending({});
+        if (signal.aborted)
+          return ending({ heldUp: lostMs > (performance.now() - started) * TOLERATED_LOSS ? setback : undefined });
         // At the cap this attempt still reports what it spent. The next one rejects, which stops the run.
         if (codeOf(error) === "model-unusable" || !(error instanceof RepriseError)) throw error;
         return ending({ ended: "error", error: error.message });

@@ -1,7 +1,7 @@
 import type { ModelMessage, ToolResultPart } from "ai";
 import type { Usage } from "./ledger.ts";
 import type { Model } from "./model.ts";
-import type { ToolCall } from "./stream-turn.ts";
+import type { ToolCall, TurnRequest } from "./stream-turn.ts";
 import type { Toolbox } from "./toolbox.ts";
 
 export interface Conversation {
@@ -10,6 +10,7 @@ export interface Conversation {
   toolbox: Toolbox;
   maxTurns: number;
   signal?: AbortSignal;
+  onSetback?: TurnRequest["onSetback"];
 }
 
 /** Filled in as the conversation goes, so that it holds what was spent even if that ends in an error. */
@@ -23,12 +24,19 @@ export interface Progress {
 /** Lets a model call tools until it answers or its turns are used up. The calls of one turn run at once. */
 export async function converse(
   model: Model,
-  { system, prompt, toolbox, maxTurns, signal }: Conversation,
+  { system, prompt, toolbox, maxTurns, signal, onSetback }: Conversation,
   progress: Progress = { turns: 0, usage: { input: 0, output: 0 } },
 ): Promise<Progress> {
   const guides = toolbox.instructions.map(([server, text]) => `\n\nThe server "${server}" says of itself:\n${text}`);
   const messages: ModelMessage[] = [{ role: "user", content: prompt }];
-  const request = { system: system + guides.join(""), messages, tools: toolbox.tools, signal, usage: progress.usage };
+  const request = {
+    system: system + guides.join(""),
+    messages,
+    tools: toolbox.tools,
+    signal,
+    usage: progress.usage,
+    onSetback,
+  };
   while (progress.turns < maxTurns) {
     const turn = await model.turn(request);
     progress.turns++;

@@ -48,12 +48,15 @@ export class Model {
   async turn(request: TurnRequest): Promise<Turn> {
     for (let tries = 1; ; tries++) {
       this.ledger.requireFunds();
+      const started = performance.now();
       const outcome = await this.#try(request);
       if (!("cause" in outcome)) return { ...outcome, text: this.#withoutKey(outcome.text) };
       const { cause, hopeless, retryAfterMs } = outcome;
       const delay = retryAfterMs ?? FIRST_DELAY_MS * 2 ** (tries - 1) * (0.5 + Math.random());
       if (hopeless || tries === MAX_TRIES || delay > MAX_DELAY_MS) throw this.#failure(outcome, tries);
-      this.#options.onRetry?.(this.#withoutKey(`The model "${this.id}" ${cause}.`), delay);
+      const sentence = this.#withoutKey(`The model "${this.id}" ${cause}.`);
+      this.#options.onRetry?.(sentence, delay);
+      request.onSetback?.(sentence, performance.now() - started + delay);
       await sleep(delay, undefined, { signal: request.signal });
     }
   }

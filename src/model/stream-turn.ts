@@ -21,6 +21,8 @@ export interface TurnRequest {
   signal?: AbortSignal;
   /** What each reply costs is added to this, also that of one which has to be asked for again. */
   usage?: Usage;
+  /** Hears of each try that is to be repeated, with the time that it and the wait after it cost. */
+  onSetback?(cause: string, lostMs: number): void;
 }
 
 export interface ToolCall {

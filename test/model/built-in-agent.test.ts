@@ -124,3 +124,13 @@ test("any tool name becomes one that providers accept, and stays its own", async
     `s__${"x".repeat(59)}_2`,
   ]);
 });
+
+test.each([
+  ["waiting for a provider that throttles it", { status: 429, headers: { "retry-after": "60" } }, "error", "error"],
+  ["in a reply of its own", new Promise(() => {}), "timeout", "fail"],
+])("an attempt that runs out of time %s", async (_, reply, ended, verdict) => {
+  const { options } = await endpoint(() => reply);
+  const agent = builtInAgent({ ...options, model: "scripted" });
+  const { attempts } = await run({ suite: await recordedSuite(), task: ["north"], agent, timeoutS: 3 });
+  expect(attempts).toMatchObject([{ ended, verdict }]);
+});
