@@ -43,7 +43,10 @@ export async function ask<Answer>(model: Model, question: Question<Answer>): Pro
       throw new RepriseError("model-reply", message, EXIT.setup);
     }
     const faults = problems.slice(0, 12).join("\n- ");
-    messages.push(...turn.messages, {
+    // No tool was offered, and a call without its result would have the next request refused.
+    const said: ModelMessage[] =
+      turn.calls.length === 0 ? turn.messages : [{ role: "assistant", content: turn.text.trim() || "(a tool call)" }];
+    messages.push(...said, {
       role: "user",
       content: `Your reply cannot be used:\n- ${faults}\nSend the whole JSON object again, corrected.`,
     });

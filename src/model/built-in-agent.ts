@@ -2,6 +2,7 @@ import type { Agent, AgentResult } from "../harness/agent.ts";
 import { DEFAULT_MAX_TURNS } from "../harness/choices.ts";
 import { codeOf, RepriseError } from "../reprise-error.ts";
 import { converse, type Progress } from "./converse.ts";
+import { hasTokens } from "./ledger.ts";
 import { openModel } from "./model.ts";
 import type { ModelOptions } from "./model-options.ts";
 import { Toolbox } from "./toolbox.ts";
@@ -36,7 +37,8 @@ export function builtInAgent(options: BuiltInAgentOptions): Agent {
       model.ledger.requireFunds();
       const progress: Progress = { turns: 0, usage: { input: 0, output: 0 } };
       const ending = (fields: AgentResult): AgentResult => {
-        const { cost, ...tokens } = progress.usage;
+        const { cost, ...counts } = progress.usage;
+        const tokens = hasTokens(counts) ? counts : undefined;
         // An empty answer is a known one, where an absent one would leave the verdict open.
         return { answer: progress.answer ?? "", turns: progress.turns, tokens, cost, ...fields };
       };

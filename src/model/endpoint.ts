@@ -11,6 +11,8 @@ export interface Endpoint {
   url: string;
   key: string;
   keyName: string;
+  /** What an OpenAI-compatible request calls the longest reply. It is read at each request. */
+  limitName: "max_tokens" | "max_completion_tokens";
 }
 
 const ANTHROPIC_PREFIX = "anthropic:";
@@ -33,7 +35,7 @@ export function endpointOf(id: string, { baseUrl, env = process.env }: ModelOpti
   // Anthropic's own clients are given the host alone.
   const url = provider === "ANTHROPIC" && new URL(given).pathname === "/" ? `${given}/v1` : given;
   const settings = { baseURL: url, apiKey: key, fetch: withoutRedirects };
-  const language =
+  const language: Endpoint["language"] =
     provider === "ANTHROPIC"
       ? createAnthropic(settings)(name)
       : createOpenAICompatible({
@@ -41,13 +43,12 @@ export function endpointOf(id: string, { baseUrl, env = process.env }: ModelOpti
           name: "endpoint",
           fetch: (input, init) => withoutRedirects(input, init).then(asStream),
           includeUsage: true,
-          // OpenAI's own reasoning models refuse the older name, which is the only one that most others know.
-          transformRequestBody: ({ max_tokens, ...body }) => ({
-            ...body,
-            [url === PUBLIC_URLS.OPENAI ? "max_completion_tokens" : "max_tokens"]: max_tokens,
-          }),
+          transformRequestBody: ({ max_tokens, ...body }) => ({ ...body, [endpoint.limitName]: max_tokens }),
         })(name);
-  return { language, url, key, keyName };
+  // OpenAI's own reasoning models refuse the older name, which is the only one that most others know.
+  const limitName = url === PUBLIC_URLS.OPENAI ? "max_completion_tokens" : "max_tokens";
+  const endpoint: Endpoint = { language, url, key, keyName, limitName };
+  return endpoint;
 }
 
 /** A redirect would carry the key to another host. */

@@ -14,6 +14,11 @@ export function addUsage(total: Usage, { input, output, cost }: Usage): void {
   if (cost !== undefined) total.cost = (total.cost ?? 0) + cost;
 }
 
+/** Every request has tokens, so none means that the endpoint did not count them. */
+export function hasTokens({ input, output }: Usage): boolean {
+  return input + output > 0;
+}
+
 export function describeUsage({ input, output, cost }: Usage): string {
   return `${input} tokens in, ${output} out${cost === undefined ? "" : `, $${cost.toFixed(4)}`}`;
 }
@@ -26,6 +31,7 @@ export class Ledger {
   /** By model; the empty name stands for all others. */
   readonly #prices = new Map<string, [input: number, output: number]>();
   readonly #cap: number | undefined;
+  #unmetered: string | undefined;
 
   constructor({ price = [], maxCost }: ModelOptions) {
     for (const text of price) {
@@ -48,15 +54,26 @@ export class Ledger {
 
   requireFunds(): void {
     const { cost = 0 } = this.total;
-    if (this.#cap === undefined || cost < this.#cap) return;
+    if (this.#cap === undefined) return;
+    if (this.#unmetered !== undefined) {
+      const message = `The endpoint of "${this.#unmetered}" reports no token counts, so --max-cost cannot be kept. Leave it out to carry on.`;
+      throw new RepriseError("spending-cap", message, EXIT.setup);
+    }
+    if (cost < this.#cap) return;
     const message = `The spending cap of $${this.#cap} is reached ($${cost.toFixed(4)} spent). Run the command again to carry on.`;
     throw new RepriseError("spending-cap", message, EXIT.setup);
+  }
+
+  /** Notes a whole reply that came with no count, after which no one knows what has been spent. */
+  noteUnmetered(id: string): void {
+    this.#unmetered = id;
   }
 
   /** Adds one reply. A price that the user gave wins over the cost that the endpoint reported. */
   charge(id: string, reported: Usage): Usage {
     const price = this.#prices.get(id) ?? this.#prices.get("");
-    const cost = price ? (reported.input * price[0] + reported.output * price[1]) / 1e6 : reported.cost;
+    const cost =
+      price && hasTokens(reported) ? (reported.input * price[0] + reported.output * price[1]) / 1e6 : reported.cost;
     const usage = { ...reported, cost };
     addUsage(this.total, usage);
     return usage;

@@ -3,7 +3,7 @@ import { MIN_SECRET_LENGTH } from "../cassette/secrets.ts";
 import { wholeNumber } from "../cli/whole-number.ts";
 import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
 import { type Endpoint, endpointOf } from "./endpoint.ts";
-import { addUsage, Ledger, type Usage } from "./ledger.ts";
+import { addUsage, hasTokens, Ledger, type Usage } from "./ledger.ts";
 import type { ModelOptions } from "./model-options.ts";
 import { streamTurn, type Turn, type TurnRequest } from "./stream-turn.ts";
 import { type Trouble, troubleWithError, troubleWithTurn } from "./trouble.ts";
@@ -65,8 +65,11 @@ export class Model {
     const deadline = AbortSignal.timeout(MAX_REPLY_MS);
     const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
     const temperature = this.#takesTemperature ? request.temperature : undefined;
+    const { limitName } = this.#endpoint;
+    let metered = false;
     const charge = (reported: Usage): void => {
       const usage = this.ledger.charge(this.id, reported);
+      metered ||= hasTokens(usage) || usage.cost !== undefined;
       if (request.usage) addUsage(request.usage, usage);
     };
     try {
@@ -76,15 +79,19 @@ export class Model {
         this.#options.maxTokens,
         charge,
       );
-      return troubleWithTurn(turn) ?? turn;
+      const trouble = troubleWithTurn(turn);
+      if (!trouble && !metered) this.ledger.noteUnmetered(this.id);
+      return trouble ?? turn;
     } catch (error) {
       request.signal?.throwIfAborted();
       if (deadline.aborted) return { cause: `did not finish its reply in ${MAX_REPLY_MS / 1000} s` };
       const trouble = troubleWithError(error);
-      // Reasoning models refuse any temperature but their own.
-      if (temperature === undefined || trouble.hopeless !== "request" || !/temperature/i.test(trouble.cause))
-        return trouble;
-      this.#takesTemperature = false;
+      if (trouble.hopeless !== "request") return trouble;
+      // Reasoning models refuse any temperature but their own, and the older name of the limit, wherever they are hosted.
+      if (temperature !== undefined && /temperature/i.test(trouble.cause)) this.#takesTemperature = false;
+      else if (limitName === "max_tokens" && trouble.cause.includes("max_completion_tokens"))
+        this.#endpoint.limitName = "max_completion_tokens";
+      else return trouble;
       return this.#try(request);
     }
   }

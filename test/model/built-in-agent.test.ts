@@ -134,3 +134,8 @@ test.each([
   const { attempts } = await run({ suite: await recordedSuite(), task: ["north"], agent, timeoutS: 3 });
   expect(attempts).toMatchObject([{ ended, verdict }]);
 });
+
+test("tokens and cost that the endpoint does not count are unknown, not zero", async () => {
+  const { north } = await attempt([{ text: "No idea.", usage: {} }]);
+  expect([north.turns, north.tokens, north.cost]).toEqual([1, undefined, undefined]);
+});

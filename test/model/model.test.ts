@@ -181,3 +181,26 @@ test("an endpoint that answers whole when asked for a stream is understood", asy
   expect((await model.turn(HELLO)).text).toBe("Hi");
   expect([causes, model.ledger.total]).toEqual([[expect.stringContaining("Busy")], { input: 7, output: 2 }]);
 });
+
+test("a model that refuses max_tokens is asked by the newer name from then on", async () => {
+  const refusal = { status: 400, text: "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead." };
+  const { model, requests } = await endpoint(({ body }) => ("max_tokens" in body ? refusal : "Hi"), { maxTokens: 9 });
+  for (const _ of [1, 2]) await model.turn(HELLO);
+  expect(requests.map(({ body }) => body.max_completion_tokens)).toEqual([undefined, 9, 9]);
+  const stubborn = await endpoint([refusal], { maxTokens: 9 });
+  await expect(stubborn.model.turn(HELLO)).rejects.toThrow(/HTTP 400/);
+  expect(stubborn.requests).toHaveLength(2);
+});
+
+test("an endpoint that counts no tokens cannot run past the spending cap", async () => {
+  const { model, requests } = await endpoint([{ text: "Hi", usage: {} }], { price: ["1,10"], maxCost: 5 });
+  await model.turn(HELLO);
+  await expect(model.turn(HELLO)).rejects.toThrow(/no token counts, so --max-cost cannot be kept/);
+  expect(requests).toHaveLength(1);
+});
+
+test("a tool call in place of an answer is sent back like any other wrong reply", async () => {
+  const { model, requests } = await endpoint([{ calls: [{ name: "answer" }] }, { json: { ok: true } }]);
+  const answer = await ask(model, { instructions: "Say.", data: {}, schema: z.object({ ok: z.boolean() }) });
+  expect([answer, requests.length]).toEqual([{ ok: true }, 2]);
+});
