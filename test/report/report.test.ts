@@ -244,3 +244,12 @@ describe("the command", () => {
     await expect(report([run])).rejects.toThrow(/attempts.jsonl, line 1, is damaged/);
   });
 });
+
+it.each(["run.json", "attempts.jsonl", "run.cassette"])("--out does not replace a run's %s", async (name) => {
+  const run = runOf(["p"]);
+  appendFileSync(join(run, name), "");
+  const before = readFileSync(join(run, name), "utf8");
+  const { code, stderr } = await reprise(["report", run, "--out", join(run, name)]);
+  expect([code, readFileSync(join(run, name), "utf8")]).toEqual([2, before]);
+  expect(stderr).toContain("Give the report another name");
+});

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { writeAtomically } from "../../files/write-atomically.ts";
 import { type LoadOptions, loadRun } from "../../report/load-run.ts";
+import { refuseToReplaceData } from "../../report/out-file.ts";
 import { FORMATS, formatOf, render } from "../../report/render.ts";
 import { openRuns } from "../../report/shards.ts";
 import { type AgentSummary, summarize } from "../../report/summary.ts";
@@ -37,6 +38,7 @@ export default defineCommand({
     }
     if (suite !== undefined && suite !== "starter" && !existsSync(suite))
       throw new RepriseError("suite-missing", `--suite needs a suite or a pack, and ${suite} does not exist.`);
+    if (out) refuseToReplaceData(out);
     const rescored: LoadOptions["read"] = async (run) => (await import("../../report/rescore.ts")).rescore(run, suite);
     const read = options.rescore ? rescored : undefined;
     const runs = [];
