@@ -60,7 +60,15 @@ export class RunReader {
   *tasks(): Generator<RunTask> {
     const path = join(this.folder, RUN_FILES.tasks);
     if (!existsSync(path)) throw damaged(path, "it is missing");
-    for (const [task] of records(path, runTaskSchema)) yield task;
+    let found = 0;
+    for (const [task] of records(path, runTaskSchema)) {
+      found++;
+      yield task;
+    }
+    // A task that is lost would leave every rate without a word.
+    const { tasks, shard: { index, count } = { index: 1, count: 1 } } = this.manifest;
+    const due = Math.floor((tasks.count - index) / count) + 1;
+    if (found < due) throw damaged(path, `it has whole lines for ${found} of its ${due} tasks`);
   }
 
   /** The result that stands for each attempt, in the order in which they ended. A later result replaces an earlier one. */

@@ -30,3 +30,14 @@ test("a folder that is no run, or a damaged one, is named with the cause", () =>
   const folder = madeUpRun(scratch(), { tasks: 1, result: (_, attempt) => (attempt === 2 ? { verdict: "good" } : {}) });
   expect(() => [...RunReader.open(folder).attempts()]).toThrow(/attempts.jsonl, line 2, is damaged \(verdict/);
 });
+
+test.each([
+  ["cut short", (text) => text.slice(0, -20), 2],
+  ["saved without its last newline", (text) => text.trimEnd(), 2],
+  ["emptied", () => "", 0],
+])("a list of tasks that was %s is refused, not read as a smaller run", (_, change, found) => {
+  const folder = madeUpRun(scratch(), { tasks: 3 });
+  const path = join(folder, "tasks.jsonl");
+  writeFileSync(path, change(readFileSync(path, "utf8")));
+  expect(() => [...RunReader.open(folder).tasks()]).toThrow(`whole lines for ${found} of its 3 tasks`);
+});
