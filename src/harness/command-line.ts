@@ -54,16 +54,29 @@ function refuseMisspelling(word: string): void {
   if (meant) throw usage(`--agent has {${written}}, which is no placeholder. Write {${meant}}.`);
 }
 
-/** The values of variables and flags that are named like a secret, as in `API_KEY=...` and `--token ...`. */
+/** The values of what is named like a secret, as in `API_KEY=...`, `--token ...` and `-H "Authorization: ..."`. */
 export function secretsIn({ env, words }: CommandLine): Secret[] {
   const flags = words.map((word, index): [string, string] => {
     const [, name = "argument", joined] = /^--?([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
     const next = words[index + 1]?.startsWith("-") ? undefined : words[index + 1];
     return [name, word.startsWith("-") ? (joined ?? next ?? "") : word];
   });
-  return [...Object.entries(env), ...flags]
+  const inner = [...Object.values(env), ...words].flatMap(namedValuesIn);
+  return [...Object.entries(env), ...flags, ...inner]
     .filter(([, value]) => value.search(PLACEHOLDER) === -1)
     .flatMap(([name, value]) => findSecrets({ env: { [name]: value } }).secrets);
+}
+
+const ASSIGNMENT = /(?<![\w-])-{0,2}([A-Za-z][\w-]*)(?==["']?([^\s"',;&]+))/g;
+/** Only where a word or a quotation starts, since a colon in prose names nothing. */
+const HEADER_OR_FIELD = /(?<=^|["'=])([\w-]+)(?=["']?:\s*["']?(?:(?:Bearer|Basic|Token)\s+)?([^\s"',;&]+))/gi;
+const SPACED_FLAG = /(?<=\s)--([\w-]+)(?=\s+["']?([^\s"'-][^\s"']*))/g;
+
+/** What one word holds: the assignment of `docker run -e`, a header, a field of JSON, or the flags of a script for `sh -c`. */
+function namedValuesIn(word: string): [string, string][] {
+  const found = [ASSIGNMENT, HEADER_OR_FIELD, SPACED_FLAG].flatMap((pattern) => [...word.matchAll(pattern)]);
+  // A script's `$NAME` only says where the secret is.
+  return found.flatMap(([, name = "", value = ""]) => (value.startsWith("$") ? [] : [[name, value]]));
 }
 
 /** The agent starts in another folder, so a word that names a file here, or a folder by `./` or `../`, is made absolute. */

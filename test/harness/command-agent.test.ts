@@ -204,3 +204,15 @@ test("the folder that a killed run unpacked its pack into is cleared by the next
   expect((await reprise(args, { env })).code).toBe(0);
   expect(cassettes()).toEqual([]);
 });
+
+test.each([
+  "docker run -e MODEL_API_KEY=canary-0123456789 image",
+  "docker run --env=MODEL_API_KEY=canary-0123456789 image",
+  "agent --header 'Authorization: Bearer canary-0123456789' --system 'The primary key: customer_identifier'",
+  `agent --settings '{"url":"{mcp_url}","apiKey":"canary-0123456789"}'`,
+  "sh -c 'MODEL_KEY=canary-0123456789 agent --token $MODEL_TOKEN_VARIABLE {mcp_url}'",
+  "sh -c 'agent --model plain-model-name --api-key canary-0123456789'",
+])("the secret inside a word of %s is found, and nothing else", (command) => {
+  const values = new CommandAgent(command).secrets.map(({ value }) => value);
+  expect([...new Set(values)]).toEqual(["canary-0123456789"]);
+});
