@@ -1,14 +1,16 @@
 import { SECRET_PREFIX } from "../cassette/gate.ts";
-import { Caller } from "../proxy/caller.ts";
+import { Caller, type Reply } from "../proxy/caller.ts";
 import { withWorkdir } from "../proxy/rendering.ts";
 import { Memo } from "../replay/memo.ts";
 import { EXIT, RepriseError } from "../reprise-error.ts";
 import { referenceTakeOf } from "../stage/reference-take.ts";
 import type { StageSource } from "../stage/stage-source.ts";
-import { asObject, type Json, parseJson, without } from "../wire/json.ts";
+import { asObject, type Json, type JsonObject, parseJson, without } from "../wire/json.ts";
+import { needsInput } from "../wire/protocol.ts";
 import { expandWorkdir } from "../wire/workdir.ts";
 import type { Agent, AgentResult, Assignment } from "./agent.ts";
-import { type Script, scriptOf } from "./reference-script.ts";
+import { modernOnly } from "./modern-only.ts";
+import { type Script, type Step, scriptOf } from "./reference-script.ts";
 
 /** Makes the calls of each task's reference take again, and gives its answer. */
 export function referenceAgent({ cassette, suite, mode }: StageSource): Agent {
@@ -25,7 +27,7 @@ export function referenceAgent({ cassette, suite, mode }: StageSource): Agent {
       });
       if (!task || !script) throw failed(`Task "${assignment.taskId}" has no reference take.`);
       const live = mode === "record" || mode === "live";
-      if (live && script.steps.some(({ request }) => request.includes(SECRET_PREFIX))) {
+      if (live && script.steps.some(holdsSecret)) {
         throw failed("Its reference take holds a redacted secret, which is never sent to a live server.");
       }
       const retries = task.faults.reduce((sum, { times = 1 }) => sum + times, 0);
@@ -46,7 +48,9 @@ async function play(
   let replies: Json[] = [];
   const connect = async (server: string): Promise<Caller> => {
     const capabilities = script.capabilities.get(server);
-    const caller = await Caller.connect(take.dial(server), {
+    // Multi-round calls are not translated between eras.
+    const modern = script.steps.some((step) => step.server === server && step.rounds.length > 0);
+    const caller = await Caller.connect(modern ? modernOnly(take.dial(server)) : take.dial(server), {
       capabilities,
       onRequest: () => replies.shift(),
       timeoutMs: 2 ** 31 - 1,
@@ -60,11 +64,9 @@ async function play(
       if (signal.aborted) return;
       if (!take.servers.includes(step.server)) continue;
       const caller = callers.get(step.server) ?? (await connect(step.server));
-      const request = workdir === undefined ? step.request : withWorkdir(step.request, workdir);
-      const params = without(asObject(asObject(parseJson(request.toString())).params), "_meta");
       for (let tries = 0; tries <= retries && !signal.aborted; tries++) {
         replies = [...step.replies];
-        if ((await caller.request(step.method, params)).served !== "fault") break;
+        if ((await makeCall(caller, step, workdir)).served !== "fault") break;
       }
     }
   };
@@ -75,6 +77,28 @@ async function play(
   });
   const { answer } = script;
   return signal.aborted ? {} : { answer: answer && workdir !== undefined ? expandWorkdir(answer, workdir) : answer };
+}
+
+/** Each later round gives the recorded replies, with the state that this server has just handed out. */
+async function makeCall(
+  caller: Caller,
+  { method, request, rounds }: Step,
+  workdir: string | undefined,
+): Promise<Reply> {
+  const paramsOf = (stored: Buffer): JsonObject => {
+    const bytes = workdir === undefined ? stored : withWorkdir(stored, workdir);
+    return without(asObject(asObject(parseJson(bytes.toString())).params), "_meta");
+  };
+  let reply = await caller.request(method, paramsOf(request));
+  for (const round of rounds) {
+    if (!needsInput(reply.result)) break;
+    reply = await caller.request(method, { ...paramsOf(round), requestState: asObject(reply.result).requestState });
+  }
+  return reply;
+}
+
+function holdsSecret({ request, rounds }: Step): boolean {
+  return [request, ...rounds].some((bytes) => bytes.includes(SECRET_PREFIX));
 }
 
 function failed(message: string): RepriseError {

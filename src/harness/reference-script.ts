@@ -1,6 +1,7 @@
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import type { Row, Take } from "../cassette/records.ts";
-import { asObject, type Json, type JsonObject } from "../wire/json.ts";
+import { openExchange } from "../cassette/exchanges.ts";
+import type { Exchange, Row, Take } from "../cassette/records.ts";
+import { asObject, canonicalJson, type Json, type JsonObject, without } from "../wire/json.ts";
 import { bodyOf, idKey, readMessage } from "../wire/message.ts";
 import { isCall, META, metaOf } from "../wire/protocol.ts";
 
@@ -11,6 +12,8 @@ export interface Step {
   request: Buffer;
   /** What the client answered to the server's own requests during the call. */
   replies: Json[];
+  /** The later requests of a multi-round call, as stored. */
+  rounds: Buffer[];
 }
 
 export interface Script {
@@ -23,15 +26,40 @@ export interface Script {
 /** The calls of a take that a server answered. The others changed nothing that is known. */
 export function scriptOf(cassette: CassetteReader, take: Take): Script {
   const script: Script = { steps: [], capabilities: new Map(), answer: take.answer };
-  for (const { id, server, method, params, probe, served } of cassette.exchanges(take)) {
+  let later: Map<string, Buffer[]> | undefined;
+  for (const exchange of cassette.exchanges(take)) {
+    const { id, server, method, params, probe, served } = exchange;
+    if (exchange.rounds > 1) later ??= laterRounds(cassette, take);
+    const rounds = later?.get(callKey(exchange))?.splice(0, exchange.rounds - 1) ?? [];
     const declared = method === "initialize" ? params.capabilities : metaOf(params)[META.capabilities];
     if (declared && !probe) script.capabilities.set(server, asObject(declared));
     const answered = served !== undefined && served !== "fault" && served !== "miss";
     const request = answered && !probe && isCall(method) ? cassette.row(id) : undefined;
     if (request)
-      script.steps.push({ server, method, request: request.bytes, replies: repliesIn(cassette.parts(request)) });
+      script.steps.push({
+        server,
+        method,
+        request: request.bytes,
+        replies: repliesIn(cassette.parts(request)),
+        rounds,
+      });
   }
   return script;
+}
+
+/** The requests that carry a call on, in order, by the call. An exchange keeps only its last. */
+function laterRounds(cassette: CassetteReader, take: Take): Map<string, Buffer[]> {
+  const rounds = new Map<string, Buffer[]>();
+  for (const row of cassette.rows(take)) {
+    const round = row.kind === "request" ? openExchange(row, cassette.connection(row.connection), 0) : undefined;
+    if (!round || (round.params.inputResponses ?? round.params.requestState) === undefined) continue;
+    rounds.set(callKey(round), [...(rounds.get(callKey(round)) ?? []), row.bytes]);
+  }
+  return rounds;
+}
+
+function callKey({ server, method, params }: Exchange): string {
+  return canonicalJson([server, method, without(params, "_meta", "inputResponses", "requestState")]);
 }
 
 /** Without those to `ping` and `roots/list`, which are answered before an agent is asked. */
