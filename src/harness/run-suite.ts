@@ -12,6 +12,7 @@ import { makeAttempt, type Venue } from "./attempt.ts";
 import { type Plan, type PlannedTask, planRun } from "./plan.ts";
 import { referenceAgent } from "./reference-agent.ts";
 import { isDue, resume, type Standing, standingOf } from "./resume.ts";
+import { refuseInsideSuite } from "./run-folder.ts";
 import { lockRun } from "./run-lock.ts";
 import type { RunOptions } from "./run-options.ts";
 
@@ -39,6 +40,7 @@ export async function runSuite(options: RunOptions, observer?: RunObserver): Pro
   try {
     const source = await openStageSource({ source: path, mode, config, trust, needsSuite: true });
     cleanups.push(() => source.close());
+    refuseInsideSuite(out, source.suite as Suite);
     const agent = options.agent === "reference" ? referenceAgent(source) : options.agent;
     source.gate.add(agent.secrets ?? []);
     const fresh = await planRun(source, source.suite as Suite, agent, options);

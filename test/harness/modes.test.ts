@@ -191,3 +191,16 @@ describe("live", () => {
     expect(warnings).toEqual([expect.stringMatching(/teardown/)]);
   });
 });
+
+test.each([".", "tasks/run", "world/run"])("a run into the suite's %s is refused", async (folder) => {
+  const suite = salesSuite();
+  const out = join(suite, folder);
+  await expect(run({ suite, out, mode: "live", agent: planned({}) })).rejects.toThrow(/a folder of its own/);
+  expect(existsSync(join(out, "run.json"))).toBe(false);
+});
+
+test("a verifier that could not run is quoted, so that the set-up can be mended", async () => {
+  const probe = { command: ["sh", "-c", "echo Checking; echo The module psycopg2 is missing. >&2; exit 127"] };
+  const { attempts } = await run({ suite: salesSuite([probing(probe)]), mode: "live", agent: planned({}) });
+  expect(attempts).toMatchObject([{ verdict: "error", error: expect.stringContaining("psycopg2 is missing") }]);
+});
