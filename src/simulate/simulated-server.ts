@@ -12,9 +12,18 @@ import { ERROR, LATEST_LEGACY_VERSION, LEGACY_VERSIONS, toolError } from "../wir
 import { DEFAULT_NOW, Simulation } from "./simulation.ts";
 import { readCode, readState, type SimulatorPaths } from "./simulator-files.ts";
 
-const toolsSchema = z.looseObject({
-  tools: z.array(z.looseObject({ name: z.string().min(1), inputSchema: jsonObject })).min(1),
+const objectSchema = jsonObject.refine(({ type }) => type === "object", 'needs "type": "object", as MCP demands');
+
+/** Clients refuse a whole list for one such fault, and the agent would be left with no tools. */
+const toolSchema = z.looseObject({
+  name: z.string().min(1),
+  description: z.string().optional(),
+  inputSchema: objectSchema,
+  outputSchema: objectSchema.optional(),
+  annotations: z.looseObject({ readOnlyHint: z.boolean().optional() }).optional(),
 });
+
+const toolsSchema = z.looseObject({ tools: z.array(toolSchema).min(1) });
 
 /**
  * A simulator as an MCP server of its own, for an account that has no real one. With `stateFile`, the state is kept

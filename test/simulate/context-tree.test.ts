@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Caller } from "../../src/proxy/caller.ts";
 import { populate } from "../../src/simulate/populate.ts";
+import { simulatedServer } from "../../src/simulate/simulated-server.ts";
 import { simulatorPaths } from "../../src/simulate/simulator-files.ts";
 import { openStage } from "../../src/stage/open-stage.ts";
 import { endpoint } from "../model/endpoint.ts";
@@ -116,4 +117,13 @@ test("a generated account serves as a live server, with one state for each sandb
     );
   await stage.close();
   expect(before).toEqual([tree.zone, "CET", tree.zone]);
+});
+
+test.each([
+  [{ inputSchema: { type: "Object" } }, /tools\[0\].inputSchema: .*"type": "object"/],
+  [{ inputSchema: { type: "object" }, annotations: { readOnlyHint: "true" } }, /readOnlyHint/],
+])("a tool that clients would refuse is named: %j", async (tool, message) => {
+  const { suite } = await grown(SCHEMA);
+  writeSimulators(suite, { "chat.tools.json": { tools: [{ name: "set_zone", ...tool }] }, "chat.js": "" });
+  expect(() => simulatedServer("chat", simulatorPaths(join(suite, "simulators"), "chat"))).toThrow(message);
 });
