@@ -1,27 +1,26 @@
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { TakeLog } from "../cassette/records.ts";
 import { lockFile } from "../files/lock-file.ts";
 import { inParallel } from "../model/in-parallel.ts";
 import { endsAllRequests, type Model } from "../model/model.ts";
-import { isTrusted, markUntrusted } from "../pack/trust.ts";
 import { RepriseError } from "../reprise-error.ts";
 import { openStage } from "../stage/open-stage.ts";
 import { adoptConfig } from "../suite/adopt-config.ts";
 import { type Config, loadConfig } from "../suite/config.ts";
 import { gateFor } from "../suite/config-gate.ts";
 import { configText } from "../suite/config-text.ts";
-import { isDiallable } from "../suite/dial-server.ts";
-import { initSuite } from "../suite/init.ts";
 import { planSandbox } from "../suite/sandbox-plan.ts";
-import { loadSuite, type Suite, suitePaths } from "../suite/suite.ts";
+import { loadSuite, type Suite } from "../suite/suite.ts";
 import { describeFiles } from "../suite/world-files.ts";
 import { canonicalJson } from "../wire/json.ts";
 import { type Field, isCurrent, survey } from "./explore.ts";
 import { knownTools } from "./known-tools.ts";
 import { Progress, STEPS, type Step } from "./progress.ts";
 import { checkCategories, planSlots } from "./slots.ts";
+import { startSuite } from "./start-suite.ts";
 import { type Models, TaskMaker } from "./task-maker.ts";
+
+const PROGRESS_FILE = "progress.jsonl";
 
 export interface GenerateOptions {
   config: string;
@@ -52,12 +51,20 @@ export interface Funnel {
 export async function generate(options: GenerateOptions): Promise<Funnel> {
   const { out, tell } = options;
   const categories = checkCategories(options.categories);
-  const suite = await suiteFor(await loadConfig(options.config), out, tell);
+  const config = await loadConfig(options.config);
+  const undo = startSuite(config, out, tell);
+  const suite = await suiteFor(config, out, undo !== undefined, tell);
   // A hidden folder, so that the rejected explorations in it stay out of a pack.
   const folder = join(out, ".generate");
   const busy = new RepriseError("suite-locked", `Another generate is at work on ${out}. Wait for it.`);
   const unlock = lockFile(join(folder, "lock"), busy);
-  return generateInto(suite, folder, categories, options).finally(unlock);
+  return generateInto(suite, folder, categories, options)
+    .finally(unlock)
+    .catch((error: unknown) => {
+      // Nothing was learnt yet, and the copy of a faulty config would have the mended one refused.
+      if (undo && new Progress(join(folder, PROGRESS_FILE)).all("survey").length === 0) undo([folder]);
+      throw error;
+    });
 }
 
 async function generateInto(
@@ -67,7 +74,7 @@ async function generateInto(
   options: GenerateOptions,
 ): Promise<Funnel> {
   const { out, models, signal, tell } = options;
-  const progress = new Progress(join(folder, "progress.jsonl"));
+  const progress = new Progress(join(folder, PROGRESS_FILE));
   const log = join(folder, "explorations.cassette");
   const stage = await openStage({ source: out, mode: "live", log, trust: options.trust, onWarning: tell });
   try {
@@ -103,14 +110,7 @@ async function generateInto(
 }
 
 /** Tasks must be made in the world that they will be run in, so a suite's own config is what counts. */
-async function suiteFor(config: Config, out: string, tell: (text: string) => void): Promise<Suite> {
-  if (!Object.keys(config.servers).some((name) => isDiallable(config, name)))
-    throw new RepriseError("usage", `${config.path} has no server with a command or url to make tasks from.`);
-  const isNew = !existsSync(suitePaths(out).config);
-  if (isNew) {
-    for (const note of initSuite(out, { config }).notes) tell(note);
-    if (!isTrusted(config.path)) markUntrusted(out);
-  }
+async function suiteFor(config: Config, out: string, isNew: boolean, tell: (text: string) => void): Promise<Suite> {
   const suite = await loadSuite(out);
   const isSame = resolve(config.path) === resolve(suite.paths.config);
   if (!isSame && configText(adoptConfig(config, resolve(out)).config) !== configText(suite.config)) {

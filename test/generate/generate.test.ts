@@ -280,3 +280,21 @@ test("a second command on the suite is refused, and a later one says that the or
   await again();
   expect(told).toEqual([expect.stringContaining("differs from the suite's copy")]);
 });
+
+test.each([
+  ["a new folder", []],
+  ["a folder with other files", ["mine.txt", "tasks"]],
+])("a config that is mended after a server did not start is accepted, in %s", async (_, kept) => {
+  const place = project({ servers: ["memory"] });
+  if (kept.length > 0) {
+    mkdirSync(join(place.out, "tasks"), { recursive: true });
+    writeFileSync(join(place.out, "mine.txt"), "Mine");
+  }
+  const mended = readFileSync(place.config, "utf8");
+  writeFileSync(place.config, mended.replace(JSON.stringify(process.execPath), '"no-such-server"'));
+  const { model } = await endpoint(cast([{ goal: null, outcome: "Too little data." }]));
+  await expect(generateWith(model, place)).rejects.toThrow(/could not start/);
+  expect(existsSync(place.out) ? readdirSync(place.out).sort() : []).toEqual(kept);
+  writeFileSync(place.config, mended);
+  expect(await generateWith(model, place)).toMatchObject({ unfinished: [], goals: 1 });
+});
