@@ -6,6 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { build } from "esbuild";
 import buildViewer from "./build-viewer.js";
 import licencesOf from "./licences.js";
+import pruneTypes from "./prune-types.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -77,4 +78,5 @@ if (process.argv.includes("--types")) {
     "dist/types",
   ];
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], { stdio: "inherit" });
+  pruneTypes("dist/types");
 }
