@@ -7,6 +7,7 @@ import Database from "better-sqlite3";
 import { CassetteReader } from "../../src/cassette/cassette-reader.ts";
 import { writeAtomically } from "../../src/files/write-atomically.ts";
 import { widen } from "../../src/live/widen.ts";
+import { simulateSuite } from "../../src/simulate/simulate-suite.ts";
 import { loadSuite } from "../../src/suite/suite.ts";
 import { ROOT } from "../support/paths.ts";
 import { play } from "./play.ts";
@@ -54,3 +55,7 @@ const target = join(STARTER, "suite.cassette");
 for (const ending of ["-wal", "-shm"]) rmSync(target + ending, { force: true });
 writeAtomically(target, bytes);
 console.error(`${bytes.length} bytes, with ${widened.recorded} answers from widening`);
+
+// A measurement names its world, and the simulator is used in no other.
+for await (const [server, measured] of simulateSuite(STARTER, { threshold: 0.9, repairs: 0, save: true }))
+  console.error(`simulator of ${server}: ${JSON.stringify(measured)}`);

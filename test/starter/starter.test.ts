@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lintSuite } from "../../src/lint/lint-suite.ts";
+import { simulateSuite } from "../../src/simulate/simulate-suite.ts";
 import { openStage } from "../../src/stage/open-stage.ts";
 import { chainLengthOf, serversOf } from "../../src/task/task-spec.ts";
 import { loadTasks } from "../../src/task-files/load-tasks.ts";
@@ -81,4 +82,11 @@ test.each([
   const agent = `"${process.execPath}" "${join(ROOT, "test/starter/scripted-agent.js")}" ${flaw}`;
   const { figures } = await run("--agent", agent, "--task", "lead-time", "--task", "north-total");
   expect(`${figures.pass_at_k}, ${figures.pass_hat_k}`).toBe(expected);
+});
+
+test("its simulator ships with what is measured on today's cassette", async () => {
+  const shipped = JSON.parse(readFileSync(join(STARTER, "simulators/memory.fidelity.json"), "utf8"));
+  const measured = [];
+  for await (const one of simulateSuite(STARTER, { threshold: 0.9, repairs: 0, save: false })) measured.push(one);
+  expect(measured).toEqual([["memory", { fidelity: shipped }]]);
 });
