@@ -1,18 +1,39 @@
 import { cpSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { openStage } from "../../src/stage/open-stage.ts";
+import { mapStrings } from "../../src/wire/json.ts";
 import { ROOT, scratch } from "../support/paths.ts";
 import { play } from "./play.ts";
 import { ROUTES } from "./routes.js";
 
 export const STARTER = join(ROOT, "cassettes/starter");
 
+const FILE_WRITES = ["write_file", "edit_file", "move_file", "create_directory"];
+
+/** The prompts name files by relative paths, so agents write by them too, and then often read the file back. */
+function byRelativePaths({ calls, answer }) {
+  const relative = calls.map(({ server, tool, args }) => ({
+    server,
+    tool,
+    args: mapStrings(args, (text) => text.replace(`\${workdir}/${server}/`, "")),
+  }));
+  const { server, args } = relative.findLast(({ tool }) => FILE_WRITES.includes(tool));
+  const readBack = { server, tool: "read_text_file", args: { path: args.destination ?? args.path } };
+  return { calls: [...relative, readBack], answer };
+}
+
 /** Every route of a task, with the name of its take and the verdict that it deserves. */
 export function routesOf(taskId: string) {
   const { reference, others = [], slip } = ROUTES[taskId];
-  return [
+  const right = [
     { name: taskId, route: reference, deserves: "pass" },
     ...others.map((route, index) => ({ name: `${taskId}.other-${index + 1}`, route, deserves: "pass" })),
+  ];
+  return [
+    ...right,
+    ...right
+      .filter(({ route }) => route.calls.some(({ tool }) => FILE_WRITES.includes(tool)))
+      .map(({ name, route }) => ({ name: `${name}.relative`, route: byRelativePaths(route), deserves: "pass" })),
     ...(slip ? [{ name: `${taskId}.slip`, route: slip, deserves: "fail" }] : []),
   ];
 }

@@ -90,3 +90,14 @@ test("its simulator ships with what is measured on today's cassette", async () =
   for await (const one of simulateSuite(STARTER, { threshold: 0.9, repairs: 0, save: false })) measured.push(one);
   expect(measured).toEqual([["memory", { fidelity: shipped }]]);
 });
+
+test("a file written in other words, by the relative path that the prompt gives, passes", async () => {
+  const stage = await openStage({ source: STARTER, mode: "replay" });
+  const calls = [
+    { server: "docs", tool: "read_text_file", args: { path: "sales/2026-q3.csv" } },
+    { server: "docs", tool: "write_file", args: { path: "reports/north-q3.txt", content: "North: 12655 EUR" } },
+  ];
+  const take = await stage.openTake({ taskId: "north-total" });
+  const verdict = await play(take, { calls, answer: "Done." }).finally(() => stage.close());
+  expect(verdict.verdict).toBe("pass");
+});
