@@ -16,6 +16,8 @@ import { Trace } from "./trace.ts";
 import { assessValue, type ValueContext } from "./value-produced.ts";
 import type { CheckpointResult, Scoring, Verdict } from "./verdict.ts";
 
+const OUTPUT_QUOTED = 500;
+
 export interface CheckOptions {
   /** The default is `fair`. */
   scoring?: Scoring;
@@ -109,7 +111,10 @@ function setupFailure({ events, exchanges }: TakeLog): string | undefined {
   for (const event of events) {
     if (event.type === "failure") return asString(event.cause) ?? "no cause was logged";
     const failure = isProbeEvent(event) ? probeFailure(event) : undefined;
-    if (failure !== undefined) return `the probe of "${event.checkpoint_id}" ${failure}`;
+    if (failure === undefined) continue;
+    // Only what a broken verifier printed says how to mend it.
+    const output = asString(event.output)?.trim().slice(-OUTPUT_QUOTED);
+    return `the probe of "${event.checkpoint_id}" ${failure}${output ? `. Its output ended with: ${output}` : ""}`;
   }
   const failed = exchanges.find(({ note }) => note.failure !== undefined);
   return failed && `${nameOf(failed)} got no answer: ${failed.note.failure}`;

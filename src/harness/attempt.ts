@@ -1,6 +1,5 @@
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { TakeLog } from "../cassette/records.ts";
-import { isProbeEvent, probeFailure } from "../check/probe-event.ts";
 import type { Rules } from "../replay/rules.ts";
 import { codeOf, messageOf, RepriseError } from "../reprise-error.ts";
 import type { Attempt, AttemptEnding } from "../run/run-format.ts";
@@ -12,8 +11,6 @@ import { expandWorkdir } from "../wire/workdir.ts";
 import type { Agent, AgentResult, Assignment } from "./agent.ts";
 import type { PlannedTask } from "./plan.ts";
 import type { RunOptions } from "./run-options.ts";
-
-const OUTPUT_QUOTED = 500;
 
 /** What all the attempts of a run share. */
 export interface Venue extends Pick<RunOptions, "seed" | "timeoutS" | "maxCalls" | "signal"> {
@@ -79,7 +76,7 @@ export async function makeAttempt(
   const score = scoreTake(logged, spec, { rules: venue.rules });
   const { ended = "finished", tokens, cost, turns } = result;
   const failed = score.verdict === "error";
-  const error = failed && ended !== "error" ? withProbeOutput(score.reason, logged) : result.error;
+  const error = failed && ended !== "error" ? score.reason : result.error;
   return {
     ...score,
     attempt,
@@ -100,12 +97,6 @@ async function work({ agent, giveUp }: Venue, assignment: Assignment): Promise<A
     if (/^(?:spending-cap|model-unusable)$/.test(codeOf(error))) giveUp(messageOf(error));
     return { ended: "error", error: messageOf(error) };
   }
-}
-
-/** Only what a broken verifier printed says how to mend it. */
-function withProbeOutput(reason: string | undefined, { events }: TakeLog): string | undefined {
-  const output = events.filter(isProbeEvent).find(probeFailure)?.output?.slice(-OUTPUT_QUOTED);
-  return reason && output ? `${reason} Its output ended with: ${output}` : reason;
 }
 
 function madeCalls(log: CassetteWriter, { name }: SealableTake): boolean {
