@@ -14,6 +14,7 @@ checkpoints:
   - checkpoint_id: copy
     kind: tool_effect
     equivalence_set: [{ server_id: archive, tool_name: write_file }]
+    final_for: [path]
     arg_predicate:
       must_match:
         path: { regex: '(^|/)meetings/2026-09-07\.md/?$' }

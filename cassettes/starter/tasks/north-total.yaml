@@ -14,6 +14,7 @@ checkpoints:
   - checkpoint_id: report
     kind: tool_effect
     equivalence_set: [{ server_id: docs, tool_name: write_file }]
+    final_for: [path]
     arg_predicate:
       must_match:
         path: { regex: '(^|/)reports/north-q3\.txt/?$' }

@@ -17,6 +17,7 @@ checkpoints:
   - checkpoint_id: plan
     kind: tool_effect
     equivalence_set: [{ server_id: docs, tool_name: write_file }]
+    final_for: [path]
     arg_predicate:
       must_match:
         path: { regex: '(^|/)reports/2026-q4/plan\.md/?$' }
