@@ -34,7 +34,7 @@ export function overwrittenPlace(effect: Effect, { trace }: Sources): string[] |
   const definition = asObject(trace.definitions.get(server)?.get(tool));
   const mayAdd =
     asObject(definition.annotations).destructiveHint === false ||
-    Object.keys(asObject(trace.schemaOf(server, tool).properties)).some((name) =>
+    Object.keys({ ...asObject(trace.schemaOf(server, tool).properties), ...call.arguments }).some((name) =>
       /append|mode|offset|insert/i.test(name),
     );
   if (mayAdd || !overwrites(tool) || !constraints.some(({ about }) => about === "content")) return undefined;

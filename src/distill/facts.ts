@@ -55,7 +55,8 @@ export function principal(facts: Fact[], prompt: string): Fact[] {
     ({ kind, from, text }) => kind !== "number" || from !== "result" || !(unexplained || working.has(Number(text))),
   );
   const subtotals = asksForParts(prompt) ? [] : subtotalsIn(stated);
-  return kept.filter(({ text }) => !subtotals.includes(text));
+  // Plain words beside subtotals are their labels.
+  return kept.filter(({ text, kind }) => subtotals.length === 0 || !(subtotals.includes(text) || kind === "word"));
 }
 
 /** The figures of a text from which its last one was worked out. */
