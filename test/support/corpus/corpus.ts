@@ -8,6 +8,7 @@ import { parseTasks, taskYaml } from "../../../src/task/task-text.ts";
 import { CHORES } from "./chores.ts";
 import { openOffice } from "./office.ts";
 import { QUESTIONS } from "./questions.ts";
+import { RADIO_CORPUS } from "./radio/radio.ts";
 import { FILE_CHORES } from "./workshop/file-chores.ts";
 import { OTHER_CHORES } from "./workshop/other-chores.ts";
 import { QUESTIONS as WORKSHOP_QUESTIONS } from "./workshop/questions.ts";
@@ -41,6 +42,7 @@ export const CORPORA = {
   "workshop, first half": { world: WORKSHOP, entries: half(0) },
   // Its rates mean something only while no change to the distiller or checker is guided by which of its runs fail.
   "workshop, second half": { world: WORKSHOP, entries: half(1), heldOut: true },
+  radio: { ...RADIO_CORPUS, heldOut: true },
 };
 
 function scriptsOf({ right, wrong }) {
