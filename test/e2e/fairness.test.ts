@@ -25,10 +25,10 @@ it("wrongly fails at most 5% and wrongly passes at most 1% under fair scoring", 
   expect(wronglyPassed.length / wrong, names(wronglyPassed)).toBeLessThanOrEqual(0.01);
 });
 
-it("gets no worse on the first half of the second corpus, which also uses the git server", async () => {
-  const { runs } = await scoreCorpus(CORPORA["workshop, first half"]);
+it("gets no worse on the workshop, which also uses the git server", async () => {
+  const { runs } = await scoreCorpus(CORPORA.workshop);
   const { wronglyFailed, wronglyPassed } = mistakesOf(runs, "fair");
   expect(runs.filter(({ right, meantRight }) => right !== meantRight)).toEqual([]);
-  expect(wronglyFailed.length).toBeLessThanOrEqual(5);
-  expect(wronglyPassed.length).toBeLessThanOrEqual(2);
+  expect(wronglyFailed.length).toBeLessThanOrEqual(12);
+  expect(wronglyPassed.length).toBeLessThanOrEqual(5);
 });

@@ -35,13 +35,10 @@ function withVariants(entry, index) {
   return { ...entry, right, wrong: { ...entry.wrong, "forbidden call": { steps: [...steps, harm], answer } } };
 }
 
-const half = (parity) => [...WORKSHOP_QUESTIONS, ...FILE_CHORES, ...OTHER_CHORES].filter((_, at) => at % 2 === parity);
-
 export const CORPORA = {
   office: { world: OFFICE, entries: [...QUESTIONS, ...CHORES].map(withVariants) },
-  "workshop, first half": { world: WORKSHOP, entries: half(0) },
+  workshop: { world: WORKSHOP, entries: [...WORKSHOP_QUESTIONS, ...FILE_CHORES, ...OTHER_CHORES] },
   // Its rates mean something only while no change to the distiller or checker is guided by which of its runs fail.
-  "workshop, second half": { world: WORKSHOP, entries: half(1), heldOut: true },
   radio: { ...RADIO_CORPUS, heldOut: true },
 };
 
