@@ -5,7 +5,16 @@ import type { ValueProduced } from "../task/task-spec.ts";
 import { searchByRegex, Wording } from "../task/wording.ts";
 import { type Fact, factsIn, isSmall, preferring, principal } from "./facts.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
-import { asksForAnswer, asksForOneWinner, asksForPerson, asksOneThing, asksYesOrNo, kindsAskedFor } from "./words.ts";
+import {
+  asksForAnswer,
+  asksForFigure,
+  asksForOneWinner,
+  asksForPerson,
+  asksForTime,
+  asksOneThing,
+  asksYesOrNo,
+  kindsAskedFor,
+} from "./words.ts";
 
 const MAX_FACTS = 8;
 
@@ -20,7 +29,8 @@ export function answerFacts(sources: Sources, hasEffects: boolean): Fact[] {
   if (learnt.length === 0)
     return /\bor\b/i.test(prompt) ? all.filter(({ text }) => sources.teller(text, END)).slice(0, 1) : [];
   const kinds = kindsAskedFor(prompt);
-  const asked = preferring(learnt, ({ kind }) => kinds?.includes(kind) ?? true);
+  const ofKind = preferring(learnt, ({ kind }) => kinds?.includes(kind) ?? true);
+  const asked = preferring(ofKind, (fact) => !isVolunteered(fact, ofKind, sources));
   // A value that the agent went on to look up was a step on the way.
   const isStep = ({ text }: Fact): boolean =>
     calls.some(
@@ -30,6 +40,21 @@ export function answerFacts(sources: Sources, hasEffects: boolean): Fact[] {
   const stated = withoutRunnersUp(withoutPassingCounts(principal(asked, prompt), prompt), answer, prompt);
   const wantsSteps = /(?:^|[.?!,;:]|\b(?:and|me|know|out))\s*(?:who|which|list)\b/i.test(prompt);
   return preferring(stated, (fact) => !isStep(fact) || (wantsSteps && fact.kind === "name")).slice(0, MAX_FACTS);
+}
+
+/** A date or a small number that nothing asked for, or the name of the setting whose value is given. */
+function isVolunteered({ text, kind, teller }: Fact, facts: readonly Fact[], { prompt, trace }: Sources): boolean {
+  if (kind === "date") return !asksForTime(prompt);
+  if (kind === "number") return isSmall(text) && !asksForFigure(prompt);
+  if (
+    !teller ||
+    !/^\w+$/.test(text) ||
+    kind !== "code" ||
+    /\b(?:which|what) (?:\w+ )?(?:setting|key|option|variable|field)/i.test(prompt)
+  )
+    return false;
+  const [, value] = new RegExp(`\\b${text}"? *[=:] *"?(-?[\\d.]+)`).exec(trace.said(teller).raw) ?? [];
+  return facts.some((fact) => fact.text === value);
 }
 
 /** Where one figure was asked for and worked out, "across 6 orders" is said in passing. */

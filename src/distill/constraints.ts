@@ -7,7 +7,7 @@ import { Wording } from "../task/wording.ts";
 import { asObject, type Json, type JsonObject } from "../wire/json.ts";
 import { WORKDIR } from "../wire/workdir.ts";
 import { onMarking, onReplaced } from "./edits.ts";
-import { changesIn, type Fact, factOf, factsIn, principal, storedFigure } from "./facts.ts";
+import { changesIn, type Fact, factOf, factsIn, isSmall, principal, storedFigure } from "./facts.ts";
 import {
   type Argument,
   argumentsIn,
@@ -175,7 +175,10 @@ function onProse(
       .some((read) => search(sources.trace.said(read)) || search(sources.trace.asked(read)));
     return quotes.includes(fact.text) || !(seen || fact.aside);
   };
-  const news = told.filter(isNews);
+  // Beside a figure that was worked out, a small number of the prompt is shown working.
+  const isWorking = ({ kind, text }: Fact): boolean =>
+    kind === "number" && isSmall(text) && learnt.some((fact) => fact.from === "computed" && !isSmall(fact.text));
+  const news = told.filter((fact) => isNews(fact) && !isWorking(fact));
   const old = sources.before(call.seq).findLast((read) => rewrites(read) && !changesState(sources.trace, read));
   const changed = old ? changesIn(text, old, sources, call.seq) : [];
   const chosen = [...news, ...learnt, ...changed.filter((change) => !facts.some((fact) => fact.text === change.text))];
@@ -183,7 +186,12 @@ function onProse(
     chosen.push(...(told.length > 0 && kept.length === 0 ? told : lastWordOfPrompt(text, context, sources)));
   const constraint =
     (about: Constraint["about"]) =>
-    (fact: Fact): Constraint => ({ argument, about, matcher: { contains: fact.text }, fact });
+    (fact: Fact): Constraint => ({
+      argument,
+      about,
+      matcher: { contains: fact.text.replace(/(?<=^[A-Z][a-z]+day)s$/, "") },
+      fact,
+    });
   return [...chosen.slice(0, MAX_FACTS).map(constraint("content")), ...kept.slice(0, MAX_KEPT).map(constraint("kept"))];
 }
 

@@ -1,6 +1,6 @@
 /** What in a free text must survive a rewording: the part that came from the prompt or a result, or was worked out. */
 import type { Exchange } from "../cassette/records.ts";
-import { NUMBER_WORDS } from "../task/spoken-forms.ts";
+import { dayAndMonth, NUMBER_WORDS } from "../task/spoken-forms.ts";
 import { Wording } from "../task/wording.ts";
 import { inputsOf } from "./derivation.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
@@ -86,6 +86,9 @@ export function factOf(term: Term, sources: Sources, seq: number): Fact | undefi
     return named ? { text, kind, aside, from: "prompt" } : undefined;
   }
   const teller = sources.teller(text, seq);
+  const day = kind === "date" && !teller ? dayAndMonth(text) : undefined;
+  // The year was the agent's own inference, which another may leave unsaid.
+  if (day) return factOf({ ...term, text: day }, sources, seq);
   if (kind === "number") return figureOf(term, teller, sources, seq);
   if (!teller) {
     // The first word may have its capital only from opening the sentence.

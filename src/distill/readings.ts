@@ -121,9 +121,9 @@ function pointedReads(sources: Sources): Exchange[] {
   return [...named, ...[...trail].slice(-1)];
 }
 
-/** A value that shows that this result was seen: best of all, one from a line about the prompt's subject. */
+/** A value that shows that this result was seen: best of all, one from a line about what the prompt and the answer speak of. */
 function tellingValue(sources: Sources, call: Exchange): string | undefined {
-  const subject = new Set(contentWords(sources.prompt));
+  const subject = new Set(contentWords(`${sources.prompt}\n${sources.trace.log.take.answer ?? ""}`));
   const lines = sources.trace.said(call).raw.split("\n", 2000);
   const relevance = new Map(lines.map((line) => [line, contentWords(line).filter((word) => subject.has(word)).length]));
   const fields = sources.fieldsOf(call);

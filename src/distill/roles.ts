@@ -83,9 +83,14 @@ export function dryRunFlag(fields: JsonObject): string | undefined {
 const MODE = /^(?:mode|action|operation|op)$/i;
 
 /** A call of unknown effect counts as a write, unless all that it runs is a query or its mode only lists. */
-export function changesState(trace: Trace, { server, tool, arguments: args }: Exchange): boolean {
+export function changesState(trace: Trace, call: Exchange): boolean {
+  const { server, tool, arguments: args } = call;
   if (args[dryRunFlag(args) ?? ""] === true || trace.effectOf(server, tool, args) === "read") return false;
-  if (Object.entries(args).some(([name, value]) => MODE.test(name) && /^(?:list|show|get)\b/.test(String(value))))
+  if (
+    Object.entries(trace.fullArguments(call)).some(
+      ([name, value]) => MODE.test(name) && /^(?:list|show|get)\b/.test(String(value)),
+    )
+  )
     return false;
   const isQuery = (value: unknown): boolean =>
     typeof value === "string" && /^\s*(?:select|explain|show)\s[^;]*;?\s*$/i.test(value);

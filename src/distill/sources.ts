@@ -3,6 +3,7 @@ import { succeeded, type Trace } from "../check/trace.ts";
 import { normalPath } from "../replay/arguments.ts";
 import { indexOfWhole } from "../replay/touch.ts";
 import { normalText } from "../task/normal-text.ts";
+import { spokenForm } from "../task/spoken-forms.ts";
 import { searchFor, Wording } from "../task/wording.ts";
 import { resultFields } from "./result-fields.ts";
 import { argumentsIn, changesState, listsFiles } from "./roles.ts";
@@ -13,7 +14,7 @@ export function searchForWhole(value: string): (wording: Wording) => boolean {
   const search = searchFor(value);
   const normal = normalText(value).trim();
   const spaced = !/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(value);
-  if (!spaced || /^[\d.,:-]+$/.test(value)) return search;
+  if (!spaced || /^[\d.,:-]+$/.test(value) || spokenForm(value)) return search;
   return (wording) => search(wording) && indexOfWhole(wording.normal, normal) !== -1;
 }
 

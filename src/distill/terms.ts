@@ -1,5 +1,6 @@
 import { withoutEmphasis } from "../task/normal-text.ts";
 import { isNegative } from "../task/phrase.ts";
+import { MONTH_NAMES } from "../task/spoken-forms.ts";
 import { isCommon } from "./words.ts";
 
 /** A piece of text that would survive a rewording. */
@@ -17,6 +18,13 @@ const LETTER = String.raw`(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=T
 const TOKEN = new RegExp(String.raw`${LETTER}(?:${LETTER}|[_@./+-]|:(?=[\d/])|(?<=\d),(?=\d{3}(?!\d)))*`, "gu");
 /** In a row of a table, as in `desk,6,108.00`, commas part the numbers and do not group their digits. */
 const CELLS = /(?<=[^\s\d],)\d[\d.]*(?:,\d[\d.]*)+/g;
+const MONTH = `(${MONTH_NAMES.join("|")})`;
+const DAY = String.raw`([12]\d|3[01]|[1-9])(?:st|nd|rd|th)?`;
+/** A number after a month may be an amount, as in "March 12.50", so there it must not run on. */
+const WORDED_DATE = new RegExp(
+  String.raw`(?<![\w.,:-])(?:${DAY} (?:of )?${MONTH}|${MONTH} ${DAY})\b(?![.,:]\d)(?:,? ((?:19|20)\d\d)\b)?`,
+  "g",
+);
 const ASIDE =
   /\([^()\n]*\)|\b(?:according to|based on|because|as (?:listed|shown|stated|recorded) in|found (?:it|this|that) in)\b(?:[^,.;\n]|[.,]\S)*/gi;
 
@@ -29,7 +37,15 @@ export function termsIn(written: string): Term[] {
   for (const { index, 0: found } of text.matchAll(ASIDE)) aside.fill(1, index, index + found.length);
   const terms: Term[] = [];
   let nameEnd = -2;
+  const dates = new Map(Array.from(text.matchAll(WORDED_DATE), (found) => [found.index, found]));
+  let dateEnd = 0;
   for (const { index, 0: found } of text.matchAll(TOKEN)) {
+    const date = dates.get(index);
+    if (date) {
+      terms.push({ text: dateOf(date), kind: "date", aside: aside[index] === 1, doubtful: false });
+      dateEnd = index + date[0].length;
+    }
+    if (index < dateEnd) continue;
     const token = found.replace(/(?<![_./+-])[_./+-]+$/, "");
     const term = termOf(token, isNegative(text, index));
     const last = terms.at(-1);
@@ -45,6 +61,13 @@ export function termsIn(written: string): Term[] {
     if (term.kind === "name") nameEnd = index + token.length;
   }
   return terms;
+}
+
+/** `2025-04-02`, or with no year `2 April`. Either is found in its other spellings too. */
+function dateOf([, dayFirst, monthSecond, monthFirst, daySecond, year]: RegExpMatchArray): string {
+  const [day = "", month = ""] = [dayFirst ?? daySecond, monthSecond ?? monthFirst];
+  const twoDigits = (number: string | number): string => String(number).padStart(2, "0");
+  return year ? `${year}-${twoDigits(MONTH_NAMES.indexOf(month) + 1)}-${twoDigits(day)}` : `${day} ${month}`;
 }
 
 /** As in `"Fix the build"`, but not in `"Atlas"`. */

@@ -27,7 +27,8 @@ export function keyWordOf(text: string): string | undefined {
 /** Whether a prompt wants something said, as well as done. */
 export function asksForAnswer(prompt: string): boolean {
   const polite = /\b(?:can|could|would|will) you\b[^?]*\?/gi;
-  const told = /\b(?:tell|give|show|send) me\b|\blet me know\b|\breport back\b|\b(?:answer|reply|respond) with\b/i;
+  const told =
+    /\b(?:tell|give|show|send|remind|get) me\b|\blet me know\b|\breport back\b|\b(?:answer|reply|respond) with\b/i;
   return told.test(prompt) || /[?？]/.test(prompt.replace(polite, ""));
 }
 
@@ -76,6 +77,20 @@ export function asksForOneWinner(prompt: string): boolean {
 export function asksForParts(prompt: string): boolean {
   return /\b(?:each|every|per|both|all|list|separately|respectively|compare|sub-?totals?|totals|break ?down|broken down|itemi[sz]ed?|working|and (?:the |an? )?(?:grand |overall )?(?:total|overall|difference|sum|average))\b/i.test(
     prompt,
+  );
+}
+
+export function asksForTime(prompt: string): boolean {
+  return /\b(?:when|dates?|times?|days?|hours|deadlines?|birthday|schedule|summari[sz]e|details|(?:what|which)(?:'s| is| was| are)? (?:\w+ ){0,3}(?:due|expiry|month|year|start|end))\b/i.test(
+    prompt,
+  );
+}
+
+/** Whether a number could be what a prompt's question is after. */
+export function asksForFigure(prompt: string): boolean {
+  return (
+    asksForCount(prompt) ||
+    /\b(?:how|what|which|list|summari[sz]e|(?<!phone )numbers?|figures?|value|price|cost|amount)\b/i.test(prompt)
   );
 }
 

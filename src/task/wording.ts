@@ -34,10 +34,10 @@ export function searchFor(value: string): (wording: Wording) => boolean {
   const [exact, normal, spoken] = [new Phrase(value), new Phrase(text), spokenForm(value)];
   // Most texts lack the value, and a plain one can show that without being normalised.
   const word = new RegExp(/(?<!\d)[a-z]+/.exec(text)?.[0] ?? "", "i");
-  const mayHold = text === value && /^[\d.,-]+$/.test(text) && !spoken ? () => false : (raw: string) => word.test(raw);
+  const mayHold = text === value && /^[\d.,-]+$/.test(text) ? () => false : (raw: string) => word.test(raw);
   return (wording) => {
     if (exact.isIn(wording.raw)) return true;
-    if (wording.plain && !mayHold(wording.raw)) return false;
+    if (!spoken && wording.plain && !mayHold(wording.raw)) return false;
     return normal.isIn(wording.normal) || spoken?.test(wording.normal) === true;
   };
 }

@@ -82,3 +82,25 @@ it("needs the winner of a ranking, and the others only if they were asked for", 
   ]);
   expect(verdicts("Which supplier is quickest? Give the days for each.", times, reference, answers)[0]).toBe("fail");
 });
+
+describe("what an answer volunteers", () => {
+  const loans = read("loans.csv", "item,borrower,phone,due\nrecorder 1,Joss,555-0187,2026-05-08");
+  const reference = "Call 555-0187: recorder 1 was due on 8 May.";
+
+  it("needs a date or a small number only if the prompt asks for one", () => {
+    const answers = ["555-0187", "555-0187, due 2026-05-08", "555-0187, due May 18"];
+    expect(verdicts("Get me the borrower's phone.", loans, reference, answers)).toEqual(["pass", "pass", "pass"]);
+    expect(verdicts("Get me the borrower's phone, and when it was due.", loans, reference, answers)).toEqual([
+      "fail",
+      "pass",
+      "fail",
+    ]);
+  });
+
+  it("needs a setting's value, and its name only if that was asked for", () => {
+    const conf = read("alarm.conf", "alarm_after = 45");
+    const said = "alarm_after is 45.";
+    expect(verdicts("What is the delay?", conf, said, ["45 s", "alarm_after is 54"])).toEqual(["pass", "fail"]);
+    expect(verdicts("Which setting holds the delay, and what is it?", conf, said, ["45 s"])).toEqual(["fail"]);
+  });
+});

@@ -138,3 +138,22 @@ it("warns of another tool that could make the change, until a take shows it", ()
   expect(warnings([edited])).toEqual([expect.stringContaining("app.conf with fs.write_file")]);
   expect(warnings([edited, written])).toEqual([]);
 });
+
+it("needs the day that the prompt gave, a weekday in either number, and no small number of the working", () => {
+  const note = (content) => call("fs.write_file", { path: "note.txt", content });
+  const due = scorer("put in note.txt that it's due 29 may", [note("due 2026-05-29")]);
+  expect(["Due on May 29th", "due 2026-05-28"].map((text) => due(note(text)))).toEqual(["pass", "fail"]);
+  const mail = call("fs.read_file", { path: "mail.txt" }, "I am free on Fridays. The rate is 308 a week.");
+  expect(scorer("Put when I'm free in note.txt.", [mail, note("free on Fridays")])(mail, note("any Friday"))).toBe(
+    "pass",
+  );
+  expect(scorer("Put the bill for 4 weeks in note.txt.", [mail, note("4 x 308 = 1232")])(mail, note("1,232"))).toBe(
+    "pass",
+  );
+});
+
+it("takes a call whose default mode only lists for a read", () => {
+  const tools = listing("git", [tool("git_branch", { mode: { default: "list" }, name: {} }, { readOnlyHint: false })]);
+  const create = call("git.git_branch", { mode: "create", name: "winter" });
+  expect(scorer("Start a branch winter.", [tools, call("git.git_branch", {}), create])(tools, create)).toBe("pass");
+});

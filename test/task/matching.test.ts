@@ -30,6 +30,8 @@ describe("a value in text", () => {
     ["16:00", "we shut at 4 PM."],
     ["00:30", "at 12.30 a.m."],
     ["3", "Three days"],
+    ["2 April", "on Apr 2nd"],
+    ["2 April", "due,2025-04-02,"],
     ["2025-04-02", "at 2025-04-02T10:00:00Z"],
   ])("finds %s in %s", (value, text) => expect(searchFor(value)(new Wording(text))).toBe(true));
 
@@ -49,6 +51,8 @@ describe("a value in text", () => {
     ["9007199254740993", "9007199254740992"],
     ["2025-04-02", "April 20, 2025"],
     ["2025-04-02", "12 April 2025"],
+    ["2 April", "April 20"],
+    ["2 April", "2025-04-21"],
     ["16:00", "4 am"],
     ["16:00", "4:30 pm"],
     ["14:00", "12 pm"],
