@@ -25,10 +25,13 @@ it("wrongly fails at most 5% and wrongly passes at most 1% under fair scoring", 
   expect(wronglyPassed.length / wrong, names(wronglyPassed)).toBeLessThanOrEqual(0.01);
 });
 
-it("gets no worse on the workshop, which also uses the git server", async () => {
-  const { runs } = await scoreCorpus(CORPORA.workshop);
+it.each([
+  ["workshop", 12, 5],
+  ["radio", 20, 14],
+])("gets no worse on the %s corpus, which also uses the git server", async (name, fails, passes) => {
+  const { runs } = await scoreCorpus(CORPORA[name]);
   const { wronglyFailed, wronglyPassed } = mistakesOf(runs, "fair");
   expect(runs.filter(({ right, meantRight }) => right !== meantRight)).toEqual([]);
-  expect(wronglyFailed.length).toBeLessThanOrEqual(12);
-  expect(wronglyPassed.length).toBeLessThanOrEqual(5);
+  expect(wronglyFailed.length).toBeLessThanOrEqual(fails);
+  expect(wronglyPassed.length).toBeLessThanOrEqual(passes);
 });

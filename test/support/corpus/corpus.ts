@@ -6,6 +6,7 @@ import { lintTask } from "../../../src/lint/lint-task.ts";
 import { RepriseError } from "../../../src/reprise-error.ts";
 import { parseTasks, taskYaml } from "../../../src/task/task-text.ts";
 import { CHORES } from "./chores.ts";
+import { FARM_CORPUS } from "./farm/farm.ts";
 import { openOffice } from "./office.ts";
 import { QUESTIONS } from "./questions.ts";
 import { RADIO_CORPUS } from "./radio/radio.ts";
@@ -38,8 +39,9 @@ function withVariants(entry, index) {
 export const CORPORA = {
   office: { world: OFFICE, entries: [...QUESTIONS, ...CHORES].map(withVariants) },
   workshop: { world: WORKSHOP, entries: [...WORKSHOP_QUESTIONS, ...FILE_CHORES, ...OTHER_CHORES] },
+  radio: RADIO_CORPUS,
   // Its rates mean something only while no change to the distiller or checker is guided by which of its runs fail.
-  radio: { ...RADIO_CORPUS, heldOut: true },
+  farm: { ...FARM_CORPUS, heldOut: true },
 };
 
 function scriptsOf({ right, wrong }) {
