@@ -73,7 +73,8 @@ export function findSecrets({ env = {}, headers = {}, args = [], configured = []
 /** Each word under the name that it is given, as in `--api-key VALUE`, `--token=VALUE`, `KEY=VALUE` and `X-Key: VALUE`. */
 function namedArguments(args: readonly string[]): Named[] {
   return args.flatMap((word, index): Named[] => {
-    const [, own, value = word] = /^-{0,2}([\w-]+)(?:=|:(?!\/\/) *)(.*)$/s.exec(word) ?? [];
+    const [, own, value = word] =
+      /^-{0,2}([\w-]+)(?:=|:(?!\/\/) *(?:(?:Bearer|Basic|Token) +)?)(.*)$/s.exec(word) ?? [];
     // A switch such as `--auth` may be followed by the server's folder, which every call then names.
     const flag = PATH.test(word) ? undefined : /^--?(?!-|no-)([\w-]+)$/.exec(args[index - 1] ?? "")?.[1];
     if (word.includes("${") || (own === undefined && word.startsWith("-"))) return [];

@@ -56,15 +56,10 @@ function refuseMisspelling(word: string): void {
 
 /** The values of what is named like a secret, as in `API_KEY=...`, `--token ...` and `-H "Authorization: ..."`. */
 export function secretsIn({ env, words }: CommandLine): Secret[] {
-  const flags = words.map((word, index): [string, string] => {
-    const [, name = "argument", joined] = /^--?([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
-    const next = words[index + 1]?.startsWith("-") ? undefined : words[index + 1];
-    return [name, word.startsWith("-") ? (joined ?? next ?? "") : word];
-  });
-  const inner = [...Object.values(env), ...words].flatMap(namedValuesIn);
-  return [...Object.entries(env), ...flags, ...inner]
-    .filter(([, value]) => value.search(PLACEHOLDER) === -1)
-    .flatMap(([name, value]) => findSecrets({ env: { [name]: value } }).secrets);
+  const named = [...Object.entries(env), ...[...Object.values(env), ...words].flatMap(namedValuesIn)];
+  return [{ args: words }, ...named.map(([name, value]) => ({ env: { [name]: value } }))]
+    .flatMap((sources) => findSecrets(sources).secrets)
+    .filter(({ value }) => value.search(PLACEHOLDER) === -1);
 }
 
 const ASSIGNMENT = /(?<![\w-])-{0,2}([A-Za-z][\w-]*)(?==["']?([^\s"',;&]+))/g;

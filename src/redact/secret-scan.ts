@@ -1,7 +1,7 @@
 import type { Item } from "../cassette/contents.ts";
 import { type Rewrite, rewriteEncoded } from "../cassette/encodings.ts";
 import { type Gate, SECRET_PREFIX } from "../cassette/gate.ts";
-import { findSecrets, type Secret } from "../cassette/secrets.ts";
+import type { Secret } from "../cassette/secrets.ts";
 import { lineAt } from "../document/text.ts";
 import type { SuiteFile } from "../pack/suite-files.ts";
 import { EXIT, RepriseError } from "../reprise-error.ts";
@@ -98,7 +98,7 @@ export class SecretScan {
 
   #newGate(found: Secret[], onHidden?: (placeholder: string) => void): Gate {
     return gateFor(this.#config).with({
-      secrets: [...secretArguments(this.#config), ...found],
+      secrets: found,
       decode: true,
       onHidden,
     });
@@ -140,14 +140,4 @@ export class SecretScan {
   #hit(place: string, kind: string): void {
     this.hits.set(place, (this.hits.get(place) ?? new Set<string>()).add(kind));
   }
-}
-
-/** Values written after a flag such as `--api-key` in a server's command. */
-function secretArguments({ servers }: Config): Secret[] {
-  return Object.values(servers).flatMap(({ args = [] }) =>
-    args.flatMap((word, index) => {
-      const [, name, value = args[index + 1] ?? ""] = /^--?([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
-      return name && !/^-|\$\{/.test(value) ? findSecrets({ env: { [name]: value } }).secrets : [];
-    }),
-  );
 }
