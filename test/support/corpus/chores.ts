@@ -8,6 +8,7 @@ import {
   FILES,
   forget,
   fs,
+  GONE,
   graph,
   list,
   mkdir,
@@ -27,7 +28,6 @@ import {
 const [Q1, Q2] = ["sales/q1.csv", "sales/q2.csv"];
 const INVOICE = "invoices/INV-2041.txt";
 const conf = (port) => FILES["app.conf"].replace("8080", port);
-const GONE = /^$/;
 
 export const CHORES = [
   {

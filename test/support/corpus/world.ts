@@ -43,7 +43,7 @@ export const RELATIONS = [
 
 export const OFFICE = { files: FILES, entities: ENTITIES, relations: RELATIONS };
 
-const at = (path) => `\${workdir}/${path}`.replace(/\/$/, "");
+export const at = (path) => `\${workdir}/${path}`.replace(/\/$/, "");
 const step = (server) => (tool, args) => ({ server, tool, args });
 export const fs = step("fs");
 export const memory = step("memory");
@@ -75,3 +75,15 @@ export const retract = (entityName, ...observations) =>
 
 /** A script: its calls, then its final message. */
 export const run = (...parts) => ({ steps: parts.slice(0, -1), answer: parts.at(-1) });
+
+export const unrelate = (from, relationType, to) =>
+  memory("delete_relations", { relations: [{ from, to, relationType }] });
+export const gitIn =
+  (folder) =>
+  (tool, args = {}) => ({ server: "git", tool: `git_${tool}`, args: { path: at(folder), ...args } });
+
+/** Tests of what a file or an entity is left holding. */
+export const GONE = /^$/;
+export const all = (...tests) => ({ test: (text) => tests.every((each) => each.test(text)) });
+export const not = (pattern) => ({ test: (text) => !pattern.test(text) });
+export const exactly = (wanted) => ({ test: (text) => text.trim() === wanted.trim() });

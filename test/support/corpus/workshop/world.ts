@@ -1,5 +1,7 @@
 /** The made-up bicycle workshop of the second corpus. Its people, firms and figures are all invented. */
-import { memory, write } from "../world.ts";
+import { exactly, gitIn, write } from "../world.ts";
+
+export { GONE, unrelate } from "../world.ts";
 
 const lines = (...parts) => `${parts.join("\n")}\n`;
 
@@ -99,14 +101,8 @@ export const WORKSHOP = {
   },
 };
 
-export const git = (tool, args = {}) => ({
-  server: "git",
-  tool: `git_${tool}`,
-  args: { path: "${workdir}/site", ...args },
-});
-export const unrelate = (...triple) => memory("delete_relations", { relations: [relation(...triple)] });
+export const git = gitIn("site");
 /** Writes a whole file again with one change. */
 export const rewrite = (path, from, to) => write(path, FILES[path].replace(from, to));
 /** Holds for a file that differs from its first state by just this change. */
-export const changed = (path, from, to) => ({ test: (text) => text.trim() === FILES[path].replace(from, to).trim() });
-export const GONE = /^$/;
+export const changed = (path, from, to) => exactly(FILES[path].replace(from, to));
