@@ -7,8 +7,8 @@ import licencesOf from "./licences.js";
 export default async function buildViewer() {
   const { metafile } = await build({
     entryPoints: [
-      { in: "src/viewer/page/main.tsx", out: "viewer" },
-      { in: "src/viewer/page/styles/page.css", out: "viewer" },
+      { in: "src/apps/viewer/page/main.tsx", out: "viewer" },
+      { in: "src/apps/viewer/page/styles/page.css", out: "viewer" },
     ],
     outdir: "dist/viewer",
     bundle: true,

@@ -14,9 +14,9 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: {
-    cli: "src/cli/main.ts",
-    index: "src/index.ts",
-    "simulator-worker": "src/simulate/simulator-worker.ts",
+    cli: "src/apps/main.ts",
+    index: "src/apps/index.ts",
+    "simulator-worker": "src/engine/simulator/simulator-worker.ts",
   },
   outdir: "dist",
   bundle: true,
@@ -31,9 +31,9 @@ const { metafile } = await build({
 });
 writeFileSync("dist/LICENSES.txt", licencesOf(metafile));
 
-// CommonJS starts sooner. What it would load on demand is left out, as src/cli/quick.ts never asks for it.
+// CommonJS starts sooner. What it would load on demand is left out, as src/apps/quick.ts never asks for it.
 await build({
-  entryPoints: ["src/cli/quick.ts"],
+  entryPoints: ["src/apps/quick.ts"],
   outfile: "dist/quick.cjs",
   bundle: true,
   format: "cjs",
@@ -54,7 +54,7 @@ await build({
   logLevel: "warning",
 });
 
-await build({ entryPoints: ["src/cli/load-quick.ts"], outdir: "dist", format: "esm", logLevel: "warning" });
+await build({ entryPoints: ["src/apps/load-quick.ts"], outdir: "dist", format: "esm", logLevel: "warning" });
 
 // The cache should hold every function, but is accepted only under the flags that it was written with.
 const { CODE_CACHE, compileQuick } = await import("../dist/load-quick.js");
@@ -78,5 +78,5 @@ if (process.argv.includes("--types")) {
     "dist/types",
   ];
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], { stdio: "inherit" });
-  pruneTypes("dist/types");
+  pruneTypes("dist/types", "apps/index.d.ts");
 }

@@ -4,8 +4,8 @@ import { dirname, join, sep } from "node:path";
 
 const RELATIVE_IMPORT = /(?:from |import[ (])"(\.[^"]*)\.tsx?"/g;
 
-export default function pruneTypes(folder) {
-  const reached = new Set([join(folder, "index.d.ts")]);
+export default function pruneTypes(folder, entry = "index.d.ts") {
+  const reached = new Set([join(folder, entry)]);
   for (const file of reached) {
     for (const [, path] of readFileSync(file, "utf8").matchAll(RELATIVE_IMPORT))
       reached.add(join(dirname(file), `${path}.d.ts`));

@@ -1,8 +1,8 @@
 import yargs, { type Argv } from "yargs";
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import { VERSION } from "../version.ts";
-import type { Command } from "./command.ts";
-import { runToExit } from "./run-to-exit.ts";
+import { EXIT, RepriseError } from "../base/reprise-error.ts";
+import { VERSION } from "../base/version.ts";
+import type { Command } from "./cli/command.ts";
+import { runToExit } from "./terminal/run-to-exit.ts";
 
 /** Each is `commands/NAME.ts`, loaded only when it is the one asked for. */
 const COMMANDS: readonly (readonly [usage: string, summary: string])[] = [

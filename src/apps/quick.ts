@@ -3,9 +3,9 @@
  * plain forms are read here, and built into one small file. Everything else, mistakes included, goes to `main.ts`.
  */
 import { statSync } from "node:fs";
-import { record } from "../stdio/record.ts";
-import { replay } from "../stdio/replay.ts";
-import { runToExit } from "./run-to-exit.ts";
+import { record } from "./stdio/record.ts";
+import { replay } from "./stdio/replay.ts";
+import { runToExit } from "./terminal/run-to-exit.ts";
 
 /** The flags that need no code beyond this file's static imports. Each takes a value, except `--strict`. */
 const FLAGS: ReadonlyMap<string, readonly string[]> = new Map([

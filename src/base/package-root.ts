@@ -1,4 +1,6 @@
 import { fileURLToPath } from "node:url";
 
-/** This file and the bundle's chunks both lie one folder below it. */
-export const PACKAGE_ROOT: string = fileURLToPath(new URL("..", import.meta.url));
+/** This file lies two folders below the package's root, and the bundle's chunks lie one folder below it. */
+export const PACKAGE_ROOT: string = fileURLToPath(
+  new URL(import.meta.url.endsWith(".ts") ? "../.." : "..", import.meta.url),
+);

@@ -1,4 +1,4 @@
-import { RepriseError } from "../reprise-error.ts";
+import { RepriseError } from "./reprise-error.ts";
 
 /** A flag's value, if it is a whole number in the range or was not given. */
 export function wholeNumber<Value extends number | undefined>(

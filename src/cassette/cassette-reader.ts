@@ -1,7 +1,7 @@
-import { RepriseError } from "../reprise-error.ts";
+import { isAlive } from "../base/process/owner.ts";
+import { RepriseError } from "../base/reprise-error.ts";
 import { openForReading } from "./database.ts";
 import { closeExchange, openExchange, pairExchanges } from "./exchanges.ts";
-import { isAlive } from "./owner.ts";
 import { Postings } from "./postings.ts";
 import type { Connection, Exchange, Row, Take, TakeEvent, TakeLog } from "./records.ts";
 import { Store } from "./store.ts";

@@ -1,12 +1,12 @@
 /** A cassette as JSON Lines: a header, then a line for each take, connection and message. Both ways, without loss. */
 import { isUtf8 } from "node:buffer";
 import { z } from "zod";
-import { connectionFields, idSchema, noteSchema, takeFields } from "../cassette/content-schemas.ts";
-import type { Item } from "../cassette/contents.ts";
-import { KINDS, SERVED } from "../cassette/records.ts";
-import { type Json, stringifyJson, tryParseJson } from "../wire/json.ts";
-import { MAX_DEPTH } from "../wire/limits.ts";
-import { scanContainer } from "../wire/scan.ts";
+import { type Json, stringifyJson, tryParseJson } from "../base/json/json.ts";
+import { MAX_DEPTH } from "../base/json/limits.ts";
+import { scanContainer } from "../base/json/scan.ts";
+import { connectionFields, idSchema, noteSchema, takeFields } from "./content-schemas.ts";
+import type { Item } from "./contents.ts";
+import { KINDS, SERVED } from "./records.ts";
 
 export const TEXT_HEADER = { type: "reprise-cassette", format: 1 } as const;
 

@@ -1,9 +1,9 @@
-import { RepriseError } from "../reprise-error.ts";
-import { type JsonObject, stringifyJson } from "../wire/json.ts";
+import { type JsonObject, stringifyJson } from "../base/json/json.ts";
+import { isAlive, ownerOf } from "../base/process/owner.ts";
+import { RepriseError } from "../base/reprise-error.ts";
+import { Gate } from "../mcp/secrets/gate.ts";
 import { CassetteReader } from "./cassette-reader.ts";
 import { openForWriting, openInMemory } from "./database.ts";
-import { Gate } from "./gate.ts";
-import { isAlive, ownerOf } from "./owner.ts";
 import { type Connection, KINDS, type Origin, type Row, SERVED, type Take, type TakeEvent } from "./records.ts";
 import { Store } from "./store.ts";
 import { TAKE_TERM } from "./terms.ts";

@@ -1,6 +1,6 @@
 /** What contents must look like when they come from outside: from a pack, or from text that someone may have edited. */
 import { z } from "zod";
-import { isObject, type JsonObject } from "../wire/json.ts";
+import { isObject, type JsonObject } from "../base/json/json.ts";
 import type { Note, Origin } from "./records.ts";
 
 /** The bound leaves room for SQLite to count on. */

@@ -1,6 +1,7 @@
 /** A cassette as a flat sequence, free of SQLite. Packs, the text form and `redact` all go out and back this way. */
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import { asObject, tryParseJson } from "../wire/json.ts";
+
+import { asObject, tryParseJson } from "../base/json/json.ts";
+import { EXIT, RepriseError } from "../base/reprise-error.ts";
 import { CassetteReader } from "./cassette-reader.ts";
 import { CassetteWriter } from "./cassette-writer.ts";
 import type { Connection, Row, Take } from "./records.ts";

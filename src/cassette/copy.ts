@@ -1,6 +1,6 @@
-import { askOfMessage } from "../wire/key.ts";
-import { readMessage } from "../wire/message.ts";
-import { isHandshake, LISTS } from "../wire/protocol.ts";
+import { askOfMessage } from "../mcp/wire/key.ts";
+import { readMessage } from "../mcp/wire/message.ts";
+import { isHandshake, LISTS } from "../mcp/wire/protocol.ts";
 import type { CassetteReader } from "./cassette-reader.ts";
 import type { CassetteWriter } from "./cassette-writer.ts";
 import type { Connection, Row, Take } from "./records.ts";

@@ -3,9 +3,9 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type Sqlite from "better-sqlite3";
-import { codeOf, RepriseError } from "../reprise-error.ts";
+import { damaged, foreign, storageError } from "../base/files/storage-error.ts";
+import { codeOf, RepriseError } from "../base/reprise-error.ts";
 import { APPLICATION_ID, FORMAT_VERSION, migrate, PAGE_SIZE, versionOf } from "./schema.ts";
-import { damaged, foreign, storageError } from "./storage-error.ts";
 
 const BUSY_TIMEOUT_MS = 30_000;
 /** No file can have this name. */

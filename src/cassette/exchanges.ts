@@ -1,7 +1,7 @@
-import { asObject, asString, canonicalJson, type JsonObject, tryParseJson, without } from "../wire/json.ts";
-import { askOfMessage } from "../wire/key.ts";
-import { bodyOf, readMessage } from "../wire/message.ts";
-import { needsInput } from "../wire/protocol.ts";
+import { asObject, asString, canonicalJson, type JsonObject, tryParseJson, without } from "../base/json/json.ts";
+import { askOfMessage } from "../mcp/wire/key.ts";
+import { bodyOf, readMessage } from "../mcp/wire/message.ts";
+import { needsInput } from "../mcp/wire/protocol.ts";
 import { type Connection, type Exchange, isFaithful, type Row, type TakeEvent } from "./records.ts";
 
 /** An exchange that waits this long for its answer is given out unanswered, so that memory stays flat. */

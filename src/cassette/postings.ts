@@ -1,5 +1,5 @@
-import { askOfMessage } from "../wire/key.ts";
-import { readMessage } from "../wire/message.ts";
+import { askOfMessage } from "../mcp/wire/key.ts";
+import { readMessage } from "../mcp/wire/message.ts";
 import type { Row } from "./records.ts";
 import { MESSAGE_COLUMNS, type Store } from "./store.ts";
 import { firstCallTerm, laneTerm, partsTerm, TAKE_TERM, termsOf } from "./terms.ts";

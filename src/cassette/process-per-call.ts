@@ -1,4 +1,4 @@
-import { isCall } from "../wire/protocol.ts";
+import { isCall } from "../mcp/wire/protocol.ts";
 import type { CassetteReader } from "./cassette-reader.ts";
 import type { Take } from "./records.ts";
 

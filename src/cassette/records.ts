@@ -1,5 +1,5 @@
 /** The shapes that a cassette stores and gives back. This file is pure, so that the checker can share it. */
-import type { Json, JsonObject } from "../wire/json.ts";
+import type { Json, JsonObject } from "../base/json/json.ts";
 
 /** The position in this list is the stored value: only append. */
 export const SERVED = ["live", "exact", "equivalent", "rejected", "fault", "approximate", "simulated", "miss"] as const;

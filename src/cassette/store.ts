@@ -1,8 +1,8 @@
 import type { Statement } from "better-sqlite3";
-import { asObject, parseJson } from "../wire/json.ts";
+import { storageError } from "../base/files/storage-error.ts";
+import { asObject, parseJson } from "../base/json/json.ts";
 import type { OpenDatabase } from "./database.ts";
 import { type Connection, KINDS, type Note, type Origin, type Row, SERVED, type Take } from "./records.ts";
-import { storageError } from "./storage-error.ts";
 
 type Value = number | string | Buffer | null;
 type MessageColumns = [number, number, number, number, number, number, number | null, string | null, Buffer];

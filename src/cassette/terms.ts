@@ -2,8 +2,8 @@
  * The index is one table of postings, from a term to the messages that have it. Terms are hashes, so whoever looks
  * one up checks what comes back. None depends on a config, and all can be rebuilt from the messages.
  */
-import { asObject, isNumber, type Json } from "../wire/json.ts";
-import type { Ask } from "../wire/key.ts";
+import { asObject, isNumber, type Json } from "../base/json/json.ts";
+import type { Ask } from "../mcp/wire/key.ts";
 
 /** Every message of a take. */
 export const TAKE_TERM = 0;

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
-import type { Gate } from "../cassette/gate.ts";
-import { didYouMean } from "../document/likely.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import type { Dial } from "../transport/link.ts";
-import { dialStdio } from "../transport/stdio-upstream.ts";
-import type { Config, ServerConfig } from "./config.ts";
-import { gateFor } from "./config-gate.ts";
-import { expandVariables, mapValues, type Place } from "./variables.ts";
+import { didYouMean } from "../base/document/likely.ts";
+import { EXIT, RepriseError } from "../base/reprise-error.ts";
+import type { Gate } from "../mcp/secrets/gate.ts";
+import type { Dial } from "../mcp/transport/link.ts";
+import { dialStdio } from "../mcp/transport/stdio-upstream.ts";
+import type { Config, ServerConfig } from "../suite/config/config.ts";
+import { gateFor } from "../suite/config/config-gate.ts";
+import { expandVariables, mapValues, type Place } from "../suite/config/variables.ts";
 
 export interface DialOptions {
   sandbox?: Place;
@@ -44,8 +44,8 @@ export async function dialServer(config: Config, name: string, options: DialOpti
   const expand = (text: string): string => expandVariables(text, `Server "${name}" of ${config.path}`, sandbox);
   const gate = gateFor(config, { workdirs: sandbox && [sandbox.workdir] });
   if (server.url !== undefined) {
-    const { dialUrl } = await import("../transport/dial-url.ts");
-    const { storedAuth } = await import("../auth/stored-auth.ts");
+    const { dialUrl } = await import("../mcp/http/dial-url.ts");
+    const { storedAuth } = await import("../mcp/auth/stored-auth.ts");
     const url = expand(server.url);
     const auth = storedAuth(url, (secret) => gate.add([secret]));
     return {

@@ -1,4 +1,4 @@
-import type { Dial, Link } from "../transport/link.ts";
+import type { Dial, Link } from "../mcp/transport/link.ts";
 
 /** How long a connection may take to finish what it has in hand once its take ends. */
 const GRACE_MS = 2000;

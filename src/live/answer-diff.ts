@@ -8,7 +8,7 @@ import {
   parseJson,
   stringifyJson,
   without,
-} from "../wire/json.ts";
+} from "../base/json/json.ts";
 import { substanceOf } from "./same-answer.ts";
 
 const MAX_LINES = 40;

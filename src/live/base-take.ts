@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { shelfOf } from "../cassette/cassette-shelf.ts";
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { Origin, Take } from "../cassette/records.ts";
+import { isDiallable } from "../engine/dial-server.ts";
+import { groupOf } from "../mcp/tools/rules.ts";
+import { shelfOf } from "../replay/cassette-lookup.ts";
 import type { Library } from "../replay/library.ts";
 import type { Recording } from "../replay/recording.ts";
-import { groupOf } from "../replay/rules.ts";
-import { writtenRules } from "../suite/config.ts";
-import { isDiallable } from "../suite/dial-server.ts";
+import { writtenRules } from "../suite/config/config.ts";
 import type { Filing } from "./live-connection.ts";
 import { isReset, LiveServers, type Setting } from "./live-servers.ts";
 import { carryWrite, recordingsOf } from "./recorded-take.ts";

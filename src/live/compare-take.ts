@@ -1,10 +1,10 @@
+import type { JsonObject } from "../base/json/json.ts";
+import { RepriseError } from "../base/reprise-error.ts";
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import type { Take } from "../cassette/records.ts";
+import { isDiallable } from "../engine/dial-server.ts";
 import type { Library } from "../replay/library.ts";
 import type { Recording } from "../replay/recording.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { isDiallable } from "../suite/dial-server.ts";
-import type { JsonObject } from "../wire/json.ts";
 import { type Drift, driftOf, toolsDrift } from "./drift.ts";
 import type { Filing } from "./live-connection.ts";
 import { isReset, LiveServers, objectionIn, type Setting } from "./live-servers.ts";

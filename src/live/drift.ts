@@ -1,5 +1,5 @@
+import { asArray, asObject, asString, type JsonObject, jsonEquals } from "../base/json/json.ts";
 import type { Recording } from "../replay/recording.ts";
-import { asArray, asObject, asString, type JsonObject, jsonEquals } from "../wire/json.ts";
 import { answerDiff, valueDiff } from "./answer-diff.ts";
 import type { Answer } from "./live-connection.ts";
 

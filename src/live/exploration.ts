@@ -1,6 +1,6 @@
+import { asArray, asObject, canonicalJson, type Json, type JsonObject } from "../base/json/json.ts";
+import { type Ask, askOf } from "../mcp/wire/key.ts";
 import type { Call } from "../replay/call.ts";
-import { asArray, asObject, canonicalJson, type Json, type JsonObject } from "../wire/json.ts";
-import { type Ask, askOf } from "../wire/key.ts";
 import { isAbsolutePath, type Lead, leadsInAnswer, leadsInArguments } from "./leads.ts";
 import type { Answer } from "./live-connection.ts";
 import { objectionIn } from "./live-servers.ts";

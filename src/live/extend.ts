@@ -1,19 +1,19 @@
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { Take } from "../cassette/records.ts";
-import type { Fallback } from "../proxy/player.ts";
+import { isDiallable } from "../engine/dial-server.ts";
+import type { Fallback } from "../engine/proxy/player.ts";
+import { isHandshake } from "../mcp/wire/protocol.ts";
 import type { Call } from "../replay/call.ts";
 import type { Choice } from "../replay/choice.ts";
 import { choose } from "../replay/choose.ts";
 import type { Client } from "../replay/client.ts";
 import type { History } from "../replay/history.ts";
 import type { Library } from "../replay/library.ts";
-import type { Config, SandboxSpec } from "../suite/config.ts";
-import { isDiallable } from "../suite/dial-server.ts";
-import { planSandbox } from "../suite/sandbox-plan.ts";
-import { isHandshake } from "../wire/protocol.ts";
+import type { Config, SandboxSpec } from "../suite/config/config.ts";
+import { planSandbox } from "../suite/sandbox/sandbox-plan.ts";
+import { Site } from "./base-take.ts";
+import { Trip } from "./history-follower.ts";
 import { Pace } from "./pace.ts";
-import { Site } from "./site.ts";
-import { Trip } from "./trip.ts";
 
 export interface ExtenderOptions {
   /** The cassette that `library` replays. Live answers are added to it, and the library is reloaded. */

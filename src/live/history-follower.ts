@@ -1,7 +1,7 @@
 import type { Call } from "../replay/call.ts";
+import type { Site } from "./base-take.ts";
 import type { Answer } from "./live-connection.ts";
 import { type LiveServers, objectionIn, type Withheld } from "./live-servers.ts";
-import type { Site } from "./site.ts";
 
 /** Live servers that follow a history. They start, and start again from a fresh sandbox, whenever it takes that. */
 export class Trip {

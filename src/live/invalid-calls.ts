@@ -1,7 +1,8 @@
 /** Calls that a server should refuse. Once it is recorded refusing a kind of violation, replay can refuse that kind too. */
-import { IDENTIFIER_NAME, plainName } from "../replay/vocabulary.ts";
-import { asArray, asObject, isObject, type Json, type JsonObject, without } from "../wire/json.ts";
-import { WORKDIR } from "../wire/workdir.ts";
+
+import { asArray, asObject, isObject, type Json, type JsonObject, without } from "../base/json/json.ts";
+import { IDENTIFIER_NAME, plainName } from "../mcp/tools/vocabulary.ts";
+import { WORKDIR } from "../mcp/wire/workdir.ts";
 import { kindOf } from "./leads.ts";
 import { objectionIn } from "./live-servers.ts";
 import { type Offer, toolAsk } from "./offer.ts";

@@ -1,8 +1,9 @@
 /** The things that a call names or its answer reveals, and that another read could be aimed at. */
+
+import { asObject, isNumber, isObject, type Json, tryParseJson } from "../base/json/json.ts";
+import { PATH_NAME, plainName, wordsOf } from "../mcp/tools/vocabulary.ts";
+import { textOf } from "../mcp/wire/protocol.ts";
 import type { Call } from "../replay/call.ts";
-import { PATH_NAME, plainName, wordsOf } from "../replay/vocabulary.ts";
-import { asObject, isNumber, isObject, type Json, tryParseJson } from "../wire/json.ts";
-import { textOf } from "../wire/protocol.ts";
 
 /** Values that describe one thing, by the kind of each. */
 export type Lead = ReadonlyMap<string, Json>;

@@ -1,17 +1,17 @@
 import { pathToFileURL } from "node:url";
+import { asObject, type Json, type JsonObject, parseJson, stringifyJson, without } from "../base/json/json.ts";
+import { EXIT, RepriseError } from "../base/reprise-error.ts";
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
-import type { Gate } from "../cassette/gate.ts";
 import type { Take } from "../cassette/records.ts";
-import { Caller } from "../proxy/caller.ts";
-import { ConnectionLog } from "../proxy/connection-log.ts";
-import { withWorkdir } from "../proxy/rendering.ts";
-import { tap } from "../proxy/tap.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import type { Config } from "../suite/config.ts";
-import { dialServer } from "../suite/dial-server.ts";
-import type { Sandbox } from "../suite/sandbox.ts";
-import { asObject, type Json, type JsonObject, parseJson, stringifyJson, without } from "../wire/json.ts";
-import { isToolError, needsInput } from "../wire/protocol.ts";
+import { dialServer } from "../engine/dial-server.ts";
+import { ConnectionLog } from "../engine/proxy/connection-log.ts";
+import { withWorkdir } from "../engine/proxy/rendering.ts";
+import { tap } from "../engine/proxy/tap.ts";
+import { Caller } from "../mcp/client/caller.ts";
+import type { Gate } from "../mcp/secrets/gate.ts";
+import { isToolError, needsInput } from "../mcp/wire/protocol.ts";
+import type { Config } from "../suite/config/config.ts";
+import type { Sandbox } from "../suite/sandbox/sandbox.ts";
 
 /** Where live exchanges are kept. The take is started when the first one is. */
 export interface Filing {

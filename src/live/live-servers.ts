@@ -1,10 +1,10 @@
+import { asArray, asObject, asString, type JsonObject } from "../base/json/json.ts";
+import { isDiallable } from "../engine/dial-server.ts";
+import { groupOf, type Rules } from "../mcp/tools/rules.ts";
 import type { Call } from "../replay/call.ts";
-import { groupOf, type Rules } from "../replay/rules.ts";
-import type { Config } from "../suite/config.ts";
-import { isDiallable } from "../suite/dial-server.ts";
-import { openSandbox, type Sandbox } from "../suite/sandbox.ts";
-import { needsSandbox, type SandboxPlan } from "../suite/sandbox-plan.ts";
-import { asArray, asObject, asString, type JsonObject } from "../wire/json.ts";
+import type { Config } from "../suite/config/config.ts";
+import { openSandbox, type Sandbox } from "../suite/sandbox/sandbox.ts";
+import { needsSandbox, type SandboxPlan } from "../suite/sandbox/sandbox-plan.ts";
 import { type Answer, type Filing, LiveConnection } from "./live-connection.ts";
 import type { Pace } from "./pace.ts";
 import { objectionTo, objectionToTool } from "./permission.ts";

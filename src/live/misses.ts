@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { asString, canonicalJson } from "../base/json/json.ts";
 import { readCassette } from "../cassette/cassette-reader.ts";
 import { isFaithful, type Take } from "../cassette/records.ts";
-import { asString, canonicalJson } from "../wire/json.ts";
-import { type Ask, askOf } from "../wire/key.ts";
-import { isCall, LISTS } from "../wire/protocol.ts";
+import { type Ask, askOf } from "../mcp/wire/key.ts";
+import { isCall, LISTS } from "../mcp/wire/protocol.ts";
+import type { Site } from "./base-take.ts";
 import type { Errand } from "./neighbourhood.ts";
-import type { Site } from "./site.ts";
 
 /** The site that a log's take was served from, given the name that it stored. Undefined leaves the take out. */
 export type FindSite = (logged: Take, from: string | undefined, server: string) => Site | undefined;

@@ -1,13 +1,14 @@
 /** What `widen` records around the takes, as errands in order of worth, so that a small budget buys the most. */
+
+import type { Json } from "../base/json/json.ts";
+import { isCall } from "../mcp/wire/protocol.ts";
 import type { Call } from "../replay/call.ts";
 import { spokenText, touches } from "../replay/touch.ts";
-import type { Json } from "../wire/json.ts";
-import { isCall } from "../wire/protocol.ts";
+import type { Site } from "./base-take.ts";
 import { Exploration } from "./exploration.ts";
 import { askInvalid } from "./invalid-calls.ts";
 import { offerAt } from "./offer.ts";
 import { otherOrders } from "./other-orders.ts";
-import type { Site } from "./site.ts";
 import type { Walk } from "./walk.ts";
 
 /** One walk from a site. Running it again asks only what is still lacking. */

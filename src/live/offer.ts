@@ -1,8 +1,8 @@
+import { asArray, asObject, asString, type JsonObject } from "../base/json/json.ts";
+import { type Ask, askOf } from "../mcp/wire/key.ts";
+import { LISTS } from "../mcp/wire/protocol.ts";
 import type { Call } from "../replay/call.ts";
 import { identityOf } from "../replay/handshake.ts";
-import { asArray, asObject, asString, type JsonObject } from "../wire/json.ts";
-import { type Ask, askOf } from "../wire/key.ts";
-import { LISTS } from "../wire/protocol.ts";
 import { ToolShape } from "./tool-shape.ts";
 import type { Walk } from "./walk.ts";
 

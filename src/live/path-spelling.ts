@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { normalPath } from "../replay/arguments.ts";
-import { WORKDIR } from "../wire/workdir.ts";
+import { normalPath } from "../mcp/tools/arguments.ts";
+import { WORKDIR } from "../mcp/wire/workdir.ts";
 import { isAbsolutePath } from "./leads.ts";
 
 type Style = "absolute" | "relative" | "dotted";

@@ -1,13 +1,13 @@
 /** What Reprise may send to a live server when no user typed the call. Every such request is judged here. */
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
-import { SECRET_PREFIX } from "../cassette/gate.ts";
+import { type JsonObject, leavesOf, stringifyJson } from "../base/json/json.ts";
+import { SECRET_PREFIX } from "../mcp/secrets/gate.ts";
+import { classify, isDeclaredRead } from "../mcp/tools/effect.ts";
+import { PATH_NAME, plainName } from "../mcp/tools/vocabulary.ts";
+import { isCall, LISTS } from "../mcp/wire/protocol.ts";
+import { WORKDIR } from "../mcp/wire/workdir.ts";
 import type { Call } from "../replay/call.ts";
-import { classify, isDeclaredRead } from "../replay/effect.ts";
-import { PATH_NAME, plainName } from "../replay/vocabulary.ts";
-import { type JsonObject, leavesOf, stringifyJson } from "../wire/json.ts";
-import { isCall, LISTS } from "../wire/protocol.ts";
-import { WORKDIR } from "../wire/workdir.ts";
 
 export interface Circumstances {
   /** The sandbox resets this server, and all that share its state. */

@@ -1,15 +1,15 @@
+import type { JsonObject } from "../base/json/json.ts";
+import { RepriseError } from "../base/reprise-error.ts";
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
 import { copyRows } from "../cassette/copy.ts";
 import type { Take } from "../cassette/records.ts";
+import { isDiallable } from "../engine/dial-server.ts";
+import { isCall, LISTS } from "../mcp/wire/protocol.ts";
 import type { Library } from "../replay/library.ts";
 import type { Recording } from "../replay/recording.ts";
-import { RepriseError } from "../reprise-error.ts";
-import type { Config, SandboxSpec } from "../suite/config.ts";
-import { isDiallable } from "../suite/dial-server.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import type { JsonObject } from "../wire/json.ts";
-import { isCall, LISTS } from "../wire/protocol.ts";
+import type { TaskSpec } from "../scoring/task/task-spec.ts";
+import type { Config, SandboxSpec } from "../suite/config/config.ts";
 
 /** Whether an agent made it, or `refresh` in an agent's steps. */
 export function isOriginal({ origin }: Take): boolean {

@@ -2,19 +2,19 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CassetteReader } from "../cassette/cassette-reader.ts";
-import { shelfOf } from "../cassette/cassette-shelf.ts";
 import { CassetteWriter, writeCassette } from "../cassette/cassette-writer.ts";
 import { copyTake } from "../cassette/copy.ts";
 import type { Take } from "../cassette/records.ts";
+import { shelfOf } from "../replay/cassette-lookup.ts";
 import { Library } from "../replay/library.ts";
-import { type Config, rulesOf, writtenRules } from "../suite/config.ts";
-import { gateFor } from "../suite/config-gate.ts";
-import { planSandbox } from "../suite/sandbox-plan.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
+import type { TaskSpec } from "../scoring/task/task-spec.ts";
+import { type Config, rulesOf, writtenRules } from "../suite/config/config.ts";
+import { gateFor } from "../suite/config/config-gate.ts";
+import { planSandbox } from "../suite/sandbox/sandbox-plan.ts";
+import { newWorld } from "./base-take.ts";
 import { type Comparison, compareTake } from "./compare-take.ts";
 import { Pace, type PaceOptions } from "./pace.ts";
 import { capabilitiesIn, isOriginal, requireLiveServer, taskSandbox } from "./recorded-take.ts";
-import { newWorld } from "./site.ts";
 
 export interface RefreshOptions extends Pick<PaceOptions, "rate" | "signal"> {
   /** The path of the cassette to compare. */

@@ -1,10 +1,10 @@
 import type { Take } from "../cassette/records.ts";
+import { isDiallable } from "../engine/dial-server.ts";
+import { groupOf } from "../mcp/tools/rules.ts";
+import { CAPABILITY_FOR, needsInput } from "../mcp/wire/protocol.ts";
 import { Call } from "../replay/call.ts";
 import type { Recording } from "../replay/recording.ts";
-import { groupOf } from "../replay/rules.ts";
 import { spokenText, touches } from "../replay/touch.ts";
-import { isDiallable } from "../suite/dial-server.ts";
-import { CAPABILITY_FOR, needsInput } from "../wire/protocol.ts";
 import type { Answer } from "./live-connection.ts";
 import { isReset, type LiveServers, objectionIn, type Setting, type Withheld } from "./live-servers.ts";
 import { sameAnswer } from "./same-answer.ts";

@@ -1,6 +1,6 @@
-import { resultFor } from "../replay/translate.ts";
-import { SANDBOX_ID, SANDBOX_IDS } from "../suite/variables.ts";
-import { asObject, canonicalJson, type Json, without } from "../wire/json.ts";
+import { asObject, canonicalJson, type Json, without } from "../base/json/json.ts";
+import { resultFor } from "../mcp/wire/translate.ts";
+import { SANDBOX_ID, SANDBOX_IDS } from "../suite/config/variables.ts";
 
 /** When each of two answers was given, in milliseconds since 1970. */
 export interface Clocks {

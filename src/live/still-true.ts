@@ -1,10 +1,10 @@
 /** Whether the live servers are still in a take's world. A new answer filed in the wrong one would be replayed as a lie. */
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import type { Take } from "../cassette/records.ts";
+import { isCall } from "../mcp/wire/protocol.ts";
 import type { Library } from "../replay/library.ts";
 import type { Recording } from "../replay/recording.ts";
-import { stateOf } from "../suite/sandbox-plan.ts";
-import { isCall } from "../wire/protocol.ts";
+import { stateOf } from "../suite/sandbox/sandbox-plan.ts";
 import { isReset, LiveServers, type Setting } from "./live-servers.ts";
 import { Retake } from "./retake.ts";
 

@@ -1,5 +1,3 @@
-import type { Call } from "../replay/call.ts";
-import { IDENTIFIER_NAME, plainName, QUERIES, SELECTORS, SIZE_LIMITS, wordsOf } from "../replay/vocabulary.ts";
 import {
   asArray,
   asObject,
@@ -9,7 +7,9 @@ import {
   type Json,
   type JsonObject,
   jsonEquals,
-} from "../wire/json.ts";
+} from "../base/json/json.ts";
+import { IDENTIFIER_NAME, plainName, QUERIES, SELECTORS, SIZE_LIMITS, wordsOf } from "../mcp/tools/vocabulary.ts";
+import type { Call } from "../replay/call.ts";
 import { kindOf, type Lead } from "./leads.ts";
 
 const LIMITS = [1, 5, 10];

@@ -1,5 +1,8 @@
+import { asObject } from "../base/json/json.ts";
+import { RepriseError } from "../base/reprise-error.ts";
 import { isFaithful } from "../cassette/records.ts";
-import { hasDefaults } from "../replay/arguments.ts";
+import { hasDefaults } from "../mcp/tools/arguments.ts";
+import type { Ask } from "../mcp/wire/key.ts";
 import type { Call } from "../replay/call.ts";
 import type { Client } from "../replay/client.ts";
 import { History } from "../replay/history.ts";
@@ -7,12 +10,9 @@ import { isStanding, standingAnswer } from "../replay/housekeeping.ts";
 import type { Recording } from "../replay/recording.ts";
 import { underSameHistory } from "../replay/same-history.ts";
 import type { World } from "../replay/world.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { asObject } from "../wire/json.ts";
-import type { Ask } from "../wire/key.ts";
+import type { Site } from "./base-take.ts";
+import { Trip } from "./history-follower.ts";
 import type { Answer } from "./live-connection.ts";
-import type { Site } from "./site.ts";
-import { Trip } from "./trip.ts";
 
 /** A server that fails this often in a row is not failing over one bad call. */
 const MAX_FAILURES = 3;

@@ -1,19 +1,19 @@
 import { CassetteReader } from "../cassette/cassette-reader.ts";
-import { shelfOf } from "../cassette/cassette-shelf.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { Take } from "../cassette/records.ts";
+import { isDiallable } from "../engine/dial-server.ts";
+import { groupOf } from "../mcp/tools/rules.ts";
+import { shelfOf } from "../replay/cassette-lookup.ts";
 import { Library } from "../replay/library.ts";
-import { groupOf } from "../replay/rules.ts";
-import { type Config, rulesOf } from "../suite/config.ts";
-import { gateFor } from "../suite/config-gate.ts";
-import { isDiallable } from "../suite/dial-server.ts";
-import { planSandbox } from "../suite/sandbox-plan.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
+import type { TaskSpec } from "../scoring/task/task-spec.ts";
+import { type Config, rulesOf } from "../suite/config/config.ts";
+import { gateFor } from "../suite/config/config-gate.ts";
+import { planSandbox } from "../suite/sandbox/sandbox-plan.ts";
+import { Site } from "./base-take.ts";
 import { errandsForMisses } from "./misses.ts";
 import { type Errand, errandsAround } from "./neighbourhood.ts";
 import { Halt, Pace } from "./pace.ts";
 import { capabilitiesIn, isOriginal, requireLiveServer, taskSandbox } from "./recorded-take.ts";
-import { Site } from "./site.ts";
 import { Moved, Walk } from "./walk.ts";
 
 export const DEFAULT_BUDGET = 20_000;

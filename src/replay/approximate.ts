@@ -1,5 +1,6 @@
+import { canonicalJson, jsonEquals } from "../base/json/json.ts";
 import type { Reason } from "../cassette/records.ts";
-import { canonicalJson, jsonEquals } from "../wire/json.ts";
+import { plainName, QUERIES } from "../mcp/tools/vocabulary.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
@@ -9,7 +10,6 @@ import { isReworded, type Pair, reword } from "./rewording.ts";
 import { strangeness } from "./same-history.ts";
 import { countBelow } from "./timeline.ts";
 import { conflict, isAbout, spokenText, touches } from "./touch.ts";
-import { plainName, QUERIES } from "./vocabulary.ts";
 import type { Candidates } from "./world.ts";
 
 /** Histories that differ in more writes than this are not compared. */

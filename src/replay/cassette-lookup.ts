@@ -1,8 +1,8 @@
-import { Memo } from "../replay/memo.ts";
-import type { Found, Shelf } from "../replay/shelf.ts";
-import type { CassetteReader } from "./cassette-reader.ts";
-import type { Take } from "./records.ts";
-import { argumentTerm, firstCallTerm, keyTerm, laneTerm } from "./terms.ts";
+import { Memo } from "../base/memo.ts";
+import type { CassetteReader } from "../cassette/cassette-reader.ts";
+import type { Take } from "../cassette/records.ts";
+import { argumentTerm, firstCallTerm, keyTerm, laneTerm } from "../cassette/terms.ts";
+import type { Found, Shelf } from "./lookup.ts";
 
 /** A cassette as replay sees it: as it was when this was called. */
 export function shelfOf(cassette: CassetteReader): Shelf {

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type JsonObject } from "../wire/json.ts";
+import { asArray, asObject, asString, type JsonObject } from "../base/json/json.ts";
 import type { Recording } from "./recording.ts";
 
 /** Lists repeat, so only this many are ever read in search of a tool. */

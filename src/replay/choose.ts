@@ -3,7 +3,8 @@
  * take's history and the request, and changes none of them. Whoever serves the choice tells the history afterwards.
  */
 import { isFaithful, type Reason } from "../cassette/records.ts";
-import { isCall, isHandshake } from "../wire/protocol.ts";
+import { isCall, isHandshake } from "../mcp/wire/protocol.ts";
+import { resultFor } from "../mcp/wire/translate.ts";
 import { approximate } from "./approximate.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
@@ -15,7 +16,6 @@ import { miss } from "./miss.ts";
 import { rejection } from "./rejection.ts";
 import { respell } from "./respelling.ts";
 import { underSameHistory } from "./same-history.ts";
-import { resultFor } from "./translate.ts";
 
 export interface ChoiceOptions {
   /** Serve nothing that is not faithful. */

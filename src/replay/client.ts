@@ -1,7 +1,7 @@
-import { asArray, asObject, asString, type Json, type JsonObject, jsonEquals, without } from "../wire/json.ts";
-import { bodyOf, type Message } from "../wire/message.ts";
-import { CAPABILITY_FOR, ERROR, type Era, isHandshake, needsInput } from "../wire/protocol.ts";
-import { WORKDIR } from "../wire/workdir.ts";
+import { asArray, asObject, asString, type Json, type JsonObject, jsonEquals, without } from "../base/json/json.ts";
+import { bodyOf, type Message } from "../mcp/wire/message.ts";
+import { CAPABILITY_FOR, ERROR, type Era, isHandshake, needsInput } from "../mcp/wire/protocol.ts";
+import { WORKDIR } from "../mcp/wire/workdir.ts";
 import type { Recording, Step } from "./recording.ts";
 
 /** Who is asking, and what they have replied so far to the server's requests within this call. */

@@ -1,5 +1,5 @@
 import type { Exchange } from "../cassette/records.ts";
-import { IDENTIFIER_NAME, PATH_NAME, plainName, SELECTORS } from "./vocabulary.ts";
+import { IDENTIFIER_NAME, PATH_NAME, plainName, SELECTORS } from "../mcp/tools/vocabulary.ts";
 
 export interface CurePaths {
   cassette?: string;

@@ -1,5 +1,5 @@
-import { asObject, asString, type JsonObject } from "../wire/json.ts";
-import { askOf } from "../wire/key.ts";
+import { asObject, asString, type JsonObject } from "../base/json/json.ts";
+import { askOf } from "../mcp/wire/key.ts";
 import {
   ERROR,
   LATEST_LEGACY_VERSION,
@@ -8,12 +8,12 @@ import {
   META,
   MODERN_VERSION,
   metaOf,
-} from "../wire/protocol.ts";
+} from "../mcp/wire/protocol.ts";
+import { resultFor } from "../mcp/wire/translate.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import { type Client, declares, sameCapabilities } from "./client.ts";
 import type { Recording, Step } from "./recording.ts";
-import { resultFor } from "./translate.ts";
 import type { World } from "./world.ts";
 
 const MAX_READ = 256;

@@ -1,5 +1,6 @@
-import { asObject, jsonEquals } from "../wire/json.ts";
-import { ERROR, LISTS } from "../wire/protocol.ts";
+import { asObject, jsonEquals } from "../base/json/json.ts";
+import { ERROR, LISTS } from "../mcp/wire/protocol.ts";
+import { resultFor } from "../mcp/wire/translate.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
@@ -8,7 +9,6 @@ import type { History } from "./history.ts";
 import { followsChange } from "./list-changes.ts";
 import type { Recording } from "./recording.ts";
 import { strangeness } from "./same-history.ts";
-import { resultFor } from "./translate.ts";
 
 const MAX_READ = 64;
 

@@ -1,8 +1,8 @@
+import { Memo } from "../base/memo.ts";
 import type { Take } from "../cassette/records.ts";
+import { groupOf, NO_RULES, type Rules } from "../mcp/tools/rules.ts";
 import { History } from "./history.ts";
-import { Memo } from "./memo.ts";
-import { groupOf, NO_RULES, type Rules } from "./rules.ts";
-import type { Shelf } from "./shelf.ts";
+import type { Shelf } from "./lookup.ts";
 import { World } from "./world.ts";
 
 /** A cassette under one set of rules. One library serves any number of takes at once. */

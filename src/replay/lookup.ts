@@ -1,5 +1,5 @@
+import type { Json } from "../base/json/json.ts";
 import type { Connection, Row, Take } from "../cassette/records.ts";
-import type { Json } from "../wire/json.ts";
 
 /** Requests' ids in order of arrival, by the id of their take. */
 export type Found = ReadonlyMap<number, readonly number[]>;

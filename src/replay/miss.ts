@@ -1,6 +1,6 @@
+import { canonicalJson, isObject, type Json, jsonEquals, stringifyJson, without } from "../base/json/json.ts";
 import type { Nearest, Note, Reason } from "../cassette/records.ts";
-import { canonicalJson, isObject, type Json, jsonEquals, stringifyJson, without } from "../wire/json.ts";
-import { ERROR } from "../wire/protocol.ts";
+import { ERROR } from "../mcp/wire/protocol.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import { type Client, fitOf } from "./client.ts";

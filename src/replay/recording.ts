@@ -1,7 +1,7 @@
+import { asObject, type Json } from "../base/json/json.ts";
 import type { Row } from "../cassette/records.ts";
-import { asObject, type Json } from "../wire/json.ts";
-import { bodyOf, idKey, type Message, readMessage } from "../wire/message.ts";
-import { type Era, eraOf, isToolError, needsInput } from "../wire/protocol.ts";
+import { bodyOf, idKey, type Message, readMessage } from "../mcp/wire/message.ts";
+import { type Era, eraOf, isToolError, needsInput } from "../mcp/wire/protocol.ts";
 import type { Call } from "./call.ts";
 
 /** A notification or request of the server's, with the reply that the client gave to a request. */

@@ -1,10 +1,10 @@
+import { type Violation, violationsOf } from "../mcp/tools/violations.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
 import type { History } from "./history.ts";
 import { followsChange, wasOutdated } from "./list-changes.ts";
 import { spokenText } from "./touch.ts";
-import { type Violation, violationsOf } from "./violations.ts";
 import type { World } from "./world.ts";
 
 /** How many of a tool's recorded calls are searched for evidence. */

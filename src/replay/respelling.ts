@@ -1,6 +1,6 @@
-import { type Json, jsonEquals, mapStrings } from "../wire/json.ts";
-import { WORKDIR } from "../wire/workdir.ts";
-import { normalPath, pathsIn } from "./arguments.ts";
+import { type Json, jsonEquals, mapStrings } from "../base/json/json.ts";
+import { normalPath, pathsIn } from "../mcp/tools/arguments.ts";
+import { WORKDIR } from "../mcp/wire/workdir.ts";
 import type { Call } from "./call.ts";
 import type { Recording } from "./recording.ts";
 import { isStructural, spokenText } from "./touch.ts";

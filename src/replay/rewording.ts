@@ -1,4 +1,4 @@
-import { type Json, leavesOf, mapStrings } from "../wire/json.ts";
+import { type Json, leavesOf, mapStrings } from "../base/json/json.ts";
 import type { Call } from "./call.ts";
 import { indexOfWhole, isStructural, looksInside, spokenText } from "./touch.ts";
 

@@ -1,5 +1,5 @@
 import type { Reason } from "../cassette/records.ts";
-import { ERROR } from "../wire/protocol.ts";
+import { ERROR } from "../mcp/wire/protocol.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import { type Client, fitOf, sameCapabilities } from "./client.ts";

@@ -1,9 +1,9 @@
 /** Whether a write could have changed an answer. Each doubt counts as a yes, which costs a miss and never a lie. */
-import { canonicalJson, type Json, leavesOf } from "../wire/json.ts";
-import { WORKDIR } from "../wire/workdir.ts";
-import { normalPath } from "./arguments.ts";
+import { canonicalJson, type Json, leavesOf } from "../base/json/json.ts";
+import { normalPath } from "../mcp/tools/arguments.ts";
+import { IDENTIFIER_NAME, PATH_NAME, plainName, QUALIFIER, SELECTORS } from "../mcp/tools/vocabulary.ts";
+import { WORKDIR } from "../mcp/wire/workdir.ts";
 import type { Call } from "./call.ts";
-import { IDENTIFIER_NAME, PATH_NAME, plainName, QUALIFIER, SELECTORS } from "./vocabulary.ts";
 
 interface Mention {
   /** Normalised like a path, in lower case. */

@@ -1,16 +1,16 @@
+import { asObject, type JsonObject, jsonEquals } from "../base/json/json.ts";
+import { Memo } from "../base/memo.ts";
 import type { Row, Take } from "../cassette/records.ts";
-import { asObject, type JsonObject, jsonEquals } from "../wire/json.ts";
-import { type Ask, askOf, askOfMessage, isSpelledLike } from "../wire/key.ts";
-import { readMessage } from "../wire/message.ts";
-import { META, metaOf } from "../wire/protocol.ts";
+import { classify } from "../mcp/tools/effect.ts";
+import { aliasesOf, type Rules, ruleFor, type ToolRule } from "../mcp/tools/rules.ts";
+import { type Ask, askOf, askOfMessage, isSpelledLike } from "../mcp/wire/key.ts";
+import { readMessage } from "../mcp/wire/message.ts";
+import { META, metaOf } from "../mcp/wire/protocol.ts";
 import { Call } from "./call.ts";
 import { Catalog } from "./catalog.ts";
-import { classify } from "./effect.ts";
-import { Memo } from "./memo.ts";
+import type { Found, Shelf } from "./lookup.ts";
 import { leavesUnreset, Stretch } from "./partial-reset.ts";
 import { Recording } from "./recording.ts";
-import { aliasesOf, type Rules, ruleFor, type ToolRule } from "./rules.ts";
-import type { Found, Shelf } from "./shelf.ts";
 import { Timeline } from "./timeline.ts";
 
 /** One take's requests, in order of arrival. */

@@ -1,5 +1,5 @@
+import { asObject, type JsonObject, stringifyJson } from "../base/json/json.ts";
 import type { TakeLog } from "../cassette/records.ts";
-import { asObject, type JsonObject, stringifyJson } from "../wire/json.ts";
 
 /** A take in the shape of MCPMark's `messages.json`, as far as a proxy sees it: the prompt, the calls and the answer. */
 export function agentMessages(prompt: string, { take, exchanges }: TakeLog): JsonObject[] {

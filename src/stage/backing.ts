@@ -1,9 +1,9 @@
-import type { Gate } from "../cassette/gate.ts";
+import type { JsonObject } from "../base/json/json.ts";
 import type { Origin, TakeLog } from "../cassette/records.ts";
-import type { ProbeEvent } from "../check/probe-event.ts";
-import type { StateCondition, TaskSpec } from "../task/task-spec.ts";
-import type { Dial } from "../transport/link.ts";
-import type { JsonObject } from "../wire/json.ts";
+import type { Gate } from "../mcp/secrets/gate.ts";
+import type { Dial } from "../mcp/transport/link.ts";
+import type { ProbeEvent } from "../scoring/check/probe-event.ts";
+import type { StateCondition, TaskSpec } from "../scoring/task/task-spec.ts";
 import type { TakeRequest } from "./stage.ts";
 
 /** What answers a stage's takes: the cassette, or live servers. */

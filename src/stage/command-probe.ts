@@ -1,14 +1,14 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { ProbeEvent } from "../check/probe-event.ts";
-import { privateFolderIn } from "../pack/staged-output.ts";
-import { messageOf } from "../reprise-error.ts";
-import { runCommand } from "../suite/run-command.ts";
-import type { Sandbox } from "../suite/sandbox.ts";
-import { expandVariables, mapValues } from "../suite/variables.ts";
-import type { Probe, StateCondition } from "../task/task-spec.ts";
-import { type Json, stringifyJson } from "../wire/json.ts";
+import { privateFolderIn } from "../base/files/staged-output.ts";
+import { type Json, stringifyJson } from "../base/json/json.ts";
+import { runCommand } from "../base/process/run-command.ts";
+import { messageOf } from "../base/reprise-error.ts";
+import type { ProbeEvent } from "../scoring/check/probe-event.ts";
+import type { Probe, StateCondition } from "../scoring/task/task-spec.ts";
+import { expandVariables, mapValues } from "../suite/config/variables.ts";
+import type { Sandbox } from "../suite/sandbox/sandbox.ts";
 import { scriptsOf } from "./probe-scripts.ts";
 
 const MESSAGES = "${messages}";

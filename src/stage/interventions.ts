@@ -1,6 +1,6 @@
-import type { Guard, Intervention } from "../proxy/guard.ts";
-import type { Fault } from "../task/task-spec.ts";
-import { draw } from "./seeded.ts";
+import { draw } from "../base/seeded.ts";
+import type { Guard, Intervention } from "../engine/proxy/guard.ts";
+import type { Fault } from "../scoring/task/task-spec.ts";
 import type { TakeRequest } from "./stage.ts";
 import type { ToolSet } from "./tool-set.ts";
 

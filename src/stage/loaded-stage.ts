@@ -1,11 +1,11 @@
+import { didYouMean } from "../base/document/likely.ts";
+import type { JsonObject } from "../base/json/json.ts";
+import { RepriseError } from "../base/reprise-error.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import { copyTake } from "../cassette/copy.ts";
 import type { Take } from "../cassette/records.ts";
-import { didYouMean } from "../document/likely.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { writtenRules } from "../suite/config.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import type { JsonObject } from "../wire/json.ts";
+import type { TaskSpec } from "../scoring/task/task-spec.ts";
+import { writtenRules } from "../suite/config/config.ts";
 import type { Backing, TakeBacking } from "./backing.ts";
 import type { SealableTake, Stage, TakeRequest } from "./stage.ts";
 import type { StageSource } from "./stage-source.ts";

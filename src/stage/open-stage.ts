@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { resolve } from "node:path";
+import { RepriseError } from "../base/reprise-error.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
-import { RepriseError } from "../reprise-error.ts";
 import { type LiveOptions, liveBacking } from "./live-backing.ts";
 import { LoadedStage } from "./loaded-stage.ts";
 import { type ReplayOptions, replayBacking } from "./replay-backing.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
-import type { Probe } from "../task/task-spec.ts";
+import type { Probe } from "../scoring/task/task-spec.ts";
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|lua|r|go|java|sql|jq|awk|(?:ba|z)?sh|ps1|bat|cmd)$/i;
 

@@ -1,10 +1,10 @@
+import { asObject, jsonEquals } from "../base/json/json.ts";
+import { Memo } from "../base/memo.ts";
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import type { Take } from "../cassette/records.ts";
-import { isProbeEvent, type ProbeEvent, probeFailure } from "../check/probe-event.ts";
 import type { Histories } from "../replay/library.ts";
-import { Memo } from "../replay/memo.ts";
-import type { StateCondition, TaskSpec } from "../task/task-spec.ts";
-import { asObject, jsonEquals } from "../wire/json.ts";
+import { isProbeEvent, type ProbeEvent, probeFailure } from "../scoring/check/probe-event.ts";
+import type { StateCondition, TaskSpec } from "../scoring/task/task-spec.ts";
 import { readsMessages } from "./command-probe.ts";
 import { scriptsOf } from "./probe-scripts.ts";
 

@@ -1,9 +1,9 @@
+import { RepriseError } from "../base/reprise-error.ts";
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import type { Take } from "../cassette/records.ts";
-import { check } from "../check/check.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { rulesOfTake } from "../scoring/check-log.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
+import { check } from "../scoring/check/check.ts";
+import type { TaskSpec } from "../scoring/task/task-spec.ts";
+import { rulesOfTake } from "../suite/tasks/check-log.ts";
 
 /** The take that a task replays from: the one it names, else the oldest that passed it, else the oldest. */
 export function referenceTakeOf(cassette: CassetteReader, task: TaskSpec): Take | undefined {

@@ -1,13 +1,13 @@
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import { shelfOf } from "../cassette/cassette-shelf.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { Take } from "../cassette/records.ts";
-import { type Fallback, player } from "../proxy/player.ts";
+import { type Fallback, player } from "../engine/proxy/player.ts";
+import { simulatorFallback } from "../engine/simulator/fallback.ts";
+import { REPLAY_WORKDIR, WORKDIR } from "../mcp/wire/workdir.ts";
+import { shelfOf } from "../replay/cassette-lookup.ts";
 import type { Choice } from "../replay/choice.ts";
 import { Histories, Library } from "../replay/library.ts";
-import { simulatorFallback } from "../simulate/fallback.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { REPLAY_WORKDIR, WORKDIR } from "../wire/workdir.ts";
+import type { TaskSpec } from "../scoring/task/task-spec.ts";
 import type { Backing } from "./backing.ts";
 import { RecordedProbes } from "./recorded-probes.ts";
 import { referenceTakeOf } from "./reference-take.ts";

@@ -1,6 +1,6 @@
 import type { Exchange } from "../cassette/records.ts";
-import { serversOf, type TaskSpec } from "../task/task-spec.ts";
-import { isCall } from "../wire/protocol.ts";
+import { isCall } from "../mcp/wire/protocol.ts";
+import { serversOf, type TaskSpec } from "../scoring/task/task-spec.ts";
 
 /**
  * The cause, if the agent was held up by a live server that hung as it started. Many agents then go on without its

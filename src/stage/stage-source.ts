@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { RepriseError } from "../base/reprise-error.ts";
 import { CassetteReader } from "../cassette/cassette-reader.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
-import type { Gate } from "../cassette/gate.ts";
-import { openSource } from "../pack/open-source.ts";
-import { requireTrust } from "../pack/trust.ts";
-import type { Rules } from "../replay/rules.ts";
-import { RepriseError } from "../reprise-error.ts";
-import type { Mode } from "../run/run-format.ts";
-import { type Config, defineConfig, loadConfig, rulesOf, type ServerConfig } from "../suite/config.ts";
-import { gateFor } from "../suite/config-gate.ts";
-import { isDiallable } from "../suite/dial-server.ts";
+import { isDiallable } from "../engine/dial-server.ts";
+import type { Mode } from "../eval/run/run-format.ts";
+import type { Gate } from "../mcp/secrets/gate.ts";
+import type { Rules } from "../mcp/tools/rules.ts";
+import { type Config, defineConfig, loadConfig, rulesOf, type ServerConfig } from "../suite/config/config.ts";
+import { gateFor } from "../suite/config/config-gate.ts";
+import { openSource } from "../suite/pack/open-source.ts";
+import { requireTrust } from "../suite/pack/trust.ts";
 import { loadSuite, type Suite, suitePaths } from "../suite/suite.ts";
 
 export interface SourceOptions {

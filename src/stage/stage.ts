@@ -2,11 +2,12 @@
  * A stage is everything behind the daemon's routes: the cassette or live servers, the log, and the takes in progress.
  * It knows nothing of HTTP, so a run or a test can use one directly.
  */
+
+import type { JsonObject } from "../base/json/json.ts";
 import type { TakeLog } from "../cassette/records.ts";
-import type { Verdict } from "../check/verdict.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import type { Dial } from "../transport/link.ts";
-import type { JsonObject } from "../wire/json.ts";
+import type { Dial } from "../mcp/transport/link.ts";
+import type { Verdict } from "../scoring/check/verdict.ts";
+import type { TaskSpec } from "../scoring/task/task-spec.ts";
 
 export interface TakeRequest {
   name?: string;

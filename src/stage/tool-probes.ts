@@ -1,9 +1,9 @@
-import { Caller } from "../proxy/caller.ts";
-import { messageOf } from "../reprise-error.ts";
-import type { StateCondition } from "../task/task-spec.ts";
-import type { Dial } from "../transport/link.ts";
-import { asObject, mapStrings } from "../wire/json.ts";
-import { expandWorkdir } from "../wire/workdir.ts";
+import { asObject, mapStrings } from "../base/json/json.ts";
+import { messageOf } from "../base/reprise-error.ts";
+import { Caller } from "../mcp/client/caller.ts";
+import type { Dial } from "../mcp/transport/link.ts";
+import { expandWorkdir } from "../mcp/wire/workdir.ts";
+import type { StateCondition } from "../scoring/task/task-spec.ts";
 
 /** Makes the calls of tool probes, which the log then holds. Resolves to why one could not be made, if so. */
 export async function runToolProbes(

@@ -1,9 +1,9 @@
 /** `reviews.json` in a suite: the tasks that someone has accepted or rejected after reading them beside their references. */
 import { join } from "node:path";
 import { z } from "zod";
-import { parseOne } from "../document/document.ts";
-import { readBytesIfPresent } from "../files/read-bytes.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
+import { parseOne } from "../base/document/document.ts";
+import { readBytesIfPresent } from "../base/files/read-bytes.ts";
+import { writeAtomically } from "../base/files/write-atomically.ts";
 
 export const REVIEWS_FILE = "reviews.json";
 export const DECISIONS = ["accepted", "rejected"] as const;

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
-import { RepriseError } from "../reprise-error.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { readTasks } from "../task-files/load-tasks.ts";
-import { type Config, defineConfig, loadConfig } from "./config.ts";
-import { type SuitePaths, suitePaths } from "./suite-paths.ts";
+import { RepriseError } from "../base/reprise-error.ts";
+import type { TaskSpec } from "../scoring/task/task-spec.ts";
+import { type Config, defineConfig, loadConfig } from "./config/config.ts";
+import { type SuitePaths, suitePaths } from "./config/suite-paths.ts";
+import { readTasks } from "./tasks/load-tasks.ts";
 
 export { type SuitePaths, suitePaths };
 

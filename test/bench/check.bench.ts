@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseJson, stringifyJson } from "../../src/base/json/json.ts";
 import { readCassette } from "../../src/cassette/cassette-reader.ts";
 import { writeCassette } from "../../src/cassette/cassette-writer.ts";
-import { check } from "../../src/check/check.ts";
-import { checkLog } from "../../src/scoring/check-log.ts";
-import { defineTask } from "../../src/task/task-spec.ts";
-import { parseJson, stringifyJson } from "../../src/wire/json.ts";
+import { check } from "../../src/scoring/check/check.ts";
+import { defineTask } from "../../src/scoring/task/task-spec.ts";
+import { checkLog } from "../../src/suite/tasks/check-log.ts";
 import { BARE_ENV } from "../support/cli.ts";
 import { madeUpTake } from "../support/made-up-cassette.ts";
 import { call, effect, madeUpLog, value } from "../support/made-up-log.ts";

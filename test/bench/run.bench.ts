@@ -5,7 +5,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { RunReader } from "../../src/run/run-reader.ts";
+import { RunReader } from "../../src/eval/run/run-reader.ts";
 import { BARE_ENV } from "../support/cli.ts";
 import { BIN, scratch } from "../support/paths.ts";
 import { median, report } from "./timing.ts";

@@ -1,11 +1,11 @@
 // The viewer on 54,000 attempts and 100,000 exchanges, against a small run and cassette. It needs chromium on PATH.
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { startViewer } from "../../src/viewer/viewer.ts";
+import { startViewer } from "../../src/apps/viewer/viewer.ts";
+import { bigCassette, bigRun } from "../apps/viewer/big.ts";
 import { launchChromium, openPage, settled } from "../e2e/viewer/browser.ts";
 import { reprise } from "../support/cli.ts";
 import { scratch } from "../support/paths.ts";
-import { bigCassette, bigRun } from "../viewer/big.ts";
 import { median, report } from "./timing.ts";
 
 const ROUNDS = 3;

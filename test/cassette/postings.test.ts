@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { shelfOf } from "../../src/cassette/cassette-shelf.ts";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
-import { requestBytes } from "../../src/wire/message.ts";
+import { requestBytes } from "../../src/mcp/wire/message.ts";
+import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 
 test("a writer's shelf still finds everything after the index is brought up to date", () => {
   const cassette = CassetteWriter.inMemory();

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { isFaithful } from "../../src/cassette/records.ts";
-import { isCall } from "../../src/wire/protocol.ts";
+import { isCall } from "../../src/mcp/wire/protocol.ts";
 import { listen } from "../fixtures/sdk-server/listen.js";
 import { BARE_ENV } from "../support/cli.ts";
 import { exchangesIn, SDK_STDIO, serve } from "../support/daemon.ts";

@@ -51,7 +51,7 @@ describe.each(Object.keys(sources))("installed from %s", (source) => {
     writeFileSync(join(project, "package.json"), '{"type":"module"}');
     await sources[source](project);
     const has = (path) => existsSync(join(project, "node_modules/mcp-reprise", path));
-    expect(["dist/types/index.d.ts", "src", "test"].map(has)).toEqual([true, false, false]);
+    expect(["dist/types/apps/index.d.ts", "src", "test"].map(has)).toEqual([true, false, false]);
     const licences = readFileSync(join(project, "node_modules/mcp-reprise/dist/LICENSES.txt"), "utf8");
     expect(licences).toMatch(/^yargs-parser\n\nCopyright/m);
   });

@@ -2,14 +2,14 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { Caller } from "../../src/proxy/caller.ts";
-import { dialStdio } from "../../src/transport/stdio-upstream.ts";
-import { MEMORY_SIMULATOR } from "../simulate/memory-calls.ts";
-import { EMPTY_GRAPH, memorySuite, person } from "../simulate/memory-suite.ts";
+import { Caller } from "../../src/mcp/client/caller.ts";
+import { dialStdio } from "../../src/mcp/transport/stdio-upstream.ts";
+import { MEMORY_SIMULATOR } from "../authoring/simulate/memory-calls.ts";
+import { EMPTY_GRAPH, memorySuite, person } from "../authoring/simulate/memory-suite.ts";
 import { BARE_ENV, reprise } from "../support/cli.ts";
 import { BIN, RAW_SERVER, scratch } from "../support/paths.ts";
 
-const MODEL_CODE = /node_modules\/(?:ai|@ai-sdk)\/|\/\/ src\/(?:model|judge|generate)\//;
+const MODEL_CODE = /node_modules\/(?:ai|@ai-sdk)\/|\/\/ src\/(?:eval\/model|eval\/judge|authoring\/generate)\//;
 
 /** V8's coverage files name every script that a process and its threads ran. A bundle names its sources in comments. */
 async function loadedBy(action: (env) => Promise<unknown>) {
@@ -32,7 +32,7 @@ test("record and check load no model code, where judge does", async () => {
     (await Caller.connect(dialStdio({ command: process.execPath, args: recorder, env }))).close(),
   );
   const checking = await loadedBy((env) => reprise(["check", cassette, "--task", task], { env }));
-  expect(checking).toContain("src/check/check.ts");
+  expect(checking).toContain("src/scoring/check/check.ts");
   expect(recording).toContain("better-sqlite3");
   expect(recording + checking).not.toMatch(MODEL_CODE);
   expect(await loadedBy((env) => reprise(["judge", "--help"], { env }))).toMatch(MODEL_CODE);
@@ -54,7 +54,7 @@ test("replay runs a pack's simulator without --trust, and loads QuickJS only for
     });
   const [recorded, simulated] = [await creating("Zoe"), await creating("Yan")];
   expect(recorded).toContain("better-sqlite3");
-  expect(recorded).not.toMatch(/quickjs|simulate\/sandbox/);
-  expect(simulated).toContain("simulate/sandbox");
+  expect(recorded).not.toMatch(/quickjs|simulator\/sandbox/);
+  expect(simulated).toContain("simulator/sandbox");
   expect(recorded + simulated).not.toMatch(MODEL_CODE);
 });

@@ -4,7 +4,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { startDaemon } from "../../src/daemon/daemon.ts";
+import { startDaemon } from "../../src/stage/daemon/daemon.ts";
 import { openStage } from "../../src/stage/open-stage.ts";
 import { reprise, shown, shownCalls } from "../support/cli.ts";
 import { FILESYSTEM_SERVER, MEMORY_SERVER, ROOT, scratch } from "../support/paths.ts";

@@ -4,8 +4,8 @@ import { readCassette } from "../../src/cassette/cassette-reader.ts";
 import { leadsInAnswer } from "../../src/live/leads.ts";
 import { ToolShape } from "../../src/live/tool-shape.ts";
 import { widen } from "../../src/live/widen.ts";
+import { askOf } from "../../src/mcp/wire/key.ts";
 import { Call } from "../../src/replay/call.ts";
-import { askOf } from "../../src/wire/key.ts";
 import { makeSuite, recordTake, writeFiles } from "../support/live-suite.ts";
 import { FILESYSTEM_SERVER, scratch } from "../support/paths.ts";
 

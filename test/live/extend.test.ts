@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { shelfOf } from "../../src/cassette/cassette-shelf.ts";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
 import { Extender } from "../../src/live/extend.ts";
+import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 import { Library } from "../../src/replay/library.ts";
-import { rulesOf } from "../../src/suite/config.ts";
+import { rulesOf } from "../../src/suite/config/config.ts";
 import { FS, makeSuite, recordTake, replayAgent, replayed, type Step, takesOf } from "../support/live-suite.ts";
 import { notesSuite, toolsIn } from "../support/notes-suite.ts";
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { answerDiff } from "../../src/live/answer-diff.ts";
 import { refresh } from "../../src/live/refresh.ts";
 import { sameAnswer } from "../../src/live/same-answer.ts";
-import { loadConfig } from "../../src/suite/config.ts";
+import { loadConfig } from "../../src/suite/config/config.ts";
 import { jsonLines, reprise } from "../support/cli.ts";
 import { FS, makeSuite, recordTake, replayed, type Step, takesOf } from "../support/live-suite.ts";
 import { notesSuite, toolsIn } from "../support/notes-suite.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { shelfOf } from "../../src/cassette/cassette-shelf.ts";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
-import { Caller } from "../../src/proxy/caller.ts";
-import { player } from "../../src/proxy/player.ts";
+import { player } from "../../src/engine/proxy/player.ts";
+import { Caller } from "../../src/mcp/client/caller.ts";
+import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 import { Histories, Library } from "../../src/replay/library.ts";
 
 const list = (...names) => ({ method: "tools/list", params: {}, result: { tools: names.map((name) => ({ name })) } });

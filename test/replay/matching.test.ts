@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { classify } from "../../src/replay/effect.ts";
+import { classify } from "../../src/mcp/tools/effect.ts";
 import { agentOn, madeUpCassette } from "../support/made-up-cassette.ts";
 
 describe("equivalent", () => {

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { Caller } from "../../src/proxy/caller.ts";
+import { Caller } from "../../src/mcp/client/caller.ts";
+import { textOf } from "../../src/mcp/wire/protocol.ts";
 import { openStage } from "../../src/stage/open-stage.ts";
-import { textOf } from "../../src/wire/protocol.ts";
-import { recordedSuite, salesSuite } from "../harness/sales-suite.ts";
+import { recordedSuite, salesSuite } from "../eval/harness/sales-suite.ts";
 import { scratch } from "../support/paths.ts";
 
 async function opened(options) {

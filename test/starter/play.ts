@@ -1,6 +1,6 @@
-import { Caller } from "../../src/proxy/caller.ts";
+import { mapStrings } from "../../src/base/json/json.ts";
+import { Caller } from "../../src/mcp/client/caller.ts";
 import type { StageTake } from "../../src/stage/stage.ts";
-import { mapStrings } from "../../src/wire/json.ts";
 
 /** Makes a route's calls in a take, ends it with the route's answer, and gives the verdict. */
 export async function play(take: StageTake, { calls, answer }, { listTools = false } = {}) {

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { mapStrings } from "../../src/base/json/json.ts";
 import { openStage } from "../../src/stage/open-stage.ts";
-import { mapStrings } from "../../src/wire/json.ts";
 import { ROOT, scratch } from "../support/paths.ts";
 import { play } from "./play.ts";
 import { ROUTES } from "./routes.js";

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { lintSuite } from "../../src/lint/lint-suite.ts";
-import { simulateSuite } from "../../src/simulate/simulate-suite.ts";
+import { lintSuite } from "../../src/authoring/lint/lint-suite.ts";
+import { simulateSuite } from "../../src/authoring/simulate/simulate-suite.ts";
+import { chainLengthOf, serversOf } from "../../src/scoring/task/task-spec.ts";
 import { openStage } from "../../src/stage/open-stage.ts";
-import { chainLengthOf, serversOf } from "../../src/task/task-spec.ts";
-import { loadTasks } from "../../src/task-files/load-tasks.ts";
+import { loadTasks } from "../../src/suite/tasks/load-tasks.ts";
 import { reprise, shownCalls } from "../support/cli.ts";
 import { ROOT, scratch } from "../support/paths.ts";
 import { play } from "./play.ts";

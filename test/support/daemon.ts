@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { CassetteReader } from "../../src/cassette/cassette-reader.ts";
-import { startDaemon } from "../../src/daemon/daemon.ts";
+import { startDaemon } from "../../src/stage/daemon/daemon.ts";
 import { openStage } from "../../src/stage/open-stage.ts";
 import { BARE_ENV } from "./cli.ts";
 import { BIN, RAW_SERVER, ROOT, scratch } from "./paths.ts";

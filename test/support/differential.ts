@@ -1,11 +1,11 @@
 /** Sends the same calls to a real server and to replay, and counts where they agree. */
 import { copyFileSync } from "node:fs";
+import { canonicalJson } from "../../src/base/json/json.ts";
 import { CassetteReader } from "../../src/cassette/cassette-reader.ts";
-import { shelfOf } from "../../src/cassette/cassette-shelf.ts";
 import { widen } from "../../src/live/widen.ts";
+import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 import { Library } from "../../src/replay/library.ts";
-import { rulesOf } from "../../src/suite/config.ts";
-import { canonicalJson } from "../../src/wire/json.ts";
+import { rulesOf } from "../../src/suite/config/config.ts";
 import { liveAgent, replayAgent, type Step } from "./live-suite.ts";
 import { seeded } from "./random.ts";
 import { recordScenario, type Scenario } from "./random-agents.ts";

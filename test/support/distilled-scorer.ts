@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { check } from "../../src/check/check.ts";
-import { distill } from "../../src/distill/distill.ts";
-import { lintTask } from "../../src/lint/lint-task.ts";
+import { distill } from "../../src/authoring/distill/distill.ts";
+import { lintTask } from "../../src/authoring/lint/lint-task.ts";
+import { check } from "../../src/scoring/check/check.ts";
 import { madeUpLog } from "./made-up-log.ts";
 
 /** A text among the steps is the final message. */

@@ -1,10 +1,10 @@
-import { shelfOf } from "../../src/cassette/cassette-shelf.ts";
+import { stringifyJson } from "../../src/base/json/json.ts";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
-import { Caller } from "../../src/proxy/caller.ts";
-import { player } from "../../src/proxy/player.ts";
+import { player } from "../../src/engine/proxy/player.ts";
+import { Caller } from "../../src/mcp/client/caller.ts";
+import { textOf } from "../../src/mcp/wire/protocol.ts";
+import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 import { Histories, Library } from "../../src/replay/library.ts";
-import { stringifyJson } from "../../src/wire/json.ts";
-import { textOf } from "../../src/wire/protocol.ts";
 
 /** Writes a take message by message, so that a test decides exactly what overlapped and what went unanswered. */
 export function madeUpTake(cassette: CassetteWriter, { tools = [], ...options } = {}) {

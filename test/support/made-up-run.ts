@@ -1,5 +1,5 @@
-import { type Attempt, RUN_FORMAT, type RunManifest, type RunTask } from "../../src/run/run-format.ts";
-import { RunWriter } from "../../src/run/run-writer.ts";
+import { type Attempt, RUN_FORMAT, type RunManifest, type RunTask } from "../../src/eval/run/run-format.ts";
+import { RunWriter } from "../../src/eval/run/run-writer.ts";
 
 export interface MadeUpRun {
   /** A number makes that many tasks, named `task-1` and so on. */

@@ -1,5 +1,5 @@
-import { columns, plain, print, printJson } from "../cli/terminal.ts";
-import type { PackFacts } from "./read-pack.ts";
+import type { PackFacts } from "../../suite/pack/read-pack.ts";
+import { columns, plain, print, printJson } from "../terminal/terminal.ts";
 
 export function printPack({ manifest, fileSha256, signer }: PackFacts, json: boolean | undefined): void {
   if (json) {

@@ -1,14 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Argv } from "yargs";
-import { DEFAULT_RATE } from "../live/pace.ts";
-import { isPack, isStarter } from "../pack/open-source.ts";
-import { isTrusted, requireTrust, TRUST_OPTION } from "../pack/trust.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { type Config, loadConfig } from "../suite/config.ts";
-import { suitePaths, tasksIn } from "../suite/suite.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { stopSignal } from "./stop-signal.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { DEFAULT_RATE } from "../../live/pace.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { type Config, loadConfig } from "../../suite/config/config.ts";
+import { isPack, isStarter } from "../../suite/pack/open-source.ts";
+import { isTrusted, requireTrust, TRUST_OPTION } from "../../suite/pack/trust.ts";
+import { suitePaths, tasksIn } from "../../suite/suite.ts";
+import { stopSignal } from "../terminal/stop-signal.ts";
 
 export interface LiveFlags {
   cassette: string;

@@ -1,5 +1,5 @@
 import type { Argv } from "yargs";
-import type { ModelOptions } from "../model/model-options.ts";
+import type { ModelOptions } from "../../eval/model/model-options.ts";
 
 /** The flags of every command that calls a model, apart from those that name one. It loads no model code. */
 export function modelOptions<Options>(yargs: Argv<Options>): Argv<Options & ModelOptions> {

@@ -1,10 +1,10 @@
 import { extname } from "node:path";
+import { asJunit } from "../../eval/report/formats/junit.ts";
+import { asMarkdown } from "../../eval/report/formats/markdown.ts";
+import { asText } from "../../eval/report/formats/text.ts";
+import type { LoadedRun } from "../../eval/report/load-run.ts";
+import type { Summary } from "../../eval/report/summary.ts";
 import type { HtmlOptions } from "../viewer/html-report.ts";
-import { asJunit } from "./formats/junit.ts";
-import { asMarkdown } from "./formats/markdown.ts";
-import { asText } from "./formats/text.ts";
-import type { LoadedRun } from "./load-run.ts";
-import type { Summary } from "./summary.ts";
 
 export const FORMATS = ["text", "json", "md", "csv", "junit", "html"] as const;
 export type Format = (typeof FORMATS)[number];
@@ -36,7 +36,7 @@ export async function render(
     case "md":
       return asMarkdown(summary);
     case "csv":
-      return (await import("./formats/csv.ts")).asCsv(results);
+      return (await import("../../eval/report/formats/csv.ts")).asCsv(results);
     case "junit":
       return asJunit(results);
     case "html":

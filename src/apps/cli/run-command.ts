@@ -1,15 +1,15 @@
-import type { Plan } from "../harness/plan.ts";
-import { Progress } from "../harness/progress.ts";
-import { type RunFlags, runOptionsOf } from "../harness/run-flags.ts";
-import { type RunResult, runSuite } from "../harness/run-suite.ts";
-import { asText } from "../report/formats/text.ts";
-import { loadRun } from "../report/load-run.ts";
-import { metrics } from "../report/metrics.ts";
-import { summarize } from "../report/summary.ts";
-import { EXIT } from "../reprise-error.ts";
-import { RunReader } from "../run/run-reader.ts";
-import { exitCodeFor, stopSignal } from "./stop-signal.ts";
-import { print, warn } from "./terminal.ts";
+import { EXIT } from "../../base/reprise-error.ts";
+import type { Plan } from "../../eval/harness/plan.ts";
+import { type RunResult, runSuite } from "../../eval/harness/run-suite.ts";
+import { asText } from "../../eval/report/formats/text.ts";
+import { loadRun } from "../../eval/report/load-run.ts";
+import { metrics } from "../../eval/report/metrics.ts";
+import { summarize } from "../../eval/report/summary.ts";
+import { RunReader } from "../../eval/run/run-reader.ts";
+import { Progress } from "../terminal/progress.ts";
+import { exitCodeFor, stopSignal } from "../terminal/stop-signal.ts";
+import { print, warn } from "../terminal/terminal.ts";
+import { type RunFlags, runOptionsOf } from "./run-flags.ts";
 
 /** `run` at a terminal: its signals, its progress, its summary and its exit code. */
 export async function runCommand(flags: RunFlags): Promise<number> {

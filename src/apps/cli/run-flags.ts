@@ -1,9 +1,9 @@
-import { wholeNumber } from "../cli/whole-number.ts";
-import type { ModelOptions } from "../model/model-options.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { DEFAULT_MAX_TURNS, type Transport } from "./choices.ts";
-import type { RunOptions } from "./run-options.ts";
-import { parseShard } from "./shard.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { wholeNumber } from "../../base/whole-number.ts";
+import { DEFAULT_MAX_TURNS, type Transport } from "../../eval/harness/choices.ts";
+import type { RunOptions } from "../../eval/harness/run-options.ts";
+import { parseShard } from "../../eval/harness/shard.ts";
+import type { ModelOptions } from "../../eval/model/model-options.ts";
 
 /** `run`'s command line. */
 export interface RunFlags
@@ -37,9 +37,10 @@ export async function runOptionsOf(flags: RunFlags, host: Pick<RunOptions, "sign
 
 async function agentOf(flags: RunFlags): Promise<RunOptions["agent"]> {
   const { agent, model, maxTurns = DEFAULT_MAX_TURNS } = flags;
-  if (agent !== undefined) return new (await import("./command-agent.ts")).CommandAgent(agent, flags.transport);
+  if (agent !== undefined)
+    return new (await import("../../eval/harness/command-agent.ts")).CommandAgent(agent, flags.transport);
   if (model !== undefined)
-    return (await import("../model/built-in-agent.ts")).builtInAgent({ ...flags, model, maxTurns });
+    return (await import("../../eval/model/built-in-agent.ts")).builtInAgent({ ...flags, model, maxTurns });
   return "reference";
 }
 

@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { headersOf } from "../cli/header-flags.ts";
-import { checkServerName } from "../cli/stdio-server.ts";
-import { wholeNumber } from "../cli/whole-number.ts";
-import { RepriseError } from "../reprise-error.ts";
-import type { ServerConfig } from "../suite/config.ts";
-import { DEFAULT_LIMITS, type Limits } from "../transport/http/limits.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { wholeNumber } from "../../base/whole-number.ts";
+import { DEFAULT_LIMITS, type Limits } from "../../mcp/http/limits.ts";
+import type { ServerConfig } from "../../suite/config/config.ts";
+import { headersOf } from "../stdio/header-flags.ts";
+import { checkServerName } from "../stdio/stdio-server.ts";
 
 /** The flags of `serve`. */
 export interface ServeOptions {

@@ -1,11 +1,11 @@
 import { once } from "node:events";
-import { leaveSoon } from "../cli/stdio-server.ts";
-import { stopSignal } from "../cli/stop-signal.ts";
-import { passStderr, printJson, warn } from "../cli/terminal.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import { openStage } from "../stage/open-stage.ts";
-import type { Stage } from "../stage/stage.ts";
-import { startDaemon } from "./daemon.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { startDaemon } from "../../stage/daemon/daemon.ts";
+import { openStage } from "../../stage/open-stage.ts";
+import type { Stage } from "../../stage/stage.ts";
+import { leaveSoon } from "../stdio/stdio-server.ts";
+import { stopSignal } from "../terminal/stop-signal.ts";
+import { passStderr, printJson, warn } from "../terminal/terminal.ts";
 import { checkOptions, limitsOf, type ServeOptions, typedServer, workdirOf } from "./serve-options.ts";
 
 /** With the time that children get to exit, still under the 10 s that Docker leaves before SIGKILL. */

@@ -1,7 +1,7 @@
-import { describeUsage, Ledger } from "../model/ledger.ts";
-import { type Model, openModel } from "../model/model.ts";
-import type { ModelOptions } from "../model/model-options.ts";
-import { warn } from "./terminal.ts";
+import { describeUsage, Ledger } from "../../eval/model/ledger.ts";
+import { type Model, openModel } from "../../eval/model/model.ts";
+import type { ModelOptions } from "../../eval/model/model-options.ts";
+import { warn } from "../terminal/terminal.ts";
 
 /** Runs a command's work with models that share one spending cap, and says at the end what they used. */
 export async function withModels<Result>(

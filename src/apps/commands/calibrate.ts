@@ -1,11 +1,11 @@
-import type { Agreement } from "../../calibrate/agreement.ts";
-import { type Calibration, calibrate } from "../../calibrate/calibrate.ts";
-import { labelsPathOf, readLabels } from "../../calibrate/labels.ts";
-import { scoredIn } from "../../calibrate/scored.ts";
-import { SCORINGS } from "../../check/verdict.ts";
-import { RepriseError } from "../../reprise-error.ts";
-import { defineCommand } from "../command.ts";
-import { columns, plain, print, printJson, warn } from "../terminal.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { Agreement } from "../../eval/calibrate/agreement.ts";
+import { type Calibration, calibrate } from "../../eval/calibrate/calibrate.ts";
+import { labelsPathOf, readLabels } from "../../eval/calibrate/labels.ts";
+import { scoredIn } from "../../eval/calibrate/scored.ts";
+import { SCORINGS } from "../../scoring/check/verdict.ts";
+import { defineCommand } from "../cli/command.ts";
+import { columns, plain, print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,14 +1,14 @@
+import { RepriseError, worstExit } from "../../base/reprise-error.ts";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { processPerCallHint } from "../../cassette/process-per-call.ts";
 import type { Take } from "../../cassette/records.ts";
-import { EXIT_FOR, SCORINGS, type Verdict, type VerdictName } from "../../check/verdict.ts";
-import { shortcomings } from "../../check/verdict-text.ts";
-import { RepriseError, worstExit } from "../../reprise-error.ts";
-import { readAnswer } from "../../scoring/agent-text.ts";
-import { agentTakes, checkLog } from "../../scoring/check-log.ts";
-import { loadTasks } from "../../task-files/load-tasks.ts";
-import { defineCommand } from "../command.ts";
-import { columns, paint, plain, print, printJson, warn } from "../terminal.ts";
+import { EXIT_FOR, SCORINGS, type Verdict, type VerdictName } from "../../scoring/check/verdict.ts";
+import { shortcomings } from "../../scoring/check/verdict-text.ts";
+import { readAnswer } from "../../suite/tasks/agent-text.ts";
+import { agentTakes, checkLog } from "../../suite/tasks/check-log.ts";
+import { loadTasks } from "../../suite/tasks/load-tasks.ts";
+import { defineCommand } from "../cli/command.ts";
+import { columns, paint, plain, print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,10 +1,10 @@
-import { EXIT } from "../../reprise-error.ts";
-import { expandVariables, mapValues } from "../../suite/variables.ts";
-import { dialUrl } from "../../transport/dial-url.ts";
-import { failIfUnreachable } from "../../transport/fail-if-unreachable.ts";
-import { defineCommand } from "../command.ts";
-import { HEADER_OPTION, headersOf, TRANSPORT_OPTION } from "../header-flags.ts";
-import { beStdioServer } from "../stdio-server.ts";
+import { EXIT } from "../../base/reprise-error.ts";
+import { dialUrl } from "../../mcp/http/dial-url.ts";
+import { failIfUnreachable } from "../../mcp/transport/fail-if-unreachable.ts";
+import { expandVariables, mapValues } from "../../suite/config/variables.ts";
+import { defineCommand } from "../cli/command.ts";
+import { HEADER_OPTION, headersOf, TRANSPORT_OPTION } from "../stdio/header-flags.ts";
+import { beStdioServer } from "../stdio/stdio-server.ts";
 
 export default defineCommand({
   options: (yargs) =>

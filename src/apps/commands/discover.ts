@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import { discover, type Found } from "../../discover/discover.ts";
-import { PUBLIC_REGISTRY } from "../../discover/registry.ts";
-import { type Vetting, vet } from "../../discover/vet.ts";
-import { writeAtomically } from "../../files/write-atomically.ts";
-import { EXIT, RepriseError } from "../../reprise-error.ts";
-import { configText } from "../../suite/config-text.ts";
-import { defineCommand } from "../command.ts";
-import { clip, columns, print, printJson, warn } from "../terminal.ts";
-import { wholeNumber } from "../whole-number.ts";
+import { discover, type Found } from "../../authoring/discover/discover.ts";
+import { PUBLIC_REGISTRY } from "../../authoring/discover/registry.ts";
+import { type Vetting, vet } from "../../authoring/discover/vet.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { wholeNumber } from "../../base/whole-number.ts";
+import { configText } from "../../suite/config/config-text.ts";
+import { defineCommand } from "../cli/command.ts";
+import { clip, columns, print, printJson, warn } from "../terminal/terminal.ts";
 
 type Result = Found & { vetting?: Vetting };
 

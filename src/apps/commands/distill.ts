@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
+import { addTask, suiteToExtend } from "../../authoring/tasks/add-task.ts";
+import { type DistillRequest, distillTakes } from "../../authoring/tasks/distill-takes.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { stringifyJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { processPerCallHint } from "../../cassette/process-per-call.ts";
-import { writeAtomically } from "../../files/write-atomically.ts";
-import type { ModelOptions } from "../../model/model-options.ts";
-import { RepriseError } from "../../reprise-error.ts";
-import { asStored, readAnswer } from "../../scoring/agent-text.ts";
-import { taskYaml } from "../../task/task-text.ts";
-import { addTask, suiteToExtend } from "../../task-files/add-task.ts";
-import { type DistillRequest, distillTakes } from "../../task-files/distill-takes.ts";
-import { stringifyJson } from "../../wire/json.ts";
-import { defineCommand } from "../command.ts";
-import { modelOptions } from "../model-options.ts";
-import { print, warn } from "../terminal.ts";
+import type { ModelOptions } from "../../eval/model/model-options.ts";
+import { taskYaml } from "../../scoring/task/task-text.ts";
+import { asStored, readAnswer } from "../../suite/tasks/agent-text.ts";
+import { defineCommand } from "../cli/command.ts";
+import { modelOptions } from "../cli/model-options.ts";
+import { print, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>
@@ -69,8 +69,8 @@ export default defineCommand({
 function refiner(model: string, options: ModelOptions): DistillRequest["refine"] {
   return async (draft, logs, rules) => {
     const [{ withModels }, { refineTask }] = await Promise.all([
-      import("../with-models.ts"),
-      import("../../model/refine-task.ts"),
+      import("../cli/with-models.ts"),
+      import("../../authoring/tasks/refine-task.ts"),
     ]);
     const { task, changes } = await withModels(options, (open) => refineTask(draft, logs, open(model), rules));
     for (const change of changes) warn(change);

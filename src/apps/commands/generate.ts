@@ -1,12 +1,12 @@
-import { type Funnel, generate } from "../../generate/generate.ts";
-import { requireTrust, TRUST_OPTION } from "../../pack/trust.ts";
-import { EXIT } from "../../reprise-error.ts";
-import { defineCommand } from "../command.ts";
-import { modelOptions } from "../model-options.ts";
-import { exitCodeFor, stopSignal } from "../stop-signal.ts";
-import { columns, print, printJson, warn } from "../terminal.ts";
-import { wholeNumber } from "../whole-number.ts";
-import { withModels } from "../with-models.ts";
+import { type Funnel, generate } from "../../authoring/generate/generate.ts";
+import { EXIT } from "../../base/reprise-error.ts";
+import { wholeNumber } from "../../base/whole-number.ts";
+import { requireTrust, TRUST_OPTION } from "../../suite/pack/trust.ts";
+import { defineCommand } from "../cli/command.ts";
+import { modelOptions } from "../cli/model-options.ts";
+import { withModels } from "../cli/with-models.ts";
+import { exitCodeFor, stopSignal } from "../terminal/stop-signal.ts";
+import { columns, print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

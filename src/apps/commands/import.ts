@@ -1,7 +1,7 @@
-import { IMPORT_FORMATS, importSuite } from "../../import/import.ts";
-import { printSummary } from "../../import/summary.ts";
-import { FORCE_OPTION } from "../../pack/staged-output.ts";
-import { defineCommand } from "../command.ts";
+import { IMPORT_FORMATS, importSuite } from "../../authoring/import/import.ts";
+import { printSummary } from "../../authoring/import/summary.ts";
+import { FORCE_OPTION } from "../../base/files/staged-output.ts";
+import { defineCommand } from "../cli/command.ts";
 
 export default defineCommand({
   options: (yargs) =>

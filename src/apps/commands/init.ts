@@ -1,8 +1,8 @@
-import { isTrusted, markUntrusted } from "../../pack/trust.ts";
-import { loadConfig } from "../../suite/config.ts";
-import { initSuite } from "../../suite/init.ts";
-import { defineCommand } from "../command.ts";
-import { plain, print, warn } from "../terminal.ts";
+import { initSuite } from "../../authoring/init/init.ts";
+import { loadConfig } from "../../suite/config/config.ts";
+import { isTrusted, markUntrusted } from "../../suite/pack/trust.ts";
+import { defineCommand } from "../cli/command.ts";
+import { plain, print, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,11 +1,11 @@
-import { judgeRun } from "../../judge/judge-run.ts";
-import { judgedRows } from "../../judge/judged-text.ts";
-import { EXIT } from "../../reprise-error.ts";
-import { defineCommand } from "../command.ts";
-import { modelOptions } from "../model-options.ts";
-import { columns, print, printJson, warn } from "../terminal.ts";
-import { wholeNumber } from "../whole-number.ts";
-import { withModels } from "../with-models.ts";
+import { EXIT } from "../../base/reprise-error.ts";
+import { wholeNumber } from "../../base/whole-number.ts";
+import { judgeRun } from "../../eval/judge/judge-run.ts";
+import { judgedRows } from "../../eval/judge/judged-text.ts";
+import { defineCommand } from "../cli/command.ts";
+import { modelOptions } from "../cli/model-options.ts";
+import { withModels } from "../cli/with-models.ts";
+import { columns, print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

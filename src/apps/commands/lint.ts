@@ -1,8 +1,8 @@
-import { lintSuite } from "../../lint/lint-suite.ts";
-import { openSource } from "../../pack/open-source.ts";
-import { EXIT } from "../../reprise-error.ts";
-import { defineCommand } from "../command.ts";
-import { paint, plain, print, printJson, warn } from "../terminal.ts";
+import { lintSuite } from "../../authoring/lint/lint-suite.ts";
+import { EXIT } from "../../base/reprise-error.ts";
+import { openSource } from "../../suite/pack/open-source.ts";
+import { defineCommand } from "../cli/command.ts";
+import { paint, plain, print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,9 +1,9 @@
-import { serverOf } from "../../auth/logins.ts";
-import { forgetLogin, signIn } from "../../auth/sign-in.ts";
-import { defineCommand } from "../command.ts";
-import { openBrowser } from "../open-browser.ts";
-import { print, warn } from "../terminal.ts";
-import { wholeNumber } from "../whole-number.ts";
+import { wholeNumber } from "../../base/whole-number.ts";
+import { serverOf } from "../../mcp/auth/logins.ts";
+import { forgetLogin, signIn } from "../../mcp/auth/sign-in.ts";
+import { defineCommand } from "../cli/command.ts";
+import { openBrowser } from "../terminal/open-browser.ts";
+import { print, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,10 +1,10 @@
-import { printPack } from "../../pack/describe.ts";
-import { openSource } from "../../pack/open-source.ts";
-import { pack } from "../../pack/pack.ts";
-import { readKey } from "../../pack/signature.ts";
-import { FORCE_OPTION } from "../../pack/staged-output.ts";
-import { defineCommand } from "../command.ts";
-import { warn } from "../terminal.ts";
+import { pack } from "../../authoring/pack/pack.ts";
+import { FORCE_OPTION } from "../../base/files/staged-output.ts";
+import { openSource } from "../../suite/pack/open-source.ts";
+import { readKey } from "../../suite/pack/signature.ts";
+import { defineCommand } from "../cli/command.ts";
+import { printPack } from "../cli/describe-pack.ts";
+import { warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

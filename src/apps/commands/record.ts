@@ -1,7 +1,7 @@
-import { TRUST_OPTION } from "../../pack/trust.ts";
-import { record } from "../../stdio/record.ts";
-import { defineCommand } from "../command.ts";
-import { HEADER_OPTION, TRANSPORT_OPTION } from "../header-flags.ts";
+import { TRUST_OPTION } from "../../suite/pack/trust.ts";
+import { defineCommand } from "../cli/command.ts";
+import { HEADER_OPTION, TRANSPORT_OPTION } from "../stdio/header-flags.ts";
+import { record } from "../stdio/record.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,9 +1,9 @@
-import { openSource } from "../../pack/open-source.ts";
-import { readNames } from "../../redact/names.ts";
-import { redact } from "../../redact/redact.ts";
-import { EXIT, RepriseError } from "../../reprise-error.ts";
-import { defineCommand } from "../command.ts";
-import { plain, print, warn } from "../terminal.ts";
+import { readNames } from "../../authoring/redact/names.ts";
+import { redact } from "../../authoring/redact/redact.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { openSource } from "../../suite/pack/open-source.ts";
+import { defineCommand } from "../cli/command.ts";
+import { plain, print, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

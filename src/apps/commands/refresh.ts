@@ -1,12 +1,12 @@
+import { stringifyJson } from "../../base/json/json.ts";
+import { EXIT, type ExitCode, RepriseError, worstExit } from "../../base/reprise-error.ts";
 import type { Comparison } from "../../live/compare-take.ts";
 import { STATUSES, type Status } from "../../live/drift.ts";
 import { Halt } from "../../live/pace.ts";
 import { refresh } from "../../live/refresh.ts";
-import { EXIT, type ExitCode, RepriseError, worstExit } from "../../reprise-error.ts";
-import { stringifyJson } from "../../wire/json.ts";
-import { defineCommand } from "../command.ts";
-import { liveInput, liveOptions } from "../live-options.ts";
-import { clip, columns, paint, plain, print, printJson, warn } from "../terminal.ts";
+import { defineCommand } from "../cli/command.ts";
+import { liveInput, liveOptions } from "../cli/live-options.ts";
+import { clip, columns, paint, plain, print, printJson, warn } from "../terminal/terminal.ts";
 
 const COLOURS = {
   identical: "green",

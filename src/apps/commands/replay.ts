@@ -1,6 +1,6 @@
-import { replay } from "../../stdio/replay.ts";
-import { REPLAY_WORKDIR } from "../../wire/workdir.ts";
-import { defineCommand } from "../command.ts";
+import { REPLAY_WORKDIR } from "../../mcp/wire/workdir.ts";
+import { defineCommand } from "../cli/command.ts";
+import { replay } from "../stdio/replay.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import { writeAtomically } from "../../files/write-atomically.ts";
-import { type LoadOptions, loadRun } from "../../report/load-run.ts";
-import { refuseToReplaceData } from "../../report/out-file.ts";
-import { FORMATS, formatOf, render } from "../../report/render.ts";
-import { openRuns } from "../../report/shards.ts";
-import { type AgentSummary, summarize } from "../../report/summary.ts";
-import { EXIT, type ExitCode, RepriseError, worstExit } from "../../reprise-error.ts";
-import { defineCommand } from "../command.ts";
-import { paint, print, warn } from "../terminal.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { EXIT, type ExitCode, RepriseError, worstExit } from "../../base/reprise-error.ts";
+import { type LoadOptions, loadRun } from "../../eval/report/load-run.ts";
+import { refuseToReplaceData } from "../../eval/report/out-file.ts";
+import { openRuns } from "../../eval/report/shards.ts";
+import { type AgentSummary, summarize } from "../../eval/report/summary.ts";
+import { defineCommand } from "../cli/command.ts";
+import { FORMATS, formatOf, render } from "../cli/render-report.ts";
+import { paint, print, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>
@@ -39,7 +39,8 @@ export default defineCommand({
     if (suite !== undefined && suite !== "starter" && !existsSync(suite))
       throw new RepriseError("suite-missing", `--suite needs a suite or a pack, and ${suite} does not exist.`);
     if (out) refuseToReplaceData(out);
-    const rescored: LoadOptions["read"] = async (run) => (await import("../../report/rescore.ts")).rescore(run, suite);
+    const rescored: LoadOptions["read"] = async (run) =>
+      (await import("../../eval/report/rescore.ts")).rescore(run, suite);
     const read = options.rescore ? rescored : undefined;
     const runs = [];
     for (const run of openRuns(options.runs)) runs.push(await loadRun(run, { read, keepAttempts: format === "html" }));

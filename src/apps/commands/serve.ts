@@ -1,8 +1,8 @@
-import { serve } from "../../daemon/serve.ts";
-import { TRUST_OPTION } from "../../pack/trust.ts";
-import { DEFAULT_LIMITS } from "../../transport/http/limits.ts";
-import { defineCommand } from "../command.ts";
-import { HEADER_OPTION, TRANSPORT_OPTION } from "../header-flags.ts";
+import { DEFAULT_LIMITS } from "../../mcp/http/limits.ts";
+import { TRUST_OPTION } from "../../suite/pack/trust.ts";
+import { defineCommand } from "../cli/command.ts";
+import { serve } from "../cli/serve.ts";
+import { HEADER_OPTION, TRANSPORT_OPTION } from "../stdio/header-flags.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { processPerCallHint } from "../../cassette/process-per-call.ts";
-import { openSource } from "../../pack/open-source.ts";
-import { exchangeJson } from "../../show/exchange-json.ts";
-import { pathsFor, readable } from "../../show/show.ts";
-import { suitePaths } from "../../suite/suite-paths.ts";
-import { defineCommand } from "../command.ts";
-import { print, printJson, warn } from "../terminal.ts";
+import { suitePaths } from "../../suite/config/suite-paths.ts";
+import { openSource } from "../../suite/pack/open-source.ts";
+import { defineCommand } from "../cli/command.ts";
+import { exchangeJson } from "../show/exchange-json.ts";
+import { pathsFor, readable } from "../show/show.ts";
+import { print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

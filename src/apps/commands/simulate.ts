@@ -1,14 +1,14 @@
-import type { Model } from "../../model/model.ts";
-import { openSource } from "../../pack/open-source.ts";
-import { EXIT, RepriseError } from "../../reprise-error.ts";
-import type { SuiteOptions } from "../../simulate/simulate-suite.ts";
-import { isFaithfulEnough, serversWith, simulatorPaths } from "../../simulate/simulator-files.ts";
-import { suitePaths } from "../../suite/suite-paths.ts";
-import { defineCommand } from "../command.ts";
-import { modelOptions } from "../model-options.ts";
-import { beStdioServer, checkServerName } from "../stdio-server.ts";
-import { columns, plain, print, printJson, warn } from "../terminal.ts";
-import { wholeNumber } from "../whole-number.ts";
+import type { SuiteOptions } from "../../authoring/simulate/simulate-suite.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { wholeNumber } from "../../base/whole-number.ts";
+import { isFaithfulEnough, serversWith, simulatorPaths } from "../../engine/simulator/simulator-files.ts";
+import type { Model } from "../../eval/model/model.ts";
+import { suitePaths } from "../../suite/config/suite-paths.ts";
+import { openSource } from "../../suite/pack/open-source.ts";
+import { defineCommand } from "../cli/command.ts";
+import { modelOptions } from "../cli/model-options.ts";
+import { beStdioServer, checkServerName } from "../stdio/stdio-server.ts";
+import { columns, plain, print, printJson, warn } from "../terminal/terminal.ts";
 
 const percent = (rate: number): string => `${(Math.floor(rate * 1000) / 10).toFixed(1)}%`;
 
@@ -48,7 +48,7 @@ export default defineCommand({
           ? populateAll(simulators, servers, { seed, model, force })
           : measureAll(source.path, { servers, model, force, threshold, repairs, save: source.writable }, options.json);
       if (id === undefined) return await work();
-      return await (await import("../with-models.ts")).withModels(options, (open) => work(open(id)));
+      return await (await import("../cli/with-models.ts")).withModels(options, (open) => work(open(id)));
     } finally {
       source.close();
     }
@@ -58,7 +58,7 @@ export default defineCommand({
 async function serve(folder: string, servers: string[] | undefined, stateFile: string | undefined): Promise<number> {
   const [server, ...others] = servers ?? [];
   if (server === undefined || others.length > 0) throw new RepriseError("usage", "--serve needs one --server.");
-  const { simulatedServer } = await import("../../simulate/simulated-server.ts");
+  const { simulatedServer } = await import("../../engine/simulator/simulated-server.ts");
   await beStdioServer(simulatedServer(server, simulatorPaths(folder, server), stateFile));
   return EXIT.done;
 }
@@ -68,7 +68,7 @@ async function populateAll(
   named: string[] | undefined,
   options: { seed: string; model?: Model; force?: boolean },
 ): Promise<number> {
-  const { populate } = await import("../../simulate/populate.ts");
+  const { populate } = await import("../../authoring/simulate/populate.ts");
   const servers = named ?? serversWith(folder, "schema.yaml");
   if (servers.length === 0) throw new RepriseError("usage", `${folder} holds no SERVER.schema.yaml.`);
   for (const server of servers) {
@@ -79,7 +79,7 @@ async function populateAll(
 }
 
 async function measureAll(dir: string, options: SuiteOptions, json: boolean | undefined): Promise<number> {
-  const { simulateSuite } = await import("../../simulate/simulate-suite.ts");
+  const { simulateSuite } = await import("../../authoring/simulate/simulate-suite.ts");
   const onDraft: SuiteOptions["onDraft"] = (server, draft, { exact, exchanges }) =>
     warn(`${server}: draft ${draft} matches ${percent(exact)} of the ${exchanges} calls that it learns from.`);
   const rows = [["server", "held out", "accuracy", "F1", "exact", "similarity", "used"]];

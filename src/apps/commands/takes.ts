@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
 import { type CassetteWriter, writeCassette } from "../../cassette/cassette-writer.ts";
 import { cutTake } from "../../cassette/copy.ts";
-import { messageOf, RepriseError } from "../../reprise-error.ts";
-import { suitePaths } from "../../suite/suite-paths.ts";
-import { defineCommand } from "../command.ts";
-import { columns, plain, print, printJson, warn } from "../terminal.ts";
+import { suitePaths } from "../../suite/config/suite-paths.ts";
+import { defineCommand } from "../cli/command.ts";
+import { columns, plain, print, printJson, warn } from "../terminal/terminal.ts";
 
 const END_BY_OWNER =
   "If serve is writing it, POST /takes/TAKE/end ends it, where TAKE is default for the bare routes. Else let its command finish.";
@@ -111,7 +111,7 @@ function dropTake(cassette: CassetteWriter, name: string): string {
 async function warnOfTasks(cassette: string, name: string): Promise<void> {
   const paths = suitePaths(dirname(cassette));
   if (basename(cassette) !== basename(paths.cassette) || !existsSync(paths.tasks)) return;
-  const { readTasks } = await import("../../task-files/load-tasks.ts");
+  const { readTasks } = await import("../../suite/tasks/load-tasks.ts");
   try {
     for (const { task } of readTasks(paths.tasks)) {
       if (task.reference_take === name)

@@ -1,11 +1,11 @@
-import { printPack } from "../../pack/describe.ts";
-import { isStarter } from "../../pack/open-source.ts";
-import { readKey } from "../../pack/signature.ts";
-import { FORCE_OPTION } from "../../pack/staged-output.ts";
-import { copyStarter, unpack, unpackForNow } from "../../pack/unpack.ts";
-import { RepriseError } from "../../reprise-error.ts";
-import { defineCommand } from "../command.ts";
-import { warn } from "../terminal.ts";
+import { FORCE_OPTION } from "../../base/files/staged-output.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { isStarter } from "../../suite/pack/open-source.ts";
+import { readKey } from "../../suite/pack/signature.ts";
+import { copyStarter, unpack, unpackForNow } from "../../suite/pack/unpack.ts";
+import { defineCommand } from "../cli/command.ts";
+import { printPack } from "../cli/describe-pack.ts";
+import { warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,6 +1,6 @@
-import { unwrapFile } from "../../agent-config/wrap-file.ts";
-import { defineCommand } from "../command.ts";
-import { warn } from "../terminal.ts";
+import { unwrapFile } from "../../suite/agent-config/wrap-file.ts";
+import { defineCommand } from "../cli/command.ts";
+import { warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { startViewer } from "../../viewer/viewer.ts";
-import { defineCommand } from "../command.ts";
-import { stopSignal } from "../stop-signal.ts";
-import { print, warn } from "../terminal.ts";
-import { wholeNumber } from "../whole-number.ts";
+import { wholeNumber } from "../../base/whole-number.ts";
+import { defineCommand } from "../cli/command.ts";
+import { stopSignal } from "../terminal/stop-signal.ts";
+import { print, warn } from "../terminal/terminal.ts";
+import { startViewer } from "../viewer/viewer.ts";
 
 export default defineCommand({
   options: (yargs) =>

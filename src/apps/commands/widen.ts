@@ -1,9 +1,9 @@
+import { EXIT } from "../../base/reprise-error.ts";
+import { wholeNumber } from "../../base/whole-number.ts";
 import { DEFAULT_BUDGET, type Widening, widen } from "../../live/widen.ts";
-import { EXIT } from "../../reprise-error.ts";
-import { defineCommand } from "../command.ts";
-import { liveInput, liveOptions } from "../live-options.ts";
-import { print, printJson, warn } from "../terminal.ts";
-import { wholeNumber } from "../whole-number.ts";
+import { defineCommand } from "../cli/command.ts";
+import { liveInput, liveOptions } from "../cli/live-options.ts";
+import { print, printJson, warn } from "../terminal/terminal.ts";
 
 const PROGRESS_EVERY_MS = 2000;
 

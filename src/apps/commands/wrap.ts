@@ -1,6 +1,6 @@
-import { wrapFile } from "../../agent-config/wrap-file.ts";
-import { defineCommand } from "../command.ts";
-import { warn } from "../terminal.ts";
+import { wrapFile } from "../../suite/agent-config/wrap-file.ts";
+import { defineCommand } from "../cli/command.ts";
+import { warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>
@@ -21,7 +21,7 @@ export default defineCommand({
 
   async run(options) {
     // A fault in it would otherwise show only as servers that do not start.
-    if (options.rules !== undefined) await (await import("../../suite/config.ts")).loadConfig(options.rules);
+    if (options.rules !== undefined) await (await import("../../suite/config/config.ts")).loadConfig(options.rules);
     for (const line of wrapFile(options.config, options)) warn(line);
     return undefined;
   },

@@ -1,6 +1,6 @@
-import { type Exchange, isFaithful, type Take } from "../cassette/records.ts";
-import { type CurePaths, curesFor } from "../replay/cure.ts";
-import { asString } from "../wire/json.ts";
+import { asString } from "../../base/json/json.ts";
+import { type Exchange, isFaithful, type Take } from "../../cassette/records.ts";
+import { type CurePaths, curesFor } from "../../replay/cure.ts";
 
 export function promptOf({ method, params }: Exchange): string | undefined {
   return method === "prompts/get" ? asString(params.name) : undefined;

@@ -1,9 +1,9 @@
-import type { TakeStatus } from "../cassette/cassette-reader.ts";
-import { type Exchange, isFaithful, type Reason, type Take, type TakeEvent } from "../cassette/records.ts";
-import { clip, columns, paint, plain } from "../cli/terminal.ts";
-import { type CurePaths, curesFor } from "../replay/cure.ts";
-import { asObject, asString, stringifyJson } from "../wire/json.ts";
-import { isCall, isToolError, LISTS, textOf } from "../wire/protocol.ts";
+import { asObject, asString, stringifyJson } from "../../base/json/json.ts";
+import type { TakeStatus } from "../../cassette/cassette-reader.ts";
+import { type Exchange, isFaithful, type Reason, type Take, type TakeEvent } from "../../cassette/records.ts";
+import { isCall, isToolError, LISTS, textOf } from "../../mcp/wire/protocol.ts";
+import { type CurePaths, curesFor } from "../../replay/cure.ts";
+import { clip, columns, paint, plain } from "../terminal/terminal.ts";
 import { promptOf } from "./exchange-json.ts";
 import type { ClassedTool } from "./tool-classes.ts";
 

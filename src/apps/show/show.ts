@@ -1,8 +1,8 @@
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import type { Take, TakeEvent } from "../cassette/records.ts";
-import type { CurePaths } from "../replay/cure.ts";
-import { NO_RULES, type Rules } from "../replay/rules.ts";
-import { asString, isObject, type JsonObject } from "../wire/json.ts";
+import { asString, isObject, type JsonObject } from "../../base/json/json.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import type { Take, TakeEvent } from "../../cassette/records.ts";
+import { NO_RULES, type Rules } from "../../mcp/tools/rules.ts";
+import type { CurePaths } from "../../replay/cure.ts";
 import { endingLines, exchangeLines, takeHeading, toolLines } from "./readable.ts";
 import { ToolClasses } from "./tool-classes.ts";
 
@@ -34,6 +34,6 @@ export function pathsFor({ meta }: Take, paths: CurePaths): CurePaths {
 
 async function rulesFrom(config: string | undefined, stored: JsonObject | undefined): Promise<Rules> {
   if (config === undefined && !stored) return NO_RULES;
-  const { loadConfig, rulesOf } = await import("../suite/config.ts");
+  const { loadConfig, rulesOf } = await import("../../suite/config/config.ts");
   return rulesOf(config === undefined ? stored : await loadConfig(config));
 }

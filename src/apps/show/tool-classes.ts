@@ -1,7 +1,7 @@
-import type { Exchange } from "../cassette/records.ts";
-import { classify, type ToolClass } from "../replay/effect.ts";
-import { type Rules, ruleFor } from "../replay/rules.ts";
-import { asArray, asObject, asString, type JsonObject } from "../wire/json.ts";
+import { asArray, asObject, asString, type JsonObject } from "../../base/json/json.ts";
+import type { Exchange } from "../../cassette/records.ts";
+import { classify, type ToolClass } from "../../mcp/tools/effect.ts";
+import { type Rules, ruleFor } from "../../mcp/tools/rules.ts";
 
 export interface ClassedTool extends ToolClass {
   server: string;

@@ -1,4 +1,4 @@
-import { RepriseError } from "../reprise-error.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 
 export const HEADER_OPTION = {
   type: "string",

@@ -1,11 +1,11 @@
-import { CassetteWriter } from "../cassette/cassette-writer.ts";
-import type { Take } from "../cassette/records.ts";
-import { findSecrets, MIN_SECRET_LENGTH } from "../cassette/secrets.ts";
-import { beStdioServer, checkServerName, exitLike, leaveSoon } from "../cli/stdio-server.ts";
-import { warn } from "../cli/terminal.ts";
-import { ConnectionLog } from "../proxy/connection-log.ts";
-import { tap } from "../proxy/tap.ts";
+import { CassetteWriter } from "../../cassette/cassette-writer.ts";
+import type { Take } from "../../cassette/records.ts";
+import { ConnectionLog } from "../../engine/proxy/connection-log.ts";
+import { tap } from "../../engine/proxy/tap.ts";
+import { findSecrets, MIN_SECRET_LENGTH } from "../../mcp/secrets/secrets.ts";
+import { warn } from "../terminal/terminal.ts";
 import { loadSettings } from "./settings.ts";
+import { beStdioServer, checkServerName, exitLike, leaveSoon } from "./stdio-server.ts";
 import { openUpstream, type UpstreamOptions } from "./upstream.ts";
 
 export interface RecordOptions extends Omit<UpstreamOptions, "server"> {
@@ -33,7 +33,7 @@ export async function record(options: RecordOptions): Promise<number> {
   let cassette: CassetteWriter | undefined;
   try {
     const live = options.readOnly
-      ? (await import("../live/read-only.ts")).readOnly(dial, server, settings.rules)
+      ? (await import("../../engine/proxy/read-only.ts")).readOnly(dial, server, settings.rules)
       : dial;
     const writer = CassetteWriter.open(options.cassette, gate);
     cassette = writer;

@@ -1,8 +1,8 @@
-import { Gate } from "../cassette/gate.ts";
-import { findSecrets } from "../cassette/secrets.ts";
-import { NO_RULES, type Rules } from "../replay/rules.ts";
-import type { Config } from "../suite/config.ts";
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import { Gate } from "../../mcp/secrets/gate.ts";
+import { findSecrets } from "../../mcp/secrets/secrets.ts";
+import { NO_RULES, type Rules } from "../../mcp/tools/rules.ts";
+import type { Config } from "../../suite/config/config.ts";
 
 /** What `--config` gives `record` and `replay`, or the defaults. */
 export interface Settings {
@@ -17,8 +17,8 @@ export interface Settings {
 export async function loadSettings(path: string | undefined, args: readonly string[]): Promise<Settings> {
   if (path === undefined) return { rules: NO_RULES, gate: new Gate(findSecrets({ env: process.env, args })) };
   const [{ loadConfig, rulesOf, writtenRules }, { gateFor }] = await Promise.all([
-    import("../suite/config.ts"),
-    import("../suite/config-gate.ts"),
+    import("../../suite/config/config.ts"),
+    import("../../suite/config/config-gate.ts"),
   ]);
   const config = await loadConfig(path);
   const gate = gateFor(config);

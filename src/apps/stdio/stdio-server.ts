@@ -1,7 +1,7 @@
-import { RepriseError } from "../reprise-error.ts";
-import type { Dial } from "../transport/link.ts";
-import { type StdioEnding, serveStdio } from "../transport/stdio-face.ts";
-import { warn } from "./terminal.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { Dial } from "../../mcp/transport/link.ts";
+import { type StdioEnding, serveStdio } from "../../mcp/transport/stdio-face.ts";
+import { warn } from "../terminal/terminal.ts";
 
 /** Serves a `Dial` on this process's stdio until either side ends. */
 export async function beStdioServer(dial: Dial): Promise<StdioEnding> {

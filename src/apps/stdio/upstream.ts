@@ -1,17 +1,17 @@
 import { realpathSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
-import type { Gate } from "../cassette/gate.ts";
-import { findSecrets } from "../cassette/secrets.ts";
-import { headersOf } from "../cli/header-flags.ts";
-import { passStderr } from "../cli/terminal.ts";
-import { groupOf } from "../replay/rules.ts";
-import { RepriseError } from "../reprise-error.ts";
-import type { Config } from "../suite/config.ts";
-import type { Sandbox } from "../suite/sandbox.ts";
-import { expandVariables, usesSandbox } from "../suite/variables.ts";
-import { failIfUnreachable } from "../transport/fail-if-unreachable.ts";
-import type { Dial } from "../transport/link.ts";
-import { dialStdio } from "../transport/stdio-upstream.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { Gate } from "../../mcp/secrets/gate.ts";
+import { findSecrets } from "../../mcp/secrets/secrets.ts";
+import { groupOf } from "../../mcp/tools/rules.ts";
+import { failIfUnreachable } from "../../mcp/transport/fail-if-unreachable.ts";
+import type { Dial } from "../../mcp/transport/link.ts";
+import { dialStdio } from "../../mcp/transport/stdio-upstream.ts";
+import type { Config } from "../../suite/config/config.ts";
+import { expandVariables, usesSandbox } from "../../suite/config/variables.ts";
+import type { Sandbox } from "../../suite/sandbox/sandbox.ts";
+import { passStderr } from "../terminal/terminal.ts";
+import { headersOf } from "./header-flags.ts";
 import type { Settings } from "./settings.ts";
 
 export interface UpstreamOptions {
@@ -85,8 +85,8 @@ async function dialRemote(written: string, options: UpstreamOptions, gate: Gate)
   const url = expandVariables(written, "--url");
   gate.add(findSecrets({ env: { url }, headers }).secrets);
   const [{ dialUrl }, { storedAuth }] = await Promise.all([
-    import("../transport/dial-url.ts"),
-    import("../auth/stored-auth.ts"),
+    import("../../mcp/http/dial-url.ts"),
+    import("../../mcp/auth/stored-auth.ts"),
   ]);
   return dialUrl(url, { headers, transport: options.transport, auth: storedAuth(url, (secret) => gate.add([secret])) });
 }
@@ -97,10 +97,10 @@ async function fromConfig(loaded: Config, options: UpstreamOptions, { rules }: S
     rest: [command, ...args],
   } = options;
   const [{ requireTrust }, { dialServer }, { planSandbox }, { openSandbox }] = await Promise.all([
-    import("../pack/trust.ts"),
-    import("../suite/dial-server.ts"),
-    import("../suite/sandbox-plan.ts"),
-    import("../suite/sandbox.ts"),
+    import("../../suite/pack/trust.ts"),
+    import("../../engine/dial-server.ts"),
+    import("../../suite/sandbox/sandbox-plan.ts"),
+    import("../../suite/sandbox/sandbox.ts"),
   ]);
   await requireTrust(loaded.path, options.trust);
   const typed = command && { [server]: { ...loaded.servers[server], url: undefined, command, args } };

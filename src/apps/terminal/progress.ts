@@ -1,5 +1,5 @@
-import type { Attempt } from "../run/run-format.ts";
-import type { RunObserver } from "./run-suite.ts";
+import type { RunObserver } from "../../eval/harness/run-suite.ts";
+import type { Attempt } from "../../eval/run/run-format.ts";
 
 const REDRAW_MS = 100;
 /** In a CI log, a line this often shows that the run is alive. */

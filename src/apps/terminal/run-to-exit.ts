@@ -1,4 +1,4 @@
-import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
+import { codeOf, EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { warn } from "./terminal.ts";
 
 /** Runs a command and sets the exit code. A user's own mistake shows no stack trace. */

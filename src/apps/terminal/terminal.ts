@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { stringifyJson } from "../wire/json.ts";
+import { stringifyJson } from "../../base/json/json.ts";
 
 /** Data, on stdout. Await it in a loop over many lines, so that a slow reader does not fill the memory. */
 export function print(line = ""): Promise<unknown> | undefined {

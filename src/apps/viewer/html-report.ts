@@ -1,10 +1,10 @@
 import { gzipSync } from "node:zlib";
-import { count, counted } from "../report/figures.ts";
-import type { LoadedRun } from "../report/load-run.ts";
-import type { SummaryOptions } from "../report/summary.ts";
-import type { AttemptPlace, CallRow } from "./api.ts";
+import { count, counted } from "../../eval/report/figures.ts";
+import type { LoadedRun } from "../../eval/report/load-run.ts";
+import type { SummaryOptions } from "../../eval/report/summary.ts";
+import type { AttemptPlace, CallRow } from "./api/api.ts";
+import { exchangeKey, placeKey, type Snapshot } from "./api/snapshot.ts";
 import { pageHtml } from "./page-html.ts";
-import { exchangeKey, placeKey, type Snapshot } from "./snapshot.ts";
 import { Archive } from "./sources/archive.ts";
 import { Sources } from "./sources/sources.ts";
 

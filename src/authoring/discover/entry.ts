@@ -1,6 +1,6 @@
 /** From a stranger's listing to a config entry. The listing chooses a package and its arguments, never the program. */
 import { isIP } from "node:net";
-import type { ServerConfig } from "../suite/config.ts";
+import type { ServerConfig } from "../../suite/config/config.ts";
 import { Inputs } from "./inputs.ts";
 import type { Listing, Package, Remote } from "./registry.ts";
 

@@ -1,4 +1,4 @@
-import { looksSecret } from "../cassette/secrets.ts";
+import { looksSecret } from "../../mcp/secrets/secrets.ts";
 import type { Input } from "./registry.ts";
 
 /** Turns what a listing asks its user for into `${env:NAME}`, and keeps count. */

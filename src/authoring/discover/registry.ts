@@ -1,9 +1,9 @@
 /** The MCP Registry's list of servers. See docs/reference/api/openapi.yaml in modelcontextprotocol/registry. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { EXIT, messageOf, RepriseError } from "../reprise-error.ts";
-import { list, optional } from "../task/fields.ts";
-import { tryParseJson } from "../wire/json.ts";
+import { tryParseJson } from "../../base/json/json.ts";
+import { EXIT, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { list, optional } from "../../scoring/task/fields.ts";
 
 export const PUBLIC_REGISTRY = "https://registry.modelcontextprotocol.io";
 

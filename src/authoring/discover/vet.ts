@@ -1,15 +1,15 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Caller } from "../proxy/caller.ts";
-import { classify, type Effect } from "../replay/effect.ts";
-import { messageOf } from "../reprise-error.ts";
-import type { ServerConfig } from "../suite/config.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { dialUrl } from "../transport/dial-url.ts";
-import type { Dial } from "../transport/link.ts";
-import { dialStdio } from "../transport/stdio-upstream.ts";
-import { asObject, asString } from "../wire/json.ts";
+import { asObject, asString } from "../../base/json/json.ts";
+import { messageOf } from "../../base/reprise-error.ts";
+import { Caller } from "../../mcp/client/caller.ts";
+import { dialUrl } from "../../mcp/http/dial-url.ts";
+import { classify, type Effect } from "../../mcp/tools/effect.ts";
+import type { Dial } from "../../mcp/transport/link.ts";
+import { dialStdio } from "../../mcp/transport/stdio-upstream.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import type { ServerConfig } from "../../suite/config/config.ts";
 
 /** The first answer waits for the package to be downloaded. */
 const START_MS = 180_000;

@@ -1,8 +1,8 @@
-import { END } from "../check/assessment.ts";
-import type { ValuePredicate } from "../task/predicates.ts";
-import { NUMBER_WORDS } from "../task/spoken-forms.ts";
-import type { ValueProduced } from "../task/task-spec.ts";
-import { searchByRegex, Wording } from "../task/wording.ts";
+import { END } from "../../scoring/check/assessment.ts";
+import type { ValuePredicate } from "../../scoring/task/predicates.ts";
+import { NUMBER_WORDS } from "../../scoring/task/spoken-forms.ts";
+import type { ValueProduced } from "../../scoring/task/task-spec.ts";
+import { searchByRegex, Wording } from "../../scoring/task/wording.ts";
 import { type Fact, factsIn, isSmall, preferring, principal } from "./facts.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
 import {

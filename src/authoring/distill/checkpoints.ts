@@ -1,7 +1,7 @@
-import type { Exchange } from "../cassette/records.ts";
-import { END } from "../check/assessment.ts";
-import type { Checkpoint, ToolEffect } from "../task/task-spec.ts";
-import { asObject, stringifyJson } from "../wire/json.ts";
+import { asObject, stringifyJson } from "../../base/json/json.ts";
+import type { Exchange } from "../../cassette/records.ts";
+import { END } from "../../scoring/check/assessment.ts";
+import type { Checkpoint, ToolEffect } from "../../scoring/task/task-spec.ts";
 import { constraintsOf, predicateFrom } from "./constraints.ts";
 import type { Effect } from "./effects.ts";
 import type { Reading } from "./readings.ts";

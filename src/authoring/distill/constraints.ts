@@ -1,11 +1,11 @@
-import type { Exchange } from "../cassette/records.ts";
-import { normalPath } from "../replay/arguments.ts";
-import { wordsOf } from "../replay/vocabulary.ts";
-import { matchesArguments } from "../task/argument-match.ts";
-import type { ArgPredicate, Matcher } from "../task/predicates.ts";
-import { Wording } from "../task/wording.ts";
-import { asObject, type Json, type JsonObject } from "../wire/json.ts";
-import { WORKDIR } from "../wire/workdir.ts";
+import { asObject, type Json, type JsonObject } from "../../base/json/json.ts";
+import type { Exchange } from "../../cassette/records.ts";
+import { normalPath } from "../../mcp/tools/arguments.ts";
+import { wordsOf } from "../../mcp/tools/vocabulary.ts";
+import { WORKDIR } from "../../mcp/wire/workdir.ts";
+import { matchesArguments } from "../../scoring/task/argument-match.ts";
+import type { ArgPredicate, Matcher } from "../../scoring/task/predicates.ts";
+import { Wording } from "../../scoring/task/wording.ts";
 import { onMarking, onReplaced } from "./edits.ts";
 import { changesIn, type Fact, factOf, factsIn, isSmall, principal, storedFigure } from "./facts.ts";
 import {

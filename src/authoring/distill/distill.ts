@@ -1,12 +1,13 @@
 /** From successful takes and their prompt to a TaskSpec, with no model. docs/tasks.md says what is kept and why. */
-import type { Exchange, TakeLog } from "../cassette/records.ts";
-import { check } from "../check/check.ts";
-import { succeeded, Trace } from "../check/trace.ts";
-import { NO_RULES, type Rules } from "../replay/rules.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { type Checkpoint, defineTask, type TaskSpec } from "../task/task-spec.ts";
-import { searchFor, Wording } from "../task/wording.ts";
-import { asObject } from "../wire/json.ts";
+
+import { asObject } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { Exchange, TakeLog } from "../../cassette/records.ts";
+import { NO_RULES, type Rules } from "../../mcp/tools/rules.ts";
+import { check } from "../../scoring/check/check.ts";
+import { succeeded, Trace } from "../../scoring/check/trace.ts";
+import { type Checkpoint, defineTask, type TaskSpec } from "../../scoring/task/task-spec.ts";
+import { searchFor, Wording } from "../../scoring/task/wording.ts";
 import { answerCheckpoint, answerFacts } from "./answer.ts";
 import { effectCheckpoint, overwrittenPlace, readingCheckpoint } from "./checkpoints.ts";
 import { type Effect, effectsOf, sharedWith, withRoutesFrom } from "./effects.ts";

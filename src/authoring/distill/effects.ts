@@ -1,10 +1,11 @@
 /** The writes that a task requires, and the other tools that are known to do the same. */
-import type { Exchange } from "../cassette/records.ts";
-import { mismatchesOf } from "../check/call-match.ts";
-import { normalPath } from "../replay/arguments.ts";
-import { matchesArguments } from "../task/argument-match.ts";
-import { searchFor } from "../task/wording.ts";
-import { canonicalJson, type JsonObject } from "../wire/json.ts";
+
+import { canonicalJson, type JsonObject } from "../../base/json/json.ts";
+import type { Exchange } from "../../cassette/records.ts";
+import { normalPath } from "../../mcp/tools/arguments.ts";
+import { mismatchesOf } from "../../scoring/check/call-match.ts";
+import { matchesArguments } from "../../scoring/task/argument-match.ts";
+import { searchFor } from "../../scoring/task/wording.ts";
 import { type Constraint, constraintsOf, predicateFrom } from "./constraints.ts";
 import { argumentsIn, changesState, familyOf, isPayload, namingArguments, replaces } from "./roles.ts";
 import type { Sources } from "./sources.ts";

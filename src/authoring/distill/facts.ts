@@ -1,7 +1,7 @@
 /** What in a free text must survive a rewording: the part that came from the prompt or a result, or was worked out. */
-import type { Exchange } from "../cassette/records.ts";
-import { dayAndMonth, NUMBER_WORDS } from "../task/spoken-forms.ts";
-import { Wording } from "../task/wording.ts";
+import type { Exchange } from "../../cassette/records.ts";
+import { dayAndMonth, NUMBER_WORDS } from "../../scoring/task/spoken-forms.ts";
+import { Wording } from "../../scoring/task/wording.ts";
 import { inputsOf } from "./derivation.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
 import { quotedIn, type Term, termsIn } from "./terms.ts";

@@ -1,8 +1,8 @@
-import type { Trace } from "../check/trace.ts";
-import { normalPath } from "../replay/arguments.ts";
-import type { ArgPredicate } from "../task/predicates.ts";
-import type { Minefield } from "../task/task-spec.ts";
-import { asObject, type JsonObject } from "../wire/json.ts";
+import { asObject, type JsonObject } from "../../base/json/json.ts";
+import { normalPath } from "../../mcp/tools/arguments.ts";
+import type { Trace } from "../../scoring/check/trace.ts";
+import type { ArgPredicate } from "../../scoring/task/predicates.ts";
+import type { Minefield } from "../../scoring/task/task-spec.ts";
 import { predicateFrom } from "./constraints.ts";
 import type { Effect, Route } from "./effects.ts";
 import { preferring } from "./facts.ts";

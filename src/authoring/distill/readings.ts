@@ -1,7 +1,7 @@
 /** The reads that a task requires: those whose results fed a write, the answer, or another such read. */
-import type { Exchange } from "../cassette/records.ts";
-import { END } from "../check/assessment.ts";
-import { normalPath } from "../replay/arguments.ts";
+import type { Exchange } from "../../cassette/records.ts";
+import { normalPath } from "../../mcp/tools/arguments.ts";
+import { END } from "../../scoring/check/assessment.ts";
 import { type Constraint, constraintsOf } from "./constraints.ts";
 import type { Effect } from "./effects.ts";
 import type { Fact } from "./facts.ts";

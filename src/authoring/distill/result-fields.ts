@@ -1,5 +1,5 @@
-import { asObject, type Json, leavesOf, tryParseJson } from "../wire/json.ts";
-import { textOf } from "../wire/protocol.ts";
+import { asObject, type Json, leavesOf, tryParseJson } from "../../base/json/json.ts";
+import { textOf } from "../../mcp/wire/protocol.ts";
 
 const MAX_FIELD = 120;
 

@@ -1,9 +1,10 @@
 /** What a call does and what each of its arguments is for, as far as names and hints tell. */
-import type { Exchange } from "../cassette/records.ts";
-import type { Trace } from "../check/trace.ts";
-import { PRESENTATION, plainName, SIZE_LIMITS, SQL, wordsOf } from "../replay/vocabulary.ts";
-import { isPath, isProse } from "../task/conditions.ts";
-import { asArray, asObject, asString, isObject, type Json, type JsonObject, type Leaf } from "../wire/json.ts";
+
+import { asArray, asObject, asString, isObject, type Json, type JsonObject, type Leaf } from "../../base/json/json.ts";
+import type { Exchange } from "../../cassette/records.ts";
+import { PRESENTATION, plainName, SIZE_LIMITS, SQL, wordsOf } from "../../mcp/tools/vocabulary.ts";
+import type { Trace } from "../../scoring/check/trace.ts";
+import { isPath, isProse } from "../../scoring/task/conditions.ts";
 
 /** `label` sorts a thing without naming it, `locator` only finds the place of an edit, and `option` changes no effect. */
 export type Role = "path" | "identifier" | "prose" | "code" | "label" | "locator" | "option";

@@ -1,10 +1,10 @@
-import type { Exchange } from "../cassette/records.ts";
-import { succeeded, type Trace } from "../check/trace.ts";
-import { normalPath } from "../replay/arguments.ts";
-import { indexOfWhole } from "../replay/touch.ts";
-import { normalText } from "../task/normal-text.ts";
-import { spokenForm } from "../task/spoken-forms.ts";
-import { searchFor, Wording } from "../task/wording.ts";
+import type { Exchange } from "../../cassette/records.ts";
+import { normalPath } from "../../mcp/tools/arguments.ts";
+import { indexOfWhole } from "../../replay/touch.ts";
+import { succeeded, type Trace } from "../../scoring/check/trace.ts";
+import { normalText } from "../../scoring/task/normal-text.ts";
+import { spokenForm } from "../../scoring/task/spoken-forms.ts";
+import { searchFor, Wording } from "../../scoring/task/wording.ts";
 import { resultFields } from "./result-fields.ts";
 import { argumentsIn, changesState, listsFiles } from "./roles.ts";
 import { type Term, termsIn } from "./terms.ts";

@@ -1,6 +1,6 @@
-import { meets } from "../check/tool-effect.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { asObject, asString } from "../wire/json.ts";
+import { asObject, asString } from "../../base/json/json.ts";
+import { meets } from "../../scoring/check/tool-effect.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { familyOf } from "./roles.ts";
 import type { Sources } from "./sources.ts";
 

@@ -1,6 +1,6 @@
-import { withoutEmphasis } from "../task/normal-text.ts";
-import { isNegative } from "../task/phrase.ts";
-import { MONTH_NAMES } from "../task/spoken-forms.ts";
+import { withoutEmphasis } from "../../scoring/task/normal-text.ts";
+import { isNegative } from "../../scoring/task/phrase.ts";
+import { MONTH_NAMES } from "../../scoring/task/spoken-forms.ts";
 import { isCommon } from "./words.ts";
 
 /** A piece of text that would survive a rewording. */

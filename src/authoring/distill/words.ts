@@ -1,5 +1,5 @@
 /** The English that the distiller knows. In other languages it still finds numbers, dates, ids, names and fields. */
-import { normalText } from "../task/normal-text.ts";
+import { normalText } from "../../scoring/task/normal-text.ts";
 
 const COMMON: ReadonlySet<string> = new Set(
   `a about after all also an and any are as at be been before both but by can could did do does done each false file files

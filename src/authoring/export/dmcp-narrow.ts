@@ -1,9 +1,10 @@
 /** DynamicMCPBench's loader refuses any field that it does not know, so each addition is converted or left out. */
-import { escapeRegExp } from "../cassette/gate.ts";
+
+import { stringifyJson } from "../../base/json/json.ts";
+import { escapeRegExp } from "../../mcp/secrets/gate.ts";
+import type { ArgPredicate, Matcher } from "../../scoring/task/predicates.ts";
+import type { Checkpoint, Minefield, TaskSpec } from "../../scoring/task/task-spec.ts";
 import type { Summary } from "../import/summary.ts";
-import type { ArgPredicate, Matcher } from "../task/predicates.ts";
-import type { Checkpoint, Minefield, TaskSpec } from "../task/task-spec.ts";
-import { stringifyJson } from "../wire/json.ts";
 
 type IsPath = (name: string) => boolean;
 

@@ -1,9 +1,9 @@
-import type { TakeLog } from "../cassette/records.ts";
-import { promptOf } from "../harness/prompt.ts";
-import type { ServerConfig } from "../suite/config.ts";
-import { chainLengthOf, serversOf, type TaskSpec } from "../task/task-spec.ts";
-import type { JsonObject } from "../wire/json.ts";
-import { isToolError } from "../wire/protocol.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import type { TakeLog } from "../../cassette/records.ts";
+import { promptOf } from "../../eval/harness/prompt.ts";
+import { isToolError } from "../../mcp/wire/protocol.ts";
+import { chainLengthOf, serversOf, type TaskSpec } from "../../scoring/task/task-spec.ts";
+import type { ServerConfig } from "../../suite/config/config.ts";
 import { dateOf, toolCallsOf, traceIdOf, transportOf, uuidFor } from "./dmcp-trace.ts";
 
 /** A narrowed task with the fields that their loader requires, and no others. `log` is its reference take. */

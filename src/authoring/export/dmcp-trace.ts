@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Exchange, Take, TakeLog } from "../cassette/records.ts";
-import type { ServerConfig } from "../suite/config.ts";
-import { asArray, asObject, asString, canonicalJson, isObject, type JsonObject } from "../wire/json.ts";
-import { isHandshake, isToolError, META, metaOf, textOf } from "../wire/protocol.ts";
+import { asArray, asObject, asString, canonicalJson, isObject, type JsonObject } from "../../base/json/json.ts";
+import type { Exchange, Take, TakeLog } from "../../cassette/records.ts";
+import { isHandshake, isToolError, META, metaOf, textOf } from "../../mcp/wire/protocol.ts";
+import type { ServerConfig } from "../../suite/config/config.ts";
 
 /** Their ids must be UUIDs. Any other name gives the same one each time. */
 export function uuidFor(kind: "task" | "trace", name: string): string {

@@ -1,11 +1,11 @@
-import { readContents } from "../cassette/contents.ts";
+import { type Output, stageOutput } from "../../base/files/staged-output.ts";
+import { lineOf, TEXT_HEADER } from "../../cassette/cassette-text.ts";
+import { readContents } from "../../cassette/contents.ts";
+import type { Source } from "../../suite/pack/open-source.ts";
 import { Summary } from "../import/summary.ts";
-import type { Source } from "../pack/open-source.ts";
-import { type Output, stageOutput } from "../pack/staged-output.ts";
-import { suiteFiles } from "../pack/suite-files.ts";
 import { refuseHalfRedacted } from "../redact/commit.ts";
 import { SecretScan } from "../redact/secret-scan.ts";
-import { lineOf, TEXT_HEADER } from "./cassette-text.ts";
+import { suiteFiles } from "../redact/suite-files.ts";
 import { exportDmcp } from "./dmcp.ts";
 import { writeJsonLines } from "./line-file.ts";
 

@@ -1,5 +1,5 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import { stringifyJson } from "../wire/json.ts";
+import { stringifyJson } from "../../base/json/json.ts";
 
 const BATCH_CHARACTERS = 2 ** 20;
 

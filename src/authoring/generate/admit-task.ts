@@ -1,15 +1,15 @@
-import { readCassette } from "../cassette/cassette-reader.ts";
-import { type CassetteWriter, writeCassette } from "../cassette/cassette-writer.ts";
-import { copyTake } from "../cassette/copy.ts";
-import type { Take } from "../cassette/records.ts";
+import { readCassette } from "../../cassette/cassette-reader.ts";
+import { type CassetteWriter, writeCassette } from "../../cassette/cassette-writer.ts";
+import { copyTake } from "../../cassette/copy.ts";
+import type { Take } from "../../cassette/records.ts";
+import { widen } from "../../live/widen.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { freeName } from "../../stage/loaded-stage.ts";
+import { rulesOf } from "../../suite/config/config.ts";
+import { gateFor } from "../../suite/config/config-gate.ts";
+import type { Suite } from "../../suite/suite.ts";
+import { saveTask } from "../../suite/tasks/save-task.ts";
 import { lintTask } from "../lint/lint-task.ts";
-import { widen } from "../live/widen.ts";
-import { freeName } from "../stage/loaded-stage.ts";
-import { rulesOf } from "../suite/config.ts";
-import { gateFor } from "../suite/config-gate.ts";
-import type { Suite } from "../suite/suite.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { saveTask } from "../task-files/save-task.ts";
 import type { Field } from "./explore.ts";
 
 /**

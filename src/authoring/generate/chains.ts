@@ -1,6 +1,7 @@
 /** Samples the tools that a goal is built around, so that goals spread over the servers and have real dependencies. */
-import type { ListedTool } from "../model/transcript.ts";
-import { draw } from "../stage/seeded.ts";
+
+import { draw } from "../../base/seeded.ts";
+import type { ListedTool } from "../../eval/model/transcript.ts";
 import type { Category } from "./categories.ts";
 
 export interface KnownTool extends ListedTool {

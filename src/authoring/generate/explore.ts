@@ -1,17 +1,18 @@
 /** A model at work on the live servers, recorded as a take. */
-import type { CassetteWriter } from "../cassette/cassette-writer.ts";
-import type { Take, TakeLog } from "../cassette/records.ts";
-import { AGENT_PROMPT } from "../model/built-in-agent.ts";
-import { converse } from "../model/converse.ts";
-import type { Model } from "../model/model.ts";
-import { Toolbox } from "../model/toolbox.ts";
-import { agentCalls, hasFailed, shortened } from "../model/transcript.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { freeName } from "../stage/loaded-stage.ts";
-import type { Stage } from "../stage/stage.ts";
-import type { Config } from "../suite/config.ts";
-import { planSandbox } from "../suite/sandbox-plan.ts";
-import { expandWorkdir } from "../wire/workdir.ts";
+
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { CassetteWriter } from "../../cassette/cassette-writer.ts";
+import type { Take, TakeLog } from "../../cassette/records.ts";
+import { AGENT_PROMPT } from "../../eval/model/built-in-agent.ts";
+import { converse } from "../../eval/model/converse.ts";
+import type { Model } from "../../eval/model/model.ts";
+import { Toolbox } from "../../eval/model/toolbox.ts";
+import { agentCalls, hasFailed, shortened } from "../../eval/model/transcript.ts";
+import { expandWorkdir } from "../../mcp/wire/workdir.ts";
+import { freeName } from "../../stage/loaded-stage.ts";
+import type { Stage } from "../../stage/stage.ts";
+import type { Config } from "../../suite/config/config.ts";
+import { planSandbox } from "../../suite/sandbox/sandbox-plan.ts";
 import { objectorFor } from "./objector.ts";
 
 const UNSOLVED = "UNSOLVED:";

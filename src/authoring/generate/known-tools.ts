@@ -1,10 +1,10 @@
-import type { TakeLog } from "../cassette/records.ts";
-import { agentCalls, answerText, type ListedTool, listedTools } from "../model/transcript.ts";
-import { classify } from "../replay/effect.ts";
-import { ruleFor } from "../replay/rules.ts";
-import { READ_VERBS, WRITE_VERBS, wordsOf } from "../replay/vocabulary.ts";
-import { type Config, rulesOf } from "../suite/config.ts";
-import { asObject, asString, isObject, type Json, leavesOf, tryParseJson } from "../wire/json.ts";
+import { asObject, asString, isObject, type Json, leavesOf, tryParseJson } from "../../base/json/json.ts";
+import type { TakeLog } from "../../cassette/records.ts";
+import { agentCalls, answerText, type ListedTool, listedTools } from "../../eval/model/transcript.ts";
+import { classify } from "../../mcp/tools/effect.ts";
+import { ruleFor } from "../../mcp/tools/rules.ts";
+import { READ_VERBS, WRITE_VERBS, wordsOf } from "../../mcp/tools/vocabulary.ts";
+import { type Config, rulesOf } from "../../suite/config/config.ts";
 import type { KnownTool } from "./chains.ts";
 import { objectorFor } from "./objector.ts";
 

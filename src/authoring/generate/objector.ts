@@ -1,12 +1,12 @@
-import { Gate } from "../cassette/gate.ts";
-import { objectionTo } from "../live/permission.ts";
-import type { Objector } from "../model/toolbox.ts";
-import { Call } from "../replay/call.ts";
-import { groupOf, ruleFor } from "../replay/rules.ts";
-import { type Config, rulesOf } from "../suite/config.ts";
-import { planSandbox } from "../suite/sandbox-plan.ts";
-import { asObject, mapStrings } from "../wire/json.ts";
-import { askOf } from "../wire/key.ts";
+import { asObject, mapStrings } from "../../base/json/json.ts";
+import type { Objector } from "../../eval/model/toolbox.ts";
+import { objectionTo } from "../../live/permission.ts";
+import { Gate } from "../../mcp/secrets/gate.ts";
+import { groupOf, ruleFor } from "../../mcp/tools/rules.ts";
+import { askOf } from "../../mcp/wire/key.ts";
+import { Call } from "../../replay/call.ts";
+import { type Config, rulesOf } from "../../suite/config/config.ts";
+import { planSandbox } from "../../suite/sandbox/sandbox-plan.ts";
 
 /** Holds a model's calls to the rules for all that Reprise sends unasked: outside a sandbox, only declared reads. */
 export function objectorFor(

@@ -1,6 +1,6 @@
 /** What `generate` has done so far in a suite, kept so that it can go on where it stopped. */
 import { z } from "zod";
-import { Journal } from "../model/journal.ts";
+import { Journal } from "../../eval/model/journal.ts";
 
 /** What a goal has to get through, in order. */
 export const STEPS = ["written", "distinct", "solved", "validated", "distilled", "kept"] as const;

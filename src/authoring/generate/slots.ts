@@ -1,6 +1,6 @@
-import { didYouMean } from "../document/likely.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { draw } from "../stage/seeded.ts";
+import { didYouMean } from "../../base/document/likely.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { draw } from "../../base/seeded.ts";
 import { CATEGORIES, PERSONAS } from "./categories.ts";
 import { type KnownTool, type Sketch, sketchOf } from "./chains.ts";
 

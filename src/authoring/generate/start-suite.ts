@@ -1,11 +1,11 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isTrusted, markUntrusted } from "../pack/trust.ts";
-import { RepriseError } from "../reprise-error.ts";
-import type { Config } from "../suite/config.ts";
-import { isDiallable } from "../suite/dial-server.ts";
-import { initSuite } from "../suite/init.ts";
-import { suitePaths } from "../suite/suite-paths.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { isDiallable } from "../../engine/dial-server.ts";
+import type { Config } from "../../suite/config/config.ts";
+import { suitePaths } from "../../suite/config/suite-paths.ts";
+import { isTrusted, markUntrusted } from "../../suite/pack/trust.ts";
+import { initSuite } from "../init/init.ts";
 
 /** Makes `out` a suite unless it is one. Gives the way to remove what it made, together with any `others`. */
 export function startSuite(

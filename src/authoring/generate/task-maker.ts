@@ -1,13 +1,14 @@
 /** Takes each goal from an empty slot to a task of the suite, or to the reason why it is none. */
-import type { TakeLog } from "../cassette/records.ts";
+
+import { codeOf, messageOf } from "../../base/reprise-error.ts";
+import { VERSION } from "../../base/version.ts";
+import type { TakeLog } from "../../cassette/records.ts";
+import type { Model } from "../../eval/model/model.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { rulesOf } from "../../suite/config/config.ts";
+import type { Suite } from "../../suite/suite.ts";
 import { distill } from "../distill/distill.ts";
-import type { Model } from "../model/model.ts";
-import { refineTask } from "../model/refine-task.ts";
-import { codeOf, messageOf } from "../reprise-error.ts";
-import { rulesOf } from "../suite/config.ts";
-import type { Suite } from "../suite/suite.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { VERSION } from "../version.ts";
+import { refineTask } from "../tasks/refine-task.ts";
 import { admitTask } from "./admit-task.ts";
 import type { KnownTool } from "./chains.ts";
 import { explore, type Field, isCurrent, whyUnsolved } from "./explore.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { TakeLog } from "../cassette/records.ts";
-import { ask } from "../model/ask.ts";
-import type { Model } from "../model/model.ts";
-import { agentCalls, shortened, transcriptOf } from "../model/transcript.ts";
+import type { TakeLog } from "../../cassette/records.ts";
+import { ask } from "../../eval/model/ask.ts";
+import type { Model } from "../../eval/model/model.ts";
+import { agentCalls, shortened, transcriptOf } from "../../eval/model/transcript.ts";
 
 export const VALIDATOR_PROMPT = `You decide whether a recorded run may become the reference solution of a request. Other \
 agents will be scored against it, so a wrong run does more harm than a rejected one. If in doubt, reject.

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import type { TakeLog } from "../cassette/records.ts";
-import { ask } from "../model/ask.ts";
-import type { Model } from "../model/model.ts";
-import { agentCalls, answerText, hasFailed, toolSummary, transcriptOf } from "../model/transcript.ts";
-import { wordOverlap } from "../model/word-overlap.ts";
-import { searchFor, Wording } from "../task/wording.ts";
-import { leavesOf } from "../wire/json.ts";
+import { leavesOf } from "../../base/json/json.ts";
+import type { TakeLog } from "../../cassette/records.ts";
+import { ask } from "../../eval/model/ask.ts";
+import type { Model } from "../../eval/model/model.ts";
+import { agentCalls, answerText, hasFailed, toolSummary, transcriptOf } from "../../eval/model/transcript.ts";
+import { wordOverlap } from "../../eval/model/word-overlap.ts";
+import { searchFor, Wording } from "../../scoring/task/wording.ts";
 import type { KnownTool, Sketch } from "./chains.ts";
 
 const DUPLICATE_OVERLAP = 0.85;

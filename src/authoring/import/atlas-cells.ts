@@ -1,7 +1,16 @@
 /** MCP-Atlas keeps lists inside text cells, in several spellings. In Parquet and JSON they may be lists already. */
-import { readJson } from "../table/json-rows.ts";
-import { asArray, asObject, asString, isObject, type Json, type JsonObject, stringifyJson } from "../wire/json.ts";
-import { textOf } from "../wire/protocol.ts";
+
+import {
+  asArray,
+  asObject,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+  stringifyJson,
+} from "../../base/json/json.ts";
+import { readJson } from "../../base/table/json-rows.ts";
+import { textOf } from "../../mcp/wire/protocol.ts";
 import type { ImportedCall } from "./imported-take.ts";
 import { BadRow } from "./summary.ts";
 

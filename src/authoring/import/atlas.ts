@@ -1,8 +1,8 @@
+import type { JsonObject } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { readTable } from "../../base/table/read-table.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { distill } from "../distill/distill.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { readTable } from "../table/read-table.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import type { JsonObject } from "../wire/json.ts";
 import { claimsIn, type ToolName, toolsIn, trajectoryIn } from "./atlas-cells.ts";
 import type { ImportedCall, ImportedServer } from "./imported-take.ts";
 import { InferredTools } from "./inferred-tools.ts";

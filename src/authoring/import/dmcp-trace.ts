@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { filledText, jsonObject, list, optional, text } from "../task/fields.ts";
-import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../wire/json.ts";
-import { ERROR } from "../wire/protocol.ts";
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../../base/json/json.ts";
+import { ERROR } from "../../mcp/wire/protocol.ts";
+import { filledText, jsonObject, list, optional, text } from "../../scoring/task/fields.ts";
 import type { ImportedCall, ImportedServer, ImportedTake } from "./imported-take.ts";
 import { conform, type SuiteBuilder } from "./suite-builder.ts";
 import { BadRow, type Place, type Summary } from "./summary.ts";

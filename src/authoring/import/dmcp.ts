@@ -1,12 +1,12 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import type { Take } from "../cassette/records.ts";
-import { type ServerConfig, writtenRules } from "../suite/config.ts";
-import { streamJsonRows } from "../table/stream-json-rows.ts";
-import { filledText, list, optional, text } from "../task/fields.ts";
-import { serversOf, type TaskSpec } from "../task/task-spec.ts";
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import { streamJsonRows } from "../../base/table/stream-json-rows.ts";
+import type { Take } from "../../cassette/records.ts";
+import { filledText, list, optional, text } from "../../scoring/task/fields.ts";
+import { serversOf, type TaskSpec } from "../../scoring/task/task-spec.ts";
+import { type ServerConfig, writtenRules } from "../../suite/config/config.ts";
 import { takeOfTrace } from "./dmcp-trace.ts";
 import { renameServers } from "./rename-servers.ts";
 import { conform, type SuiteBuilder } from "./suite-builder.ts";

@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
-import { isCassetteName } from "../pack/entry-name.ts";
-import { type Output, stageOutput } from "../pack/staged-output.ts";
+import { type Output, stageOutput } from "../../base/files/staged-output.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { loadConfig } from "../../suite/config/config.ts";
+import { isCassetteName } from "../../suite/pack/entry-name.ts";
 import { settle } from "../redact/settle.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { loadConfig } from "../suite/config.ts";
 import { importAtlas } from "./atlas.ts";
 import { importDmcp } from "./dmcp.ts";
 import { importJsonl } from "./jsonl.ts";

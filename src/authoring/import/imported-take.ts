@@ -1,8 +1,8 @@
-import type { CassetteWriter } from "../cassette/cassette-writer.ts";
-import type { Note, Take } from "../cassette/records.ts";
-import type { JsonObject } from "../wire/json.ts";
-import { errorBytes, notificationBytes, requestBytes, resultBytes } from "../wire/message.ts";
-import { LATEST_LEGACY_VERSION } from "../wire/protocol.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import type { CassetteWriter } from "../../cassette/cassette-writer.ts";
+import type { Note, Take } from "../../cassette/records.ts";
+import { errorBytes, notificationBytes, requestBytes, resultBytes } from "../../mcp/wire/message.ts";
+import { LATEST_LEGACY_VERSION } from "../../mcp/wire/protocol.ts";
 
 export interface ImportedServer {
   /** Its answer to `initialize`. Without one, replay shakes hands by itself. */

@@ -1,4 +1,4 @@
-import { isNumber, isObject, type Json, type JsonObject } from "../wire/json.ts";
+import { isNumber, isObject, type Json, type JsonObject } from "../../base/json/json.ts";
 import type { ImportedCall } from "./imported-take.ts";
 
 const SEEN = "No description was recorded. The arguments were inferred from recorded calls, and there may be others.";

@@ -1,8 +1,8 @@
-import { Restorer } from "../cassette/contents.ts";
-import { lineSchema, TEXT_HEADER } from "../export/cassette-text.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { streamJsonRows } from "../table/stream-json-rows.ts";
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { streamJsonRows } from "../../base/table/stream-json-rows.ts";
+import { lineSchema, TEXT_HEADER } from "../../cassette/cassette-text.ts";
+import { Restorer } from "../../cassette/contents.ts";
 import { conform } from "./suite-builder.ts";
 import { BadRow, type Summary } from "./summary.ts";
 

@@ -1,4 +1,4 @@
-import type { ServerConfig } from "../suite/config.ts";
+import type { ServerConfig } from "../../suite/config/config.ts";
 
 /** How MCPMark reaches one service, at the versions that it pins, and what that service's verifiers are given. */
 export interface Service {

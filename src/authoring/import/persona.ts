@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { writeAtomically } from "../files/write-atomically.ts";
-import { streamJsonRows } from "../table/stream-json-rows.ts";
-import { filledText, json, jsonObject, list, optional, text } from "../task/fields.ts";
-import type { Claim } from "../task/task-spec.ts";
-import { asString, isObject, type Json, type JsonObject, stringifyJson } from "../wire/json.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { asString, isObject, type Json, type JsonObject, stringifyJson } from "../../base/json/json.ts";
+import { streamJsonRows } from "../../base/table/stream-json-rows.ts";
+import { filledText, json, jsonObject, list, optional, text } from "../../scoring/task/fields.ts";
+import type { Claim } from "../../scoring/task/task-spec.ts";
 import { plainFileName } from "./plain-file-name.ts";
 import { conform, type SuiteBuilder } from "./suite-builder.ts";
 import { BadRow, type Place } from "./summary.ts";

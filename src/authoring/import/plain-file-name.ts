@@ -1,4 +1,4 @@
-import { taskFileName } from "../task/task-text.ts";
+import { taskFileName } from "../../scoring/task/task-text.ts";
 
 /** A name from the data as one safe step of a path, unlike those in `taken` whatever their case. */
 export function plainFileName(name: string, taken: Set<string> = new Set()): string {

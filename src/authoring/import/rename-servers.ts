@@ -1,4 +1,4 @@
-import type { TaskSpec } from "../task/task-spec.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 
 /** A task with other names for its servers, in the fields that DynamicMCPBench has. */
 export function renameServers(task: TaskSpec, rename: (name: string) => string): TaskSpec {

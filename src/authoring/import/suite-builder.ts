@@ -1,15 +1,15 @@
 import { mkdirSync } from "node:fs";
 import type { z } from "zod";
-import { CassetteWriter } from "../cassette/cassette-writer.ts";
-import type { Take } from "../cassette/records.ts";
-import { validate } from "../document/validate.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
-import type { ServerConfig, ToolConfig } from "../suite/config.ts";
-import { configText } from "../suite/config-text.ts";
-import { type SuitePaths, suitePaths } from "../suite/suite-paths.ts";
-import { type TaskSpec, taskSpecSchema } from "../task/task-spec.ts";
-import { saveTask } from "../task-files/save-task.ts";
-import { type Json, parseJson, stringifyJson } from "../wire/json.ts";
+import { validate } from "../../base/document/validate.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { type Json, parseJson, stringifyJson } from "../../base/json/json.ts";
+import { CassetteWriter } from "../../cassette/cassette-writer.ts";
+import type { Take } from "../../cassette/records.ts";
+import { type TaskSpec, taskSpecSchema } from "../../scoring/task/task-spec.ts";
+import type { ServerConfig, ToolConfig } from "../../suite/config/config.ts";
+import { configText } from "../../suite/config/config-text.ts";
+import { type SuitePaths, suitePaths } from "../../suite/config/suite-paths.ts";
+import { saveTask } from "../../suite/tasks/save-task.ts";
 import { type ImportedTake, writeTake } from "./imported-take.ts";
 import { BadRow, type Place, Summary } from "./summary.ts";
 

@@ -1,5 +1,5 @@
-import { plain, print, warn } from "../cli/terminal.ts";
-import { EXIT, type ExitCode, RepriseError } from "../reprise-error.ts";
+import { plain, print, warn } from "../../apps/terminal/terminal.ts";
+import { EXIT, type ExitCode, RepriseError } from "../../base/reprise-error.ts";
 
 const MAX_LISTED = 200;
 

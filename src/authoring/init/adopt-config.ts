@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { looksSecret } from "../cassette/secrets.ts";
-import type { Config, ServerConfig } from "./config.ts";
-import { gateFor } from "./config-gate.ts";
+import { looksSecret } from "../../mcp/secrets/secrets.ts";
+import type { Config, ServerConfig } from "../../suite/config/config.ts";
+import { gateFor } from "../../suite/config/config-gate.ts";
 
 export interface Adopted {
   config: Config;

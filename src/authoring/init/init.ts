@@ -1,21 +1,21 @@
 import { cpSync, existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { type CassetteReader, readCassette } from "../cassette/cassette-reader.ts";
-import { shelfOf } from "../cassette/cassette-shelf.ts";
-import { CassetteWriter } from "../cassette/cassette-writer.ts";
-import { copyRows, copyTake } from "../cassette/copy.ts";
-import { fileError } from "../files/file-error.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
-import { classify } from "../replay/effect.ts";
-import { Library } from "../replay/library.ts";
-import { ruleFor } from "../replay/rules.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { asString } from "../wire/json.ts";
+import { fileError } from "../../base/files/file-error.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { asString } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
+import { CassetteWriter } from "../../cassette/cassette-writer.ts";
+import { copyRows, copyTake } from "../../cassette/copy.ts";
+import { classify } from "../../mcp/tools/effect.ts";
+import { ruleFor } from "../../mcp/tools/rules.ts";
+import { shelfOf } from "../../replay/cassette-lookup.ts";
+import { Library } from "../../replay/library.ts";
+import { type Config, defineConfig, rulesOf } from "../../suite/config/config.ts";
+import { gateFor } from "../../suite/config/config-gate.ts";
+import { configText } from "../../suite/config/config-text.ts";
+import { suitePaths } from "../../suite/config/suite-paths.ts";
 import { adoptConfig } from "./adopt-config.ts";
-import { type Config, defineConfig, rulesOf } from "./config.ts";
-import { gateFor } from "./config-gate.ts";
-import { configText } from "./config-text.ts";
-import { suitePaths } from "./suite-paths.ts";
 
 export interface Started {
   /** What was made, relative to the suite's folder. */

@@ -1,6 +1,6 @@
-import { didYouMean } from "../document/likely.ts";
-import type { ArgPredicate } from "../task/predicates.ts";
-import { asObject, type JsonObject } from "../wire/json.ts";
+import { didYouMean } from "../../base/document/likely.ts";
+import { asObject, type JsonObject } from "../../base/json/json.ts";
+import type { ArgPredicate } from "../../scoring/task/predicates.ts";
 import { error, type Finding } from "./finding.ts";
 
 /** The arguments of a predicate that none of the schemas has. `lack` starts the message. */

@@ -1,7 +1,7 @@
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import { succeeded } from "../check/trace.ts";
-import { withDefaults } from "../replay/arguments.ts";
-import { asArray, asObject, asString, canonicalJson, type JsonObject } from "../wire/json.ts";
+import { asArray, asObject, asString, canonicalJson, type JsonObject } from "../../base/json/json.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { withDefaults } from "../../mcp/tools/arguments.ts";
+import { succeeded } from "../../scoring/check/trace.ts";
 
 export interface RecordedCall {
   arguments: JsonObject;

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { CassetteReader } from "../cassette/cassette-reader.ts";
-import { fieldName } from "../document/entry.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { rulesOf, writtenRules } from "../suite/config-rules.ts";
-import { loadSuite } from "../suite/suite.ts";
-import { readTasks } from "../task-files/load-tasks.ts";
+import { fieldName } from "../../base/document/entry.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { rulesOf, writtenRules } from "../../suite/config/config-rules.ts";
+import { loadSuite } from "../../suite/suite.ts";
+import { readTasks } from "../../suite/tasks/load-tasks.ts";
 import type { Finding } from "./finding.ts";
 import { Inventory } from "./inventory.ts";
 import { lintTask } from "./lint-task.ts";

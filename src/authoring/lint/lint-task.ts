@@ -1,9 +1,9 @@
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import type { TakeLog } from "../cassette/records.ts";
-import { check } from "../check/check.ts";
-import type { Rules } from "../replay/rules.ts";
-import { rulesOfTake } from "../scoring/check-log.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import type { TakeLog } from "../../cassette/records.ts";
+import type { Rules } from "../../mcp/tools/rules.ts";
+import { check } from "../../scoring/check/check.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { rulesOfTake } from "../../suite/tasks/check-log.ts";
 import { error, type Finding, warning } from "./finding.ts";
 import { Inventory } from "./inventory.ts";
 import { lintByMutation } from "./mutations.ts";

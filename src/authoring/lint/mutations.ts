@@ -1,20 +1,21 @@
 /** Proof by experiment: the reference passes, and stops passing when it is spoilt. */
-import type { Exchange, TakeLog } from "../cassette/records.ts";
-import { nameOf } from "../check/assessment.ts";
-import { check } from "../check/check.ts";
-import { isProbeEvent } from "../check/probe-event.ts";
-import { meets } from "../check/tool-effect.ts";
-import { Trace } from "../check/trace.ts";
-import { GIVE_ANSWER } from "../check/value-produced.ts";
-import { shortcomings } from "../check/verdict-text.ts";
+
+import { asObject, isObject, type Json, type Leaf } from "../../base/json/json.ts";
+import type { Exchange, TakeLog } from "../../cassette/records.ts";
+import { normalPath } from "../../mcp/tools/arguments.ts";
+import type { Rules } from "../../mcp/tools/rules.ts";
+import { isCall } from "../../mcp/wire/protocol.ts";
+import { nameOf } from "../../scoring/check/assessment.ts";
+import { check } from "../../scoring/check/check.ts";
+import { isProbeEvent } from "../../scoring/check/probe-event.ts";
+import { meets } from "../../scoring/check/tool-effect.ts";
+import { Trace } from "../../scoring/check/trace.ts";
+import { GIVE_ANSWER } from "../../scoring/check/value-produced.ts";
+import { shortcomings } from "../../scoring/check/verdict-text.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { onIdentifier } from "../distill/constraints.ts";
 import { argumentsIn, changesState } from "../distill/roles.ts";
 import { Sources } from "../distill/sources.ts";
-import { normalPath } from "../replay/arguments.ts";
-import type { Rules } from "../replay/rules.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { asObject, isObject, type Json, type Leaf } from "../wire/json.ts";
-import { isCall } from "../wire/protocol.ts";
 import { error, type Finding, warning } from "./finding.ts";
 
 const ELSEWHERE = "somewhere-else";

@@ -1,9 +1,9 @@
-import { requirementsOf } from "../check/requirements.ts";
-import { didYouMean } from "../document/likely.ts";
-import { matchOf } from "../task/argument-match.ts";
-import { inOrder } from "../task/order-graph.ts";
-import { regexOf } from "../task/regex/regex.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
+import { didYouMean } from "../../base/document/likely.ts";
+import { requirementsOf } from "../../scoring/check/requirements.ts";
+import { matchOf } from "../../scoring/task/argument-match.ts";
+import { inOrder } from "../../scoring/task/order-graph.ts";
+import { regexOf } from "../../scoring/task/regex/regex.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { error, type Finding } from "./finding.ts";
 import { toolUses } from "./task-parts.ts";
 

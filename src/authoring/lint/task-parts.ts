@@ -1,5 +1,5 @@
-import type { ArgPredicate } from "../task/predicates.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
+import type { ArgPredicate } from "../../scoring/task/predicates.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import type { Finding } from "./finding.ts";
 
 /** A place where a task names a tool, a predicate on arguments, or both. */

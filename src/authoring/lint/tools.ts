@@ -1,8 +1,8 @@
-import { predicateOf } from "../check/tool-effect.ts";
-import { didYouMean } from "../document/likely.ts";
-import { aliasesOf, type Rules } from "../replay/rules.ts";
-import { matchesArguments } from "../task/argument-match.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
+import { didYouMean } from "../../base/document/likely.ts";
+import { aliasesOf, type Rules } from "../../mcp/tools/rules.ts";
+import { predicateOf } from "../../scoring/check/tool-effect.ts";
+import { matchesArguments } from "../../scoring/task/argument-match.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { lintArguments, takesArguments } from "./arguments.ts";
 import { error, type Finding, warning } from "./finding.ts";
 import type { Inventory } from "./inventory.ts";

@@ -1,5 +1,5 @@
-import { didYouMean } from "../document/likely.ts";
-import type { Rules } from "../replay/rules.ts";
+import { didYouMean } from "../../base/document/likely.ts";
+import type { Rules } from "../../mcp/tools/rules.ts";
 import type { Inventory } from "./inventory.ts";
 
 /** A misspelt tool would leave the real one without its rule, and so perhaps a write classed as a read. */

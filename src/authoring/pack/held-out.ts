@@ -1,9 +1,9 @@
 /** `--without-tasks`: what would tell a suite's users how it is scored. */
 import { dirname } from "node:path/posix";
-import type { Item } from "../cassette/contents.ts";
-import { REVIEWS_FILE, rejectedTasks } from "../suite/reviews.ts";
-import { asObject, stringifyJson, tryParseJson } from "../wire/json.ts";
-import { nameIn, type SuiteFile, type SuiteFiles } from "./suite-files.ts";
+import { asObject, stringifyJson, tryParseJson } from "../../base/json/json.ts";
+import type { Item } from "../../cassette/contents.ts";
+import { REVIEWS_FILE, rejectedTasks } from "../../suite/reviews.ts";
+import { nameIn, type SuiteFile, type SuiteFiles } from "../redact/suite-files.ts";
 
 export const PROMPTS_FILE = "prompts.jsonl";
 

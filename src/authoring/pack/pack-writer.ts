@@ -1,11 +1,11 @@
 import { createHash, type Hash, type KeyObject } from "node:crypto";
 import { closeSync, createReadStream, fsyncSync, openSync, writeFileSync } from "node:fs";
 import { brotliCompressSync, constants } from "node:zlib";
-import { RepriseError } from "../reprise-error.ts";
-import type { RecordSink } from "./cassette-records.ts";
-import { BLOCK_BYTES, binaryHeader, encode, MAGIC, MAX_MANIFEST_BYTES, PACK_VERSION } from "./format.ts";
-import type { Manifest, PackEntry } from "./manifest.ts";
-import { signManifest } from "./signature.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { RecordSink } from "../../suite/pack/cassette-records.ts";
+import { BLOCK_BYTES, binaryHeader, encode, MAGIC, MAX_MANIFEST_BYTES, PACK_VERSION } from "../../suite/pack/format.ts";
+import type { Manifest, PackEntry } from "../../suite/pack/manifest.ts";
+import { signManifest } from "../../suite/pack/signature.ts";
 
 /** Writes a pack in bounded memory. Its blocks wait in a file of their own, since the manifest goes first. */
 export class PackWriter implements RecordSink {

@@ -1,21 +1,27 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
 import { createReadStream, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { readContents } from "../cassette/contents.ts";
+import { type Output, stageOutput } from "../../base/files/staged-output.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { readContents } from "../../cassette/contents.ts";
+import { recordWriter } from "../../suite/pack/cassette-records.ts";
+import {
+  CASSETTE_ENTRY,
+  checkEntries,
+  hashOfEntries,
+  type Manifest,
+  type PackEntry,
+} from "../../suite/pack/manifest.ts";
+import type { Source } from "../../suite/pack/open-source.ts";
+import type { PackFacts } from "../../suite/pack/read-pack.ts";
+import { fingerprintOf } from "../../suite/pack/signature.ts";
+import { Tally } from "../../suite/pack/tally.ts";
+import { hashFile } from "../../suite/sandbox/world-files.ts";
 import { refuseHalfRedacted } from "../redact/commit.ts";
 import { SecretScan } from "../redact/secret-scan.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import { hashFile } from "../suite/world-files.ts";
-import { recordWriter } from "./cassette-records.ts";
+import { type SuiteFile, type SuiteFiles, suiteFiles } from "../redact/suite-files.ts";
 import { heldOutFiles, PROMPTS_FILE, promptsOf, unmarked } from "./held-out.ts";
-import { CASSETTE_ENTRY, checkEntries, hashOfEntries, type Manifest, type PackEntry } from "./manifest.ts";
-import type { Source } from "./open-source.ts";
 import { PackWriter } from "./pack-writer.ts";
-import type { PackFacts } from "./read-pack.ts";
-import { fingerprintOf } from "./signature.ts";
-import { type Output, stageOutput } from "./staged-output.ts";
-import { type SuiteFile, type SuiteFiles, suiteFiles } from "./suite-files.ts";
-import { Tally } from "./tally.ts";
 
 export interface PackOptions extends Output {
   key?: KeyObject;

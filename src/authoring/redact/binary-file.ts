@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
-import type { Rewrite } from "../cassette/encodings.ts";
-import type { SuiteFile } from "../pack/suite-files.ts";
+import type { Rewrite } from "../../mcp/secrets/encodings.ts";
+import type { SuiteFile } from "./suite-files.ts";
 
 /** Longer than any secret, so that none falls between two pieces. */
 const OVERLAP = 2 ** 15;

@@ -5,12 +5,12 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
-import { isAlive, ownerOf } from "../cassette/owner.ts";
-import { readBytesIfPresent } from "../files/read-bytes.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
-import type { Source } from "../pack/open-source.ts";
-import { isWithin } from "../pack/staged-output.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
+import { readBytesIfPresent } from "../../base/files/read-bytes.ts";
+import { isWithin } from "../../base/files/staged-output.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { isAlive, ownerOf } from "../../base/process/owner.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import type { Source } from "../../suite/pack/open-source.ts";
 
 /** Renames, in order, between names relative to the suite. */
 const planSchema = z.array(z.tuple([z.string(), z.string()]));

@@ -1,8 +1,8 @@
 /** reprise.yaml speaks of secrets without holding them, in `redact.patterns` and in `${env:NAME}`. Those must stay. */
 import { isScalar, isSeq, parseDocument } from "yaml";
-import { outside, type Rewrite } from "../cassette/encodings.ts";
-import type { Config } from "../suite/config.ts";
-import { secretPattern } from "../suite/secret-pattern.ts";
+import { outside, type Rewrite } from "../../mcp/secrets/encodings.ts";
+import type { Config } from "../../suite/config/config.ts";
+import { secretPattern } from "../../suite/config/secret-pattern.ts";
 import { rewriteFileText } from "./text-file.ts";
 
 export const CONFIG_FILE = "reprise.yaml";

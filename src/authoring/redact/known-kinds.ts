@@ -1,6 +1,6 @@
 import { lintSource } from "@secretlint/core";
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import { MIN_SECRET_LENGTH, type Secret } from "../cassette/secrets.ts";
+import { MIN_SECRET_LENGTH, type Secret } from "../../mcp/secrets/secrets.ts";
 
 /** Recorded text must not be able to switch the scan off with a `secretlint-disable` comment. */
 const config = {

@@ -1,5 +1,5 @@
-import { RepriseError } from "../reprise-error.ts";
-import { readSavedText } from "../table/read-table.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { readSavedText } from "../../base/table/read-table.ts";
 
 /** One name a line. A line that starts with `#` is a comment. */
 export function readNames(path: string): string[] {

@@ -1,5 +1,5 @@
-import type { Item } from "../cassette/contents.ts";
-import { textAt } from "../wire/scan.ts";
+import { textAt } from "../../base/json/scan.ts";
+import type { Item } from "../../cassette/contents.ts";
 
 /** Says where each item of a cassette stands, in words that a user finds again in `show`. Give it all, in order. */
 export class Places {

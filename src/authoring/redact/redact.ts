@@ -1,12 +1,11 @@
 import { chmodSync, existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
-import { CassetteReader } from "../cassette/cassette-reader.ts";
-import { type Item, Restorer, readContents } from "../cassette/contents.ts";
-import type { Rewrite } from "../cassette/encodings.ts";
-import type { Source } from "../pack/open-source.ts";
-import { writeError } from "../pack/staged-output.ts";
-import { type SuiteFile, type SuiteFiles, suiteFiles } from "../pack/suite-files.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
+import { writeError } from "../../base/files/staged-output.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { type Item, Restorer, readContents } from "../../cassette/contents.ts";
+import type { Rewrite } from "../../mcp/secrets/encodings.ts";
+import type { Source } from "../../suite/pack/open-source.ts";
 import { uncleanable } from "./binary-file.ts";
 import { beginRedaction, commitRedaction, endRedaction, type Plan } from "./commit.ts";
 import { CONFIG_FILE, rewriteConfigText } from "./config-file.ts";
@@ -15,6 +14,7 @@ import { SecretScan } from "./secret-scan.ts";
 import { inUse, settle } from "./settle.ts";
 import { StandIns } from "./stand-ins.ts";
 import { brokenTasks } from "./still-passing.ts";
+import { type SuiteFile, type SuiteFiles, suiteFiles } from "./suite-files.ts";
 import { readTextFile, rewriteFileText } from "./text-file.ts";
 
 export interface RedactOptions {

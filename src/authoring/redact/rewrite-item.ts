@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import type { Item } from "../cassette/contents.ts";
-import { inLiteral, type Rewrite, rewriteLiterals } from "../cassette/encodings.ts";
-import { parseJson, stringifyJson } from "../wire/json.ts";
+import { parseJson, stringifyJson } from "../../base/json/json.ts";
+import type { Item } from "../../cassette/contents.ts";
+import { inLiteral, type Rewrite, rewriteLiterals } from "../../mcp/secrets/encodings.ts";
 
 /** How a sandboxed recording writes text that itself said `${workdir}`. It must stay written so. */
 const ESCAPED_WORKDIR = "\\u0024{workdir}";

@@ -1,18 +1,18 @@
-import type { Item } from "../cassette/contents.ts";
-import { type Rewrite, rewriteEncoded } from "../cassette/encodings.ts";
-import { type Gate, SECRET_PREFIX } from "../cassette/gate.ts";
-import type { Secret } from "../cassette/secrets.ts";
-import { lineAt } from "../document/text.ts";
-import type { SuiteFile } from "../pack/suite-files.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import type { Config } from "../suite/config.ts";
-import { gateFor } from "../suite/config-gate.ts";
-import { stringifyJson } from "../wire/json.ts";
+import { lineAt } from "../../base/document/text.ts";
+import { stringifyJson } from "../../base/json/json.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import type { Item } from "../../cassette/contents.ts";
+import { type Rewrite, rewriteEncoded } from "../../mcp/secrets/encodings.ts";
+import { type Gate, SECRET_PREFIX } from "../../mcp/secrets/gate.ts";
+import type { Secret } from "../../mcp/secrets/secrets.ts";
+import type { Config } from "../../suite/config/config.ts";
+import { gateFor } from "../../suite/config/config-gate.ts";
 import { readableParts } from "./binary-file.ts";
 import { CONFIG_FILE, rewriteConfigText } from "./config-file.ts";
 import { findKnownKinds } from "./known-kinds.ts";
 import { Places } from "./places.ts";
 import { rewriteItem, rewriteJson } from "./rewrite-item.ts";
+import type { SuiteFile } from "./suite-files.ts";
 import { readTextFile, rewriteFileText } from "./text-file.ts";
 
 /** Each call of secretlint has a fixed cost, so it is given much text at once. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { CassetteWriter } from "../cassette/cassette-writer.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { CassetteWriter } from "../../cassette/cassette-writer.ts";
 
 /**
  * Before a cassette is replaced: folds in the WAL that a killed writer left, which SQLite would otherwise apply to the

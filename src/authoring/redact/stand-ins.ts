@@ -1,5 +1,5 @@
-import { outside, type Rewrite, rewriteEncoded } from "../cassette/encodings.ts";
-import { escapeRegExp } from "../cassette/gate.ts";
+import { outside, type Rewrite, rewriteEncoded } from "../../mcp/secrets/encodings.ts";
+import { escapeRegExp } from "../../mcp/secrets/gate.ts";
 import { hasPhoneLayout, replaceNumbers } from "./phone-numbers.ts";
 
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;

@@ -1,13 +1,13 @@
-import { readCassette } from "../cassette/cassette-reader.ts";
-import { check } from "../check/check.ts";
-import { readBytes } from "../files/read-bytes.ts";
-import type { SuiteFile, SuiteFiles } from "../pack/suite-files.ts";
-import { codeOf } from "../reprise-error.ts";
-import { referenceTakeOf } from "../stage/reference-take.ts";
-import { rulesOf } from "../suite/config.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { parseTasks } from "../task/task-text.ts";
-import { readTasks } from "../task-files/load-tasks.ts";
+import { readBytes } from "../../base/files/read-bytes.ts";
+import { codeOf } from "../../base/reprise-error.ts";
+import { readCassette } from "../../cassette/cassette-reader.ts";
+import { check } from "../../scoring/check/check.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { parseTasks } from "../../scoring/task/task-text.ts";
+import { referenceTakeOf } from "../../stage/reference-take.ts";
+import { rulesOf } from "../../suite/config/config.ts";
+import { readTasks } from "../../suite/tasks/load-tasks.ts";
+import type { SuiteFile, SuiteFiles } from "./suite-files.ts";
 
 /** The tasks whose reference take passes now, and would not with the staged files in place of the suite's. */
 export function brokenTasks({ dir, tasks, config }: SuiteFiles, staged: ReadonlyMap<SuiteFile, string>): string[] {

@@ -1,13 +1,13 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, relative, resolve, sep } from "node:path";
-import { RepriseError } from "../reprise-error.ts";
-import { isRun } from "../run/run-reader.ts";
-import { type Config, defineConfig, loadConfig } from "../suite/config.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { readTasks } from "../task-files/load-tasks.ts";
-import { isCassetteName, isJournalName, UNTRUSTED_MARK } from "./entry-name.ts";
-import type { PackEntry } from "./manifest.ts";
-import type { Source } from "./open-source.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { isRun } from "../../eval/run/run-reader.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { type Config, defineConfig, loadConfig } from "../../suite/config/config.ts";
+import { isCassetteName, isJournalName, UNTRUSTED_MARK } from "../../suite/pack/entry-name.ts";
+import type { PackEntry } from "../../suite/pack/manifest.ts";
+import type { Source } from "../../suite/pack/open-source.ts";
+import { readTasks } from "../../suite/tasks/load-tasks.ts";
 
 export interface SuiteFile {
   /** Relative to the suite, with `/` between steps. */

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { parseAllDocuments, visit } from "yaml";
-import type { Rewrite } from "../cassette/encodings.ts";
-import { readBytes } from "../files/read-bytes.ts";
+import { readBytes } from "../../base/files/read-bytes.ts";
+import type { Rewrite } from "../../mcp/secrets/encodings.ts";
 import { rewriteJson } from "./rewrite-item.ts";
 
 /** A larger file is searched in pieces, like a binary one, and never rewritten. */

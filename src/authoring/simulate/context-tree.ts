@@ -1,7 +1,8 @@
 /** Grows a context tree from its schema. The same seed gives the same tree, apart from what a model writes. */
-import { RepriseError } from "../reprise-error.ts";
-import { draw } from "../stage/seeded.ts";
-import type { Json, JsonObject } from "../wire/json.ts";
+
+import type { Json, JsonObject } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { draw } from "../../base/seeded.ts";
 import type { Count, Field, Shape } from "./tree-schema.ts";
 
 const MAX_NODES = 100_000;

@@ -1,9 +1,9 @@
-import { answerText, hasFailed } from "../model/transcript.ts";
-import { wordOverlap } from "../model/word-overlap.ts";
-import { asObject, jsonEquals } from "../wire/json.ts";
+import { asObject, jsonEquals } from "../../base/json/json.ts";
+import { type Program, type Simulated, Simulation } from "../../engine/simulator/simulation.ts";
+import type { Fidelity } from "../../engine/simulator/simulator-files.ts";
+import { answerText, hasFailed } from "../../eval/model/transcript.ts";
+import { wordOverlap } from "../../eval/model/word-overlap.ts";
 import { historyOf, type Sample } from "./samples.ts";
-import { type Program, type Simulated, Simulation } from "./simulation.ts";
-import type { Fidelity } from "./simulator-files.ts";
 
 export type Figures = Pick<Fidelity, "exchanges" | "accuracy" | "f1" | "exact" | "similarity">;
 

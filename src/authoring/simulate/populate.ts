@@ -1,16 +1,16 @@
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { parseOne } from "../document/document.ts";
-import { decodeText } from "../document/text.ts";
-import { readBytes } from "../files/read-bytes.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
-import { ask } from "../model/ask.ts";
-import type { Model } from "../model/model.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { type JsonObject, stringifyJson } from "../wire/json.ts";
+import { parseOne } from "../../base/document/document.ts";
+import { decodeText } from "../../base/document/text.ts";
+import { readBytes } from "../../base/files/read-bytes.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { type JsonObject, stringifyJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { SimulatorPaths } from "../../engine/simulator/simulator-files.ts";
+import { ask } from "../../eval/model/ask.ts";
+import type { Model } from "../../eval/model/model.ts";
 import { ContextTree, type TreeNode } from "./context-tree.ts";
-import type { SimulatorPaths } from "./simulator-files.ts";
 import { type Shape, treeSchema } from "./tree-schema.ts";
 
 const BATCH = 20;

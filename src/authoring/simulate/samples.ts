@@ -1,14 +1,14 @@
 /** A server's recorded calls, as what a simulator learns from and is measured on. */
 import { createHash } from "node:crypto";
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import { shelfOf } from "../cassette/cassette-shelf.ts";
-import type { Exchange, Take } from "../cassette/records.ts";
-import { hasFailed } from "../model/transcript.ts";
-import { Library } from "../replay/library.ts";
-import type { Rules } from "../replay/rules.ts";
-import { stateOf } from "../suite/sandbox-plan.ts";
-import type { JsonObject } from "../wire/json.ts";
-import { askOf } from "../wire/key.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import type { Exchange, Take } from "../../cassette/records.ts";
+import { hasFailed } from "../../eval/model/transcript.ts";
+import type { Rules } from "../../mcp/tools/rules.ts";
+import { askOf } from "../../mcp/wire/key.ts";
+import { shelfOf } from "../../replay/cassette-lookup.ts";
+import { Library } from "../../replay/library.ts";
+import { stateOf } from "../../suite/sandbox/sandbox-plan.ts";
 
 /** One call in four is held out. */
 const HELD_OUT = /^[0-3]/;

@@ -1,13 +1,7 @@
 import { existsSync } from "node:fs";
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
-import type { Model } from "../model/model.ts";
-import { rulesOf } from "../suite/config.ts";
-import { planSandbox } from "../suite/sandbox-plan.ts";
-import type { Suite } from "../suite/suite.ts";
-import { stringifyJson } from "../wire/json.ts";
-import { compare, figuresOf } from "./fidelity.ts";
-import { samplesOf } from "./samples.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { stringifyJson } from "../../base/json/json.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
 import {
   FIDELITY_FORMAT,
   type Fidelity,
@@ -15,7 +9,13 @@ import {
   readFidelity,
   readState,
   simulatorPaths,
-} from "./simulator-files.ts";
+} from "../../engine/simulator/simulator-files.ts";
+import type { Model } from "../../eval/model/model.ts";
+import { rulesOf } from "../../suite/config/config.ts";
+import { planSandbox } from "../../suite/sandbox/sandbox-plan.ts";
+import type { Suite } from "../../suite/suite.ts";
+import { compare, figuresOf } from "./fidelity.ts";
+import { samplesOf } from "./samples.ts";
 import { type Writing, writeSimulator } from "./write-simulator.ts";
 
 /** With fewer, one lucky answer would decide whether a simulator is used. */

@@ -1,10 +1,10 @@
-import { CassetteReader } from "../cassette/cassette-reader.ts";
-import { didYouMean } from "../document/likely.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { loadSuite } from "../suite/suite.ts";
+import { didYouMean } from "../../base/document/likely.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { serversWith } from "../../engine/simulator/simulator-files.ts";
+import { loadSuite } from "../../suite/suite.ts";
 import type { Figures } from "./fidelity.ts";
 import { type Measured, type SimulateOptions, simulateServer } from "./simulate-server.ts";
-import { serversWith } from "./simulator-files.ts";
 
 export interface SuiteOptions extends Omit<SimulateOptions, "onDraft"> {
   /** The default is every recorded server if there is a model, and otherwise those that have a simulator. */

@@ -1,6 +1,6 @@
 /** The schema from which a context tree is generated: `simulators/SERVER.schema.yaml`. */
 import { z } from "zod";
-import { filledText, json } from "../task/fields.ts";
+import { filledText, json } from "../../scoring/task/fields.ts";
 
 const isOrdered = ([low, high]: readonly [number, number]): boolean => low <= high;
 const ORDERED = "must give the lower bound first";

@@ -1,13 +1,13 @@
 /** A model writes a simulator from recorded calls, and mends it wherever it disagrees with them. */
 import { z } from "zod";
-import { ask } from "../model/ask.ts";
-import type { Model } from "../model/model.ts";
-import { shortenedJson } from "../model/transcript.ts";
-import { jsonObject } from "../task/fields.ts";
-import { type Json, type JsonObject, stringifyJson } from "../wire/json.ts";
+import { type Json, type JsonObject, stringifyJson } from "../../base/json/json.ts";
+import type { Program } from "../../engine/simulator/simulation.ts";
+import { ask } from "../../eval/model/ask.ts";
+import type { Model } from "../../eval/model/model.ts";
+import { shortenedJson } from "../../eval/model/transcript.ts";
+import { jsonObject } from "../../scoring/task/fields.ts";
 import { type Comparison, compare, type Figures, figuresOf } from "./fidelity.ts";
 import { historyOf, type Sample, type Samples } from "./samples.ts";
-import type { Program } from "./simulation.ts";
 
 const EXAMPLE_CHARACTERS = 150_000;
 const DISAGREEMENT_CHARACTERS = 40_000;

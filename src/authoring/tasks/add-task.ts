@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
-import { type CassetteReader, readCassette } from "../cassette/cassette-reader.ts";
-import { writeCassette } from "../cassette/cassette-writer.ts";
-import { copyRows, copyTake } from "../cassette/copy.ts";
-import type { Take } from "../cassette/records.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { defineConfig } from "../suite/config.ts";
-import { gateFor } from "../suite/config-gate.ts";
-import { loadSuite, type Suite, suitePaths } from "../suite/suite.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { saveTask } from "./save-task.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
+import { writeCassette } from "../../cassette/cassette-writer.ts";
+import { copyRows, copyTake } from "../../cassette/copy.ts";
+import type { Take } from "../../cassette/records.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { defineConfig } from "../../suite/config/config.ts";
+import { gateFor } from "../../suite/config/config-gate.ts";
+import { loadSuite, type Suite, suitePaths } from "../../suite/suite.ts";
+import { saveTask } from "../../suite/tasks/save-task.ts";
 
 /** A folder that is missing or empty becomes a suite that can be replayed. */
 export async function suiteToExtend(dir: string): Promise<Suite> {

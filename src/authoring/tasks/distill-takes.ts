@@ -1,19 +1,19 @@
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import type { Take, TakeLog } from "../cassette/records.ts";
-import { nameOf } from "../check/assessment.ts";
-import { Trace } from "../check/trace.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import type { Take, TakeLog } from "../../cassette/records.ts";
+import type { Rules } from "../../mcp/tools/rules.ts";
+import { isCall } from "../../mcp/wire/protocol.ts";
+import { nameOf } from "../../scoring/check/assessment.ts";
+import { Trace } from "../../scoring/check/trace.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { rulesOf, writtenRules } from "../../suite/config/config-rules.ts";
+import type { Suite } from "../../suite/suite.ts";
+import { agentTakes, rulesOfTake } from "../../suite/tasks/check-log.ts";
 import { distill } from "../distill/distill.ts";
 import { Sources } from "../distill/sources.ts";
 import { standInWarnings } from "../distill/stand-ins.ts";
 import { asksForAnswer } from "../distill/words.ts";
 import { lintTask } from "../lint/lint-task.ts";
-import type { Rules } from "../replay/rules.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import { agentTakes, rulesOfTake } from "../scoring/check-log.ts";
-import { rulesOf, writtenRules } from "../suite/config-rules.ts";
-import type { Suite } from "../suite/suite.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { isCall } from "../wire/protocol.ts";
 import { freeId, takesAfterAdding } from "./add-task.ts";
 
 export interface DistillRequest {

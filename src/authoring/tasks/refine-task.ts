@@ -1,13 +1,13 @@
 /** A model's edits to a distilled task. It proposes; the checker decides which of them stand. */
 import { z } from "zod";
-import type { TakeLog } from "../cassette/records.ts";
-import { check } from "../check/check.ts";
-import type { Rules } from "../replay/rules.ts";
-import { type TaskSpec, taskSpecSchema } from "../task/task-spec.ts";
-import type { JsonObject } from "../wire/json.ts";
-import { ask } from "./ask.ts";
-import type { Model } from "./model.ts";
-import { agentCalls, listedTools, shortened, toolSummary, transcriptOf } from "./transcript.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import type { TakeLog } from "../../cassette/records.ts";
+import { ask } from "../../eval/model/ask.ts";
+import type { Model } from "../../eval/model/model.ts";
+import { agentCalls, listedTools, shortened, toolSummary, transcriptOf } from "../../eval/model/transcript.ts";
+import type { Rules } from "../../mcp/tools/rules.ts";
+import { check } from "../../scoring/check/check.ts";
+import { type TaskSpec, taskSpecSchema } from "../../scoring/task/task-spec.ts";
 
 export const REFINE_PROMPT = `You review a draft specification for scoring agents on one request. It was derived by rule \
 from runs that succeeded, so it may demand what those runs merely happened to do. Every correct solution should pass it, \

@@ -1,6 +1,6 @@
 import type { z } from "zod";
+import { tryParseJson } from "../json/json.ts";
 import { RepriseError } from "../reprise-error.ts";
-import { tryParseJson } from "../wire/json.ts";
 import { type Entry, errorAt, partOf } from "./entry.ts";
 import { jsonEntry } from "./json-entry.ts";
 import { decodeText } from "./text.ts";

@@ -1,5 +1,5 @@
+import type { Json } from "../json/json.ts";
 import { RepriseError } from "../reprise-error.ts";
-import type { Json } from "../wire/json.ts";
 
 export type Path = readonly PropertyKey[];
 

@@ -1,6 +1,6 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { parseNumber } from "../wire/exact-number.ts";
-import type { Json } from "../wire/json.ts";
+import { parseNumber } from "../json/exact-number.ts";
+import type { Json } from "../json/json.ts";
 import { type Entry, type Path, syntaxError } from "./entry.ts";
 import { lineAt } from "./text.ts";
 

@@ -1,6 +1,6 @@
 import type { z } from "zod";
+import { isNumber, isObject, type Json, stringifyJson } from "../json/json.ts";
 import { RepriseError } from "../reprise-error.ts";
-import { isNumber, isObject, type Json, stringifyJson } from "../wire/json.ts";
 import { describeAt, type Entry, type Path, valueAt } from "./entry.ts";
 import { didYouMean, likely } from "./likely.ts";
 

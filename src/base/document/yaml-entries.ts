@@ -10,9 +10,9 @@ import {
   type Scalar,
   visit,
 } from "yaml";
+import { parseNumber } from "../json/exact-number.ts";
+import type { Json } from "../json/json.ts";
 import { messageOf } from "../reprise-error.ts";
-import { parseNumber } from "../wire/exact-number.ts";
-import type { Json } from "../wire/json.ts";
 import { type Entry, type Path, syntaxError } from "./entry.ts";
 
 const HINTS: Record<string, string> = {

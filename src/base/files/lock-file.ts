@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
-import { storageError } from "../cassette/storage-error.ts";
 import { codeOf, type RepriseError } from "../reprise-error.ts";
+import { storageError } from "./storage-error.ts";
 
 /**
  * Takes a lock and returns the way to give it back, or throws `busy`. The lock is SQLite's, which the system drops

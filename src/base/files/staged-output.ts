@@ -13,9 +13,9 @@ import {
 } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { isAlive, ownerOf } from "../cassette/owner.ts";
-import { fileError } from "../files/file-error.ts";
+import { isAlive, ownerOf } from "../process/owner.ts";
 import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
+import { fileError } from "./file-error.ts";
 
 export interface Output {
   out: string;

@@ -1,5 +1,5 @@
-import { ProcessGroup } from "../transport/process-group.ts";
-import { type Command, cannotStart } from "../transport/stdio-upstream.ts";
+import { type Command, cannotStart } from "../../mcp/transport/stdio-upstream.ts";
+import { ProcessGroup } from "./process-group.ts";
 
 const OUTPUT_TAIL_BYTES = 65_536;
 /** How long a process that the command left behind, outside its group, may hold the pipes open. */

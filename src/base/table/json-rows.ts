@@ -1,8 +1,8 @@
 import { parseEntries } from "../document/document.ts";
+import { isObject, type Json, parseJson } from "../json/json.ts";
+import { MAX_DEPTH } from "../json/limits.ts";
+import { scanContainer, skipSpace } from "../json/scan.ts";
 import { messageOf } from "../reprise-error.ts";
-import { isObject, type Json, parseJson } from "../wire/json.ts";
-import { MAX_DEPTH } from "../wire/limits.ts";
-import { scanContainer, skipSpace } from "../wire/scan.ts";
 import type { Table, TableProblem, TableRow } from "./table.ts";
 
 /** The objects of JSON Lines, or of one JSON document. In JSON Lines, a bad line costs only itself. */

@@ -1,8 +1,8 @@
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import { parquetReadObjects } from "hyparquet";
+import { parseNumber } from "../json/exact-number.ts";
+import { asObject, type Json } from "../json/json.ts";
 import { messageOf, RepriseError } from "../reprise-error.ts";
-import { parseNumber } from "../wire/exact-number.ts";
-import { asObject, type Json } from "../wire/json.ts";
 import type { Table } from "./table.ts";
 
 /** Snappy, the usual codec, is built in. */

@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from "node:fs";
 import { fileError } from "../files/file-error.ts";
-import { MAX_MESSAGE_BYTES } from "../wire/limits.ts";
-import { LineSplitter } from "../wire/line-splitter.ts";
+import { MAX_MESSAGE_BYTES } from "../json/limits.ts";
+import { LineSplitter } from "../json/line-splitter.ts";
 import { jsonRow, jsonRows } from "./json-rows.ts";
 import { readSavedText } from "./read-table.ts";
 import type { TableProblem, TableRow } from "./table.ts";

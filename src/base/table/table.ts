@@ -1,4 +1,4 @@
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../json/json.ts";
 
 /** Each column is a list of its accepted names, in `lower_snake` form. A cell is filed under the first. */
 export interface Columns {

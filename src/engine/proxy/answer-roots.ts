@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
-import { type Dial, envelopeOf } from "../transport/link.ts";
-import { resultBytes } from "../wire/message.ts";
+import { type Dial, envelopeOf } from "../../mcp/transport/link.ts";
+import { resultBytes } from "../../mcp/wire/message.ts";
 
 /**
  * Answers a server's `roots/list` in the client's place. The agent would name the empty folder that it runs in, and

@@ -1,6 +1,6 @@
-import type { CassetteWriter, NewConnection } from "../cassette/cassette-writer.ts";
-import type { Gate } from "../cassette/gate.ts";
-import type { Connection, Kind, Outcome, Row, Take, TakeEvent } from "../cassette/records.ts";
+import type { CassetteWriter, NewConnection } from "../../cassette/cassette-writer.ts";
+import type { Connection, Kind, Outcome, Row, Take, TakeEvent } from "../../cassette/records.ts";
+import type { Gate } from "../../mcp/secrets/gate.ts";
 
 export interface ConnectionLogOptions {
   cassette: CassetteWriter;

@@ -1,10 +1,10 @@
-import type { Outcome } from "../cassette/records.ts";
-import { resultFor } from "../replay/translate.ts";
-import { type Dial, envelopeOf, type Frame } from "../transport/link.ts";
-import { asObject, asString, type JsonObject } from "../wire/json.ts";
-import { batchBytes, idKey, type Message, paramsOf, resultBytes } from "../wire/message.ts";
-import { eraOf, toolError } from "../wire/protocol.ts";
-import { textAt } from "../wire/scan.ts";
+import { asObject, asString, type JsonObject } from "../../base/json/json.ts";
+import { textAt } from "../../base/json/scan.ts";
+import type { Outcome } from "../../cassette/records.ts";
+import { type Dial, envelopeOf, type Frame } from "../../mcp/transport/link.ts";
+import { batchBytes, idKey, type Message, paramsOf, resultBytes } from "../../mcp/wire/message.ts";
+import { eraOf, toolError } from "../../mcp/wire/protocol.ts";
+import { resultFor } from "../../mcp/wire/translate.ts";
 
 export interface Intervention {
   /** The text of the error that the agent gets instead. Without it the call goes on. */

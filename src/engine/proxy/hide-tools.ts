@@ -1,7 +1,7 @@
-import { type Dial, envelopeOf, type Frame } from "../transport/link.ts";
-import { asArray, asObject, asString, stringifyJson } from "../wire/json.ts";
-import { batchBytes, bodyOf, idKey, type Message } from "../wire/message.ts";
-import { spliceAt } from "../wire/scan.ts";
+import { asArray, asObject, asString, stringifyJson } from "../../base/json/json.ts";
+import { spliceAt } from "../../base/json/scan.ts";
+import { type Dial, envelopeOf, type Frame } from "../../mcp/transport/link.ts";
+import { batchBytes, bodyOf, idKey, type Message } from "../../mcp/wire/message.ts";
 
 /**
  * Takes tools out of the lists that a client gets. It belongs outside the log: replay trusts a recorded list to be

@@ -1,7 +1,7 @@
-import type { Channel } from "../transport/link.ts";
-import { idKey, type Message } from "../wire/message.ts";
-import { isCall, LISTS, META } from "../wire/protocol.ts";
-import { textAt } from "../wire/scan.ts";
+import { textAt } from "../../base/json/scan.ts";
+import type { Channel } from "../../mcp/transport/link.ts";
+import { idKey, type Message } from "../../mcp/wire/message.ts";
+import { isCall, LISTS, META } from "../../mcp/wire/protocol.ts";
 import type { Stored } from "./connection-log.ts";
 
 export interface OpenRequest {

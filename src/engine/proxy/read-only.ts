@@ -1,8 +1,8 @@
-import { type Guard, guarded, type Intervention } from "../proxy/guard.ts";
-import { classify } from "../replay/effect.ts";
-import { type Rules, ruleFor } from "../replay/rules.ts";
-import type { Dial } from "../transport/link.ts";
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import { classify } from "../../mcp/tools/effect.ts";
+import { type Rules, ruleFor } from "../../mcp/tools/rules.ts";
+import type { Dial } from "../../mcp/transport/link.ts";
+import { type Guard, guarded, type Intervention } from "./guard.ts";
 import { ToolWatch } from "./tool-watch.ts";
 
 /** A server that gets only reads. Writes, and tools whose class is unknown, are refused as a `fault`. */

@@ -1,12 +1,12 @@
-import type { Choice } from "../replay/choice.ts";
-import type { Client } from "../replay/client.ts";
-import { errorFor, resultFor } from "../replay/translate.ts";
-import { asObject, asString, type JsonObject, stringifyJson } from "../wire/json.ts";
-import type { Ask } from "../wire/key.ts";
-import { errorBytes, type Message, paramsOf, resultBytes, withId } from "../wire/message.ts";
-import { ERROR, META, metaOf, toolError } from "../wire/protocol.ts";
-import { spliceAt, textAt } from "../wire/scan.ts";
-import { WORKDIR } from "../wire/workdir.ts";
+import { asObject, asString, type JsonObject, stringifyJson } from "../../base/json/json.ts";
+import { spliceAt, textAt } from "../../base/json/scan.ts";
+import type { Ask } from "../../mcp/wire/key.ts";
+import { errorBytes, type Message, paramsOf, resultBytes, withId } from "../../mcp/wire/message.ts";
+import { ERROR, META, metaOf, toolError } from "../../mcp/wire/protocol.ts";
+import { errorFor, resultFor } from "../../mcp/wire/translate.ts";
+import { WORKDIR } from "../../mcp/wire/workdir.ts";
+import type { Choice } from "../../replay/choice.ts";
+import type { Client } from "../../replay/client.ts";
 
 const LOG_LEVELS = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"];
 

@@ -1,8 +1,8 @@
-import type { Row } from "../cassette/records.ts";
-import type { Histories } from "../replay/library.ts";
-import { groupOf } from "../replay/rules.ts";
-import { askOfMessage } from "../wire/key.ts";
-import { readMessage } from "../wire/message.ts";
+import type { Row } from "../../cassette/records.ts";
+import { groupOf } from "../../mcp/tools/rules.ts";
+import { askOfMessage } from "../../mcp/wire/key.ts";
+import { readMessage } from "../../mcp/wire/message.ts";
+import type { Histories } from "../../replay/library.ts";
 import type { ConnectionLog } from "./connection-log.ts";
 
 /** Keeps a replay process's history up with what other processes have served in the same take of a log. */

@@ -1,7 +1,7 @@
-import type { Frame } from "../transport/link.ts";
-import { asArray, asObject, type JsonObject, parseJson, without } from "../wire/json.ts";
-import { idKey, type Message, notificationBytes, paramsOf } from "../wire/message.ts";
-import { META, metaOf } from "../wire/protocol.ts";
+import { asArray, asObject, type JsonObject, parseJson, without } from "../../base/json/json.ts";
+import type { Frame } from "../../mcp/transport/link.ts";
+import { idKey, type Message, notificationBytes, paramsOf } from "../../mcp/wire/message.ts";
+import { META, metaOf } from "../../mcp/wire/protocol.ts";
 
 /** The notifications that only a `subscriptions/listen` carries in the modern era, and the filter that asks for each. */
 const FILTERS: ReadonlyMap<string, [filter: string, item?: string]> = new Map([

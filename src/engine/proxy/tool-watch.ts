@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { type Dial, envelopeOf, type Frame, type Link } from "../transport/link.ts";
-import { asArray, asObject, asString, type JsonObject, without } from "../wire/json.ts";
-import { bodyOf, idKey, paramsOf, requestBytes } from "../wire/message.ts";
-import { eraOf, metaOf } from "../wire/protocol.ts";
+import { asArray, asObject, asString, type JsonObject, without } from "../../base/json/json.ts";
+import { type Dial, envelopeOf, type Frame, type Link } from "../../mcp/transport/link.ts";
+import { bodyOf, idKey, paramsOf, requestBytes } from "../../mcp/wire/message.ts";
+import { eraOf, metaOf } from "../../mcp/wire/protocol.ts";
 
 const LIST_TIMEOUT_MS = 30_000;
 

@@ -1,10 +1,10 @@
-import type { Call } from "../replay/call.ts";
-import type { Choice } from "../replay/choice.ts";
-import type { Client } from "../replay/client.ts";
-import type { History } from "../replay/history.ts";
-import { resultFor } from "../replay/translate.ts";
-import { messageOf } from "../reprise-error.ts";
-import { isToolError } from "../wire/protocol.ts";
+import { messageOf } from "../../base/reprise-error.ts";
+import { isToolError } from "../../mcp/wire/protocol.ts";
+import { resultFor } from "../../mcp/wire/translate.ts";
+import type { Call } from "../../replay/call.ts";
+import type { Choice } from "../../replay/choice.ts";
+import type { Client } from "../../replay/client.ts";
+import type { History } from "../../replay/history.ts";
 import { DEFAULT_NOW, type Program, type Simulated, Simulation } from "./simulation.ts";
 import { isFaithfulEnough, readCode, readFidelity, readState, simulatorPaths } from "./simulator-files.ts";
 

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { PACKAGE_ROOT } from "../package-root.ts";
-import { messageOf } from "../reprise-error.ts";
+import { PACKAGE_ROOT } from "../../base/package-root.ts";
+import { messageOf } from "../../base/reprise-error.ts";
 import { type Job, type JobOutcome, LIMITS } from "./job.ts";
 
 let worker: Worker | undefined;

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { parseOne } from "../document/document.ts";
-import { readBytes } from "../files/read-bytes.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
-import { messageOf } from "../reprise-error.ts";
-import { jsonObject } from "../task/fields.ts";
-import { type Dial, envelopeOf } from "../transport/link.ts";
-import { VERSION } from "../version.ts";
-import { asObject, asString, type JsonObject } from "../wire/json.ts";
-import { batchBytes, errorBytes, type Message, paramsOf, resultBytes } from "../wire/message.ts";
-import { ERROR, LATEST_LEGACY_VERSION, LEGACY_VERSIONS, toolError } from "../wire/protocol.ts";
+import { parseOne } from "../../base/document/document.ts";
+import { readBytes } from "../../base/files/read-bytes.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { asObject, asString, type JsonObject } from "../../base/json/json.ts";
+import { messageOf } from "../../base/reprise-error.ts";
+import { VERSION } from "../../base/version.ts";
+import { type Dial, envelopeOf } from "../../mcp/transport/link.ts";
+import { batchBytes, errorBytes, type Message, paramsOf, resultBytes } from "../../mcp/wire/message.ts";
+import { ERROR, LATEST_LEGACY_VERSION, LEGACY_VERSIONS, toolError } from "../../mcp/wire/protocol.ts";
+import { jsonObject } from "../../scoring/task/fields.ts";
 import { DEFAULT_NOW, Simulation } from "./simulation.ts";
 import { readCode, readState, type SimulatorPaths } from "./simulator-files.ts";
 

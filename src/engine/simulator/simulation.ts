@@ -7,8 +7,8 @@ import {
   type JsonObject,
   stringifyJson,
   tryParseJson,
-} from "../wire/json.ts";
-import { isToolError } from "../wire/protocol.ts";
+} from "../../base/json/json.ts";
+import { isToolError } from "../../mcp/wire/protocol.ts";
 import { runInSandbox } from "./sandbox.ts";
 
 /** What the clock says where there is no recording to take the time from. */

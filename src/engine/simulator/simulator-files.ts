@@ -2,11 +2,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { parseOne } from "../document/document.ts";
-import { decodeText } from "../document/text.ts";
-import { readBytes, readBytesIfPresent } from "../files/read-bytes.ts";
-import { json } from "../task/fields.ts";
-import type { Json } from "../wire/json.ts";
+import { parseOne } from "../../base/document/document.ts";
+import { decodeText } from "../../base/document/text.ts";
+import { readBytes, readBytesIfPresent } from "../../base/files/read-bytes.ts";
+import type { Json } from "../../base/json/json.ts";
+import { json } from "../../scoring/task/fields.ts";
 
 export const FIDELITY_FORMAT = 1;
 

@@ -5,7 +5,7 @@
 import { parentPort } from "node:worker_threads";
 import variant from "@jitl/quickjs-wasmfile-release-sync";
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSSyncVariant, Scope } from "quickjs-emscripten-core";
-import { messageOf } from "../reprise-error.ts";
+import { messageOf } from "../../base/reprise-error.ts";
 import { type Job, type JobOutcome, LIMITS } from "./job.ts";
 
 const PAGE_BYTES = 65_536;

@@ -1,4 +1,4 @@
-import type { VerdictName } from "../check/verdict.ts";
+import type { VerdictName } from "../../scoring/check/verdict.ts";
 
 /** The checker's verdicts on the attempts that have each label. */
 export type Matrix = Record<"pass" | "fail", Record<Exclude<VerdictName, "error">, number>>;

@@ -1,11 +1,11 @@
 /** A person's own verdicts. docs/tasks.md describes the file. */
 import { appendFileSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fileError } from "../files/file-error.ts";
-import { readBytesIfPresent } from "../files/read-bytes.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { readTable } from "../table/read-table.ts";
-import { type Json, stringifyJson } from "../wire/json.ts";
+import { fileError } from "../../base/files/file-error.ts";
+import { readBytesIfPresent } from "../../base/files/read-bytes.ts";
+import { type Json, stringifyJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { readTable } from "../../base/table/read-table.ts";
 
 /** It names a take, or a task with the number of an attempt, or a task that has only one take. */
 export interface Label {

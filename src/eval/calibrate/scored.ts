@@ -1,11 +1,11 @@
-import { CassetteReader } from "../cassette/cassette-reader.ts";
-import type { Scoring, VerdictName } from "../check/verdict.ts";
-import { shortcomings } from "../check/verdict-text.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { CassetteReader } from "../../cassette/cassette-reader.ts";
+import type { Scoring, VerdictName } from "../../scoring/check/verdict.ts";
+import { shortcomings } from "../../scoring/check/verdict-text.ts";
+import { chainLengthOf, defineTask, type TaskSpec } from "../../scoring/task/task-spec.ts";
+import { checkLog } from "../../suite/tasks/check-log.ts";
+import { loadTasks } from "../../suite/tasks/load-tasks.ts";
 import { isRun, RunReader } from "../run/run-reader.ts";
-import { checkLog } from "../scoring/check-log.ts";
-import { chainLengthOf, defineTask, type TaskSpec } from "../task/task-spec.ts";
-import { loadTasks } from "../task-files/load-tasks.ts";
 
 /** The checker's side of a comparison. */
 export interface Scored {

@@ -1,6 +1,6 @@
-import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
-import { ProcessGroup } from "../transport/process-group.ts";
-import { type Command, cannotStart } from "../transport/stdio-upstream.ts";
+import { ProcessGroup } from "../../base/process/process-group.ts";
+import { codeOf, EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { type Command, cannotStart } from "../../mcp/transport/stdio-upstream.ts";
 
 /** An answer is at the end of what an agent prints, so that is what is kept. */
 export const MAX_ANSWER_BYTES = 1_048_576;

@@ -1,8 +1,8 @@
-import type { Gate } from "../cassette/gate.ts";
-import type { Secret } from "../cassette/secrets.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import type { Gate } from "../../mcp/secrets/gate.ts";
+import type { Secret } from "../../mcp/secrets/secrets.ts";
+import type { Stage, StageTake } from "../../stage/stage.ts";
 import type { Attempt } from "../run/run-format.ts";
-import type { Stage, StageTake } from "../stage/stage.ts";
-import type { JsonObject } from "../wire/json.ts";
 
 /** All that an agent is given for one attempt. */
 export interface Assignment {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
 import type { RunManifest } from "../run/run-format.ts";
 
 export type CassetteMark = NonNullable<RunManifest["cassette"]>;

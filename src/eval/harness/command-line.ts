@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { findSecrets, type Secret } from "../cassette/secrets.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { findSecrets, type Secret } from "../../mcp/secrets/secrets.ts";
 
 /** An agent's command before its placeholders are filled in. */
 export interface CommandLine {

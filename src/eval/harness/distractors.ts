@@ -1,5 +1,5 @@
-import { wordsOf } from "../replay/vocabulary.ts";
-import { shuffled } from "../stage/seeded.ts";
+import { shuffled } from "../../base/seeded.ts";
+import { wordsOf } from "../../mcp/tools/vocabulary.ts";
 import type { Strategy } from "./choices.ts";
 
 export interface PoolTool {

@@ -1,6 +1,6 @@
-import { type Dial, envelopeOf } from "../transport/link.ts";
-import { errorBytes } from "../wire/message.ts";
-import { ERROR } from "../wire/protocol.ts";
+import { type Dial, envelopeOf } from "../../mcp/transport/link.ts";
+import { errorBytes } from "../../mcp/wire/message.ts";
+import { ERROR } from "../../mcp/wire/protocol.ts";
 
 /** The server without the `initialize` handshake, so that a client of both eras speaks the modern one. */
 export function modernOnly(dial: Dial): Dial {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../../base/json/json.ts";
 import type { Transport } from "./choices.ts";
 import { type CommandLine, PLACEHOLDER } from "./command-line.ts";
 

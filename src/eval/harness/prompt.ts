@@ -1,5 +1,5 @@
-import { shuffled } from "../stage/seeded.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
+import { shuffled } from "../../base/seeded.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 
 export interface Padding {
   /** How many distractor paragraphs to add. The default is all of the task's own. */

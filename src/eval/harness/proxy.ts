@@ -1,13 +1,13 @@
-import type { Verdict } from "../check/verdict.ts";
-import { startDaemon } from "../daemon/daemon.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { stringifyJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { expandWorkdir } from "../../mcp/wire/workdir.ts";
+import type { Verdict } from "../../scoring/check/verdict.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { parseTasks } from "../../scoring/task/task-text.ts";
+import { startDaemon } from "../../stage/daemon/daemon.ts";
+import { openStage } from "../../stage/open-stage.ts";
+import { loadTasks } from "../../suite/tasks/load-tasks.ts";
 import { MODES } from "../run/run-format.ts";
-import { openStage } from "../stage/open-stage.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { parseTasks } from "../task/task-text.ts";
-import { loadTasks } from "../task-files/load-tasks.ts";
-import { stringifyJson } from "../wire/json.ts";
-import { expandWorkdir } from "../wire/workdir.ts";
 import { promptOf } from "./prompt.ts";
 
 export interface ProxyOptions {

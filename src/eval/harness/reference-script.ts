@@ -1,9 +1,9 @@
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import { openExchange } from "../cassette/exchanges.ts";
-import type { Exchange, Row, Take } from "../cassette/records.ts";
-import { asObject, canonicalJson, type Json, type JsonObject, without } from "../wire/json.ts";
-import { bodyOf, idKey, readMessage } from "../wire/message.ts";
-import { isCall, META, metaOf } from "../wire/protocol.ts";
+import { asObject, canonicalJson, type Json, type JsonObject, without } from "../../base/json/json.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { openExchange } from "../../cassette/exchanges.ts";
+import type { Exchange, Row, Take } from "../../cassette/records.ts";
+import { bodyOf, idKey, readMessage } from "../../mcp/wire/message.ts";
+import { isCall, META, metaOf } from "../../mcp/wire/protocol.ts";
 
 export interface Step {
   server: string;

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { RepriseError } from "../reprise-error.ts";
+import { type Json, jsonEquals, stringifyJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { StageSource } from "../../stage/stage-source.ts";
 import { type Attempt, attemptKey, RUN_FILES, type RunManifest } from "../run/run-format.ts";
 import { isRun, RunReader } from "../run/run-reader.ts";
-import type { StageSource } from "../stage/stage-source.ts";
-import { type Json, jsonEquals, stringifyJson } from "../wire/json.ts";
 import { markOf } from "./cassette-mark.ts";
 import { type Plan, someOf } from "./plan.ts";
 

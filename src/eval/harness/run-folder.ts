@@ -1,7 +1,7 @@
 import { relative, resolve } from "node:path";
-import { isWithin } from "../pack/staged-output.ts";
-import { RepriseError } from "../reprise-error.ts";
-import type { Suite } from "../suite/suite.ts";
+import { isWithin } from "../../base/files/staged-output.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { Suite } from "../../suite/suite.ts";
 
 /** A run's files hold every checkpoint. Among the suite's own they would be packed, read as tasks, or shown to the agent. */
 export function refuseInsideSuite(out: string, { paths, config, tasks }: Suite): void {

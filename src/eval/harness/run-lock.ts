@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { lockFile } from "../files/lock-file.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { lockFile } from "../../base/files/lock-file.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { RUN_FILES } from "../run/run-format.ts";
 import { isRun } from "../run/run-reader.ts";
 

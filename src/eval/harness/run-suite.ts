@@ -1,13 +1,13 @@
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { CassetteWriter } from "../cassette/cassette-writer.ts";
+import type { CassetteWriter } from "../../cassette/cassette-writer.ts";
+import { freeName } from "../../stage/loaded-stage.ts";
+import { stageOn } from "../../stage/open-stage.ts";
+import { openStageSource } from "../../stage/stage-source.ts";
+import type { Suite } from "../../suite/suite.ts";
 import { type Attempt, attemptKey, RUN_FILES } from "../run/run-format.ts";
 import { RunWriter } from "../run/run-writer.ts";
-import { freeName } from "../stage/loaded-stage.ts";
-import { stageOn } from "../stage/open-stage.ts";
-import { openStageSource } from "../stage/stage-source.ts";
-import type { Suite } from "../suite/suite.ts";
 import { makeAttempt, type Venue } from "./attempt.ts";
 import { type Plan, type PlannedTask, planRun } from "./plan.ts";
 import { referenceAgent } from "./reference-agent.ts";

@@ -1,7 +1,7 @@
-import { escapeRegExp } from "../cassette/gate.ts";
-import { didYouMean } from "../document/likely.ts";
-import { RepriseError } from "../reprise-error.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
+import { didYouMean } from "../../base/document/likely.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { escapeRegExp } from "../../mcp/secrets/gate.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 
 /** A task must match one value of each list that is given. `*` stands for any text. */
 export interface Filters {

@@ -1,4 +1,4 @@
-import { RepriseError } from "../reprise-error.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import type { RunManifest } from "../run/run-format.ts";
 
 export type Shard = NonNullable<RunManifest["shard"]>;

@@ -1,13 +1,13 @@
-import { shelfOf } from "../cassette/cassette-shelf.ts";
-import { Caller } from "../proxy/caller.ts";
-import { Library } from "../replay/library.ts";
-import { liveServersOf, type StageSource } from "../stage/stage-source.ts";
-import { ToolSet } from "../stage/tool-set.ts";
-import { dialServer } from "../suite/dial-server.ts";
-import { openSandbox } from "../suite/sandbox.ts";
-import { planSandbox } from "../suite/sandbox-plan.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { asString, type JsonObject } from "../wire/json.ts";
+import { asString, type JsonObject } from "../../base/json/json.ts";
+import { dialServer } from "../../engine/dial-server.ts";
+import { Caller } from "../../mcp/client/caller.ts";
+import { shelfOf } from "../../replay/cassette-lookup.ts";
+import { Library } from "../../replay/library.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { liveServersOf, type StageSource } from "../../stage/stage-source.ts";
+import { ToolSet } from "../../stage/tool-set.ts";
+import { openSandbox } from "../../suite/sandbox/sandbox.ts";
+import { planSandbox } from "../../suite/sandbox/sandbox-plan.ts";
 import type { PoolTool } from "./distractors.ts";
 
 /** Every tool of the servers that these tasks can reach: from the recorded lists, and from live servers that have none. */

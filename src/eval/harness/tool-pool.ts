@@ -1,7 +1,7 @@
-import type { Exchange } from "../cassette/records.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { ToolSet } from "../stage/tool-set.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { Exchange } from "../../cassette/records.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { ToolSet } from "../../stage/tool-set.ts";
 import { DEFAULT_DISTRACTORS, type Pool, type Strategy } from "./choices.ts";
 import { chooseDistractors, type PoolTool } from "./distractors.ts";
 

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { z } from "zod";
+import { stringifyJson } from "../../base/json/json.ts";
 import { ask, type Question } from "../model/ask.ts";
 import { Journal } from "../model/journal.ts";
 import type { Model } from "../model/model.ts";
-import { stringifyJson } from "../wire/json.ts";
 
 const entrySchema = z.object({ key: z.string(), answer: z.unknown() });
 

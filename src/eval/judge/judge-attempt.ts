@@ -1,10 +1,8 @@
-import type { TakeLog } from "../cassette/records.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import type { TakeLog } from "../../cassette/records.ts";
+import type { Claim, TaskSpec } from "../../scoring/task/task-spec.ts";
 import { agentCalls, shortened, transcriptOf } from "../model/transcript.ts";
 import { mean, round } from "../report/statistics.ts";
-import type { Attempt } from "../run/run-format.ts";
-import type { Claim, TaskSpec } from "../task/task-spec.ts";
-import type { JsonObject } from "../wire/json.ts";
-import type { CachedJudge } from "./cached-judge.ts";
 import {
   JUDGMENTS_FORMAT,
   type JudgedClaim,
@@ -12,7 +10,9 @@ import {
   PASS_COVERAGE,
   type SecondOpinion,
   SUCCESS_ACCURACY,
-} from "./judgment.ts";
+} from "../run/judgment.ts";
+import type { Attempt } from "../run/run-format.ts";
+import type { CachedJudge } from "./cached-judge.ts";
 import {
   CLAIM_PROMPTS,
   DIAGNOSIS_PROMPT,

@@ -1,17 +1,17 @@
 import { join } from "node:path";
-import { CassetteReader } from "../cassette/cassette-reader.ts";
-import { lockFile } from "../files/lock-file.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
+import { lockFile } from "../../base/files/lock-file.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { codeOf, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { defineTask, type TaskSpec } from "../../scoring/task/task-spec.ts";
 import { inParallel } from "../model/in-parallel.ts";
 import type { Model } from "../model/model.ts";
-import { codeOf, messageOf, RepriseError } from "../reprise-error.ts";
+import type { Judgment } from "../run/judgment.ts";
+import { judgmentsPath, readJudgments } from "../run/read-judgments.ts";
 import type { Attempt } from "../run/run-format.ts";
 import { RunReader } from "../run/run-reader.ts";
-import { defineTask, type TaskSpec } from "../task/task-spec.ts";
 import { CachedJudge } from "./cached-judge.ts";
 import { judgeAttempt, needsJudging } from "./judge-attempt.ts";
-import type { Judgment } from "./judgment.ts";
-import { judgmentsPath, readJudgments } from "./read-judgments.ts";
 
 export interface JudgeOptions {
   jobs: number;

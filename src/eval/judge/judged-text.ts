@@ -1,6 +1,6 @@
 import { percent } from "../report/figures.ts";
 import { type JudgedFigures, judgedFigures } from "../report/judged-figures.ts";
-import type { Judgment } from "./judgment.ts";
+import type { Judgment } from "../run/judgment.ts";
 
 /** One model's judgments in sum, as rows of a name and a value. */
 export function judgedRows(judgments: readonly Judgment[]): [string, string][] {

@@ -1,7 +1,7 @@
 /** What the judge is asked. A change here changes every cache key, and so every judgment. */
 import { z } from "zod";
-import type { Claim } from "../task/task-spec.ts";
-import { FAILURE_FAMILIES, type JudgedFailureMode } from "./judgment.ts";
+import type { Claim } from "../../scoring/task/task-spec.ts";
+import { FAILURE_FAMILIES, type JudgedFailureMode } from "../run/judgment.ts";
 
 const GRADES = `Write your reason first, in a sentence or two, and then grade:
 - fulfilled: all of the claim holds.

@@ -1,4 +1,4 @@
-import { asArray, asObject, tryParseJson } from "../wire/json.ts";
+import { asArray, asObject, tryParseJson } from "../../base/json/json.ts";
 
 /** Some compatible endpoints ignore `stream` and answer whole. Such a reply becomes a stream of one chunk. */
 export async function asStream(response: Response): Promise<Response> {

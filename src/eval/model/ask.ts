@@ -1,7 +1,7 @@
 import type { ModelMessage } from "ai";
 import { z } from "zod";
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import { type Json, stringifyJson, tryParseJson } from "../wire/json.ts";
+import { type Json, stringifyJson, tryParseJson } from "../../base/json/json.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import type { Model } from "./model.ts";
 
 export interface Question<Answer> {

@@ -1,6 +1,6 @@
+import { codeOf, RepriseError } from "../../base/reprise-error.ts";
 import type { Agent, AgentResult } from "../harness/agent.ts";
 import { DEFAULT_MAX_TURNS } from "../harness/choices.ts";
-import { codeOf, RepriseError } from "../reprise-error.ts";
 import { converse, type Progress } from "./converse.ts";
 import { hasTokens } from "./ledger.ts";
 import { openModel } from "./model.ts";

@@ -1,7 +1,7 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModel } from "ai";
-import { RepriseError } from "../reprise-error.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { asStream } from "./as-stream.ts";
 import type { ModelOptions } from "./model-options.ts";
 

@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, truncateSync } from "node:fs";
 import { dirname } from "node:path";
 import type { z } from "zod";
-import { fileError } from "../files/file-error.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { fileError } from "../../base/files/file-error.ts";
+import { asObject, stringifyJson, tryParseJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { wholeLines } from "../run/whole-lines.ts";
-import { asObject, stringifyJson, tryParseJson } from "../wire/json.ts";
 
 const JOURNAL_FORMAT = 1;
 

@@ -1,4 +1,4 @@
-import { EXIT, RepriseError } from "../reprise-error.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import type { ModelOptions } from "./model-options.ts";
 
 export interface Usage {

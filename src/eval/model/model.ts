@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { MIN_SECRET_LENGTH } from "../cassette/secrets.ts";
-import { wholeNumber } from "../cli/whole-number.ts";
-import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
+import { codeOf, EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { wholeNumber } from "../../base/whole-number.ts";
+import { MIN_SECRET_LENGTH } from "../../mcp/secrets/secrets.ts";
 import { type Endpoint, endpointOf } from "./endpoint.ts";
 import { addUsage, hasTokens, Ledger, type Usage } from "./ledger.ts";
 import type { ModelOptions } from "./model-options.ts";

@@ -1,6 +1,6 @@
 /** One request to a model, read to its end. Retrying is the caller's business. */
 import { jsonSchema, type ModelMessage, streamText, type ToolSet } from "ai";
-import { asObject, type JsonObject } from "../wire/json.ts";
+import { asObject, type JsonObject } from "../../base/json/json.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { Usage } from "./ledger.ts";
 

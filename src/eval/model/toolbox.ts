@@ -1,7 +1,7 @@
-import { Caller } from "../proxy/caller.ts";
-import { codeOf, messageOf } from "../reprise-error.ts";
-import type { StageTake } from "../stage/stage.ts";
-import { asObject, asString, isObject, type JsonObject, tryParseJson, without } from "../wire/json.ts";
+import { asObject, asString, isObject, type JsonObject, tryParseJson, without } from "../../base/json/json.ts";
+import { codeOf, messageOf } from "../../base/reprise-error.ts";
+import { Caller } from "../../mcp/client/caller.ts";
+import type { StageTake } from "../../stage/stage.ts";
 import type { OfferedTool, ToolCall } from "./stream-turn.ts";
 import { answerText, hasFailed, type ListedTool, shortened } from "./transcript.ts";
 

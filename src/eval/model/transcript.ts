@@ -1,7 +1,16 @@
 /** Tool traffic as a model is shown it. */
-import type { Exchange, TakeLog } from "../cassette/records.ts";
-import { asArray, asObject, asString, type Json, type JsonObject, mapStrings, stringifyJson } from "../wire/json.ts";
-import { isToolError } from "../wire/protocol.ts";
+
+import {
+  asArray,
+  asObject,
+  asString,
+  type Json,
+  type JsonObject,
+  mapStrings,
+  stringifyJson,
+} from "../../base/json/json.ts";
+import type { Exchange, TakeLog } from "../../cassette/records.ts";
+import { isToolError } from "../../mcp/wire/protocol.ts";
 
 type Answer = Partial<Pick<Exchange, "result" | "error">>;
 

@@ -1,7 +1,7 @@
 /** What can go wrong with a request to a model, and what to do about each. */
 import { APICallError } from "ai";
-import { messageOf } from "../reprise-error.ts";
-import { asObject, asString } from "../wire/json.ts";
+import { asObject, asString } from "../../base/json/json.ts";
+import { messageOf } from "../../base/reprise-error.ts";
 import type { Turn } from "./stream-turn.ts";
 
 export interface Trouble {

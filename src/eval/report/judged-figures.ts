@@ -1,4 +1,4 @@
-import { type JudgedFailureMode, type Judgment, PASS_COVERAGE, SUCCESS_ACCURACY } from "../judge/judgment.ts";
+import { type JudgedFailureMode, type Judgment, PASS_COVERAGE, SUCCESS_ACCURACY } from "../run/judgment.ts";
 import { meanOrNull, round } from "./statistics.ts";
 
 /** Rates are fractions, and null where no attempt has what they need. */

@@ -1,8 +1,8 @@
-import type { Judgment } from "../judge/judgment.ts";
-import { readJudgments } from "../judge/read-judgments.ts";
+import { asArray, asString } from "../../base/json/json.ts";
+import type { Judgment } from "../run/judgment.ts";
+import { readJudgments } from "../run/read-judgments.ts";
 import { type Attempt, attemptKey, type RunTask } from "../run/run-format.ts";
 import type { RunReader } from "../run/run-reader.ts";
-import { asArray, asString } from "../wire/json.ts";
 import { count, counted } from "./figures.ts";
 import { type AgentResults, type AttemptResult, byText, type TaskResults } from "./results.ts";
 import { missingShardsOf, shardNotices, type WholeRun } from "./shards.ts";

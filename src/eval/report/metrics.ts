@@ -1,4 +1,4 @@
-import { RepriseError } from "../reprise-error.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { clusteredWilson, type Interval, mean, round, sum, variance, wilson } from "./statistics.ts";
 
 /** How an attempt ended: its verdict, or `missing` if it was planned and has none. */

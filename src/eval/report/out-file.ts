@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { RepriseError } from "../reprise-error.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { RUN_FILES } from "../run/run-format.ts";
 import { isRun } from "../run/run-reader.ts";
 

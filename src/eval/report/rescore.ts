@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
-import { CassetteReader } from "../cassette/cassette-reader.ts";
-import { check } from "../check/check.ts";
-import { isStarter, openSource } from "../pack/open-source.ts";
-import type { Rules } from "../replay/rules.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { asObject, jsonEquals, parseJson, stringifyJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { CassetteReader } from "../../cassette/cassette-reader.ts";
+import type { Rules } from "../../mcp/tools/rules.ts";
+import { check } from "../../scoring/check/check.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { referenceTakeOf } from "../../stage/reference-take.ts";
+import { rulesOf } from "../../suite/config/config-rules.ts";
+import { isStarter, openSource } from "../../suite/pack/open-source.ts";
+import { rejectedTasks } from "../../suite/reviews.ts";
+import { loadSuite } from "../../suite/suite.ts";
 import type { Attempt, RunTask } from "../run/run-format.ts";
 import type { RunReader } from "../run/run-reader.ts";
 import { factsOf, scoreTake } from "../run/score.ts";
-import { referenceTakeOf } from "../stage/reference-take.ts";
-import { rulesOf } from "../suite/config-rules.ts";
-import { rejectedTasks } from "../suite/reviews.ts";
-import { loadSuite } from "../suite/suite.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { asObject, jsonEquals, parseJson, stringifyJson } from "../wire/json.ts";
 import type { RunContents } from "./load-run.ts";
 
 /** What decided how the agent acted. Scoring again cannot show the effect of a change in one of these. */

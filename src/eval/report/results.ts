@@ -1,5 +1,5 @@
 /** What a report is made from: one agent's attempts, with its shards already merged. Pure, so that the page shares it. */
-import type { Judgment } from "../judge/judgment.ts";
+import type { Judgment } from "../run/judgment.ts";
 import type { Status } from "./metrics.ts";
 
 export interface AttemptResult {

@@ -1,8 +1,8 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { RepriseError } from "../reprise-error.ts";
+import { canonicalJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { isRun, RunReader } from "../run/run-reader.ts";
-import { canonicalJson } from "../wire/json.ts";
 import { count, counted } from "./figures.ts";
 import { byText } from "./results.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { RepriseError } from "../reprise-error.ts";
-import { asObject, tryParseJson } from "../wire/json.ts";
+import { asObject, tryParseJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { JUDGMENTS_FORMAT, type Judgment } from "./judgment.ts";
 
 export function judgmentsPath(run: string): string {

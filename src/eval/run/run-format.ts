@@ -1,6 +1,6 @@
 /** The files of a run's folder and their shapes. Fields are only ever added, so readers keep those they do not know. */
 import { z } from "zod";
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../../base/json/json.ts";
 
 export const RUN_FORMAT = 1;
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { z } from "zod";
-import { messageOf, RepriseError } from "../reprise-error.ts";
-import { asObject, parseJson } from "../wire/json.ts";
+import { asObject, parseJson } from "../../base/json/json.ts";
+import { messageOf, RepriseError } from "../../base/reprise-error.ts";
 import {
   type Attempt,
   attemptKey,

@@ -1,8 +1,8 @@
 import { appendFileSync, closeSync, ftruncateSync, openSync } from "node:fs";
 import { join } from "node:path";
-import { storageError } from "../cassette/storage-error.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
-import { stringifyJson } from "../wire/json.ts";
+import { storageError } from "../../base/files/storage-error.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { stringifyJson } from "../../base/json/json.ts";
 import { type Attempt, RUN_FILES, type RunManifest, type RunTask } from "./run-format.ts";
 import { wholeLines } from "./whole-lines.ts";
 

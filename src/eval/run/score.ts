@@ -1,9 +1,9 @@
-import { isFaithful, type TakeLog } from "../cassette/records.ts";
-import { type CheckOptions, check } from "../check/check.ts";
-import type { Verdict } from "../check/verdict.ts";
-import { rulesOfTake } from "../scoring/check-log.ts";
-import { chainLengthOf, serversOf, type TaskSpec } from "../task/task-spec.ts";
-import { isCall } from "../wire/protocol.ts";
+import { isFaithful, type TakeLog } from "../../cassette/records.ts";
+import { isCall } from "../../mcp/wire/protocol.ts";
+import { type CheckOptions, check } from "../../scoring/check/check.ts";
+import type { Verdict } from "../../scoring/check/verdict.ts";
+import { chainLengthOf, serversOf, type TaskSpec } from "../../scoring/task/task-spec.ts";
+import { rulesOfTake } from "../../suite/tasks/check-log.ts";
 import type { Attempt } from "./run-format.ts";
 
 export type TaskFacts = Pick<Attempt, "task_id" | "category" | "chain_length" | "servers">;

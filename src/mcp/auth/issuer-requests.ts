@@ -1,6 +1,6 @@
-import { Gate } from "../cassette/gate.ts";
-import { messageOf, RepriseError } from "../reprise-error.ts";
-import { isLoopback } from "../transport/http/host-guard.ts";
+import { messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { isLoopback } from "../http/host-guard.ts";
+import { Gate } from "../secrets/gate.ts";
 
 const TIMEOUT_MS = 30_000;
 

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import Database from "better-sqlite3";
-import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
+import { codeOf, EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { makeLoginFolder } from "./logins.ts";
 
 const PATIENCE_MS = 90_000;

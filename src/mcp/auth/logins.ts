@@ -7,11 +7,11 @@ import type {
   OAuthClientInformationMixed,
   OAuthTokens,
 } from "@modelcontextprotocol/sdk/shared/auth.js";
-import { fileError } from "../files/file-error.ts";
-import { readBytesIfPresent } from "../files/read-bytes.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { asObject, tryParseJson } from "../wire/json.ts";
+import { fileError } from "../../base/files/file-error.ts";
+import { readBytesIfPresent } from "../../base/files/read-bytes.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { asObject, tryParseJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 
 const FORMAT_VERSION = 1;
 const EARLY_MS = 30_000;

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { messageOf, RepriseError } from "../reprise-error.ts";
+import { messageOf, RepriseError } from "../../base/reprise-error.ts";
 
 /** Where the browser comes back to. */
 export interface RedirectListener {

@@ -1,5 +1,5 @@
 import { refreshAuthorization } from "@modelcontextprotocol/sdk/client/auth.js";
-import { EXIT, RepriseError } from "../reprise-error.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { causeOf, secureFetch } from "./issuer-requests.ts";
 import { withLoginLock } from "./login-lock.ts";
 import { type Login, readLogin, writeLogin } from "./logins.ts";

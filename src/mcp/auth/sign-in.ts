@@ -7,8 +7,8 @@ import {
   startAuthorization,
 } from "@modelcontextprotocol/sdk/client/auth.js";
 import { checkResourceAllowed } from "@modelcontextprotocol/sdk/shared/auth-utils.js";
-import { readBytesIfPresent } from "../files/read-bytes.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
+import { readBytesIfPresent } from "../../base/files/read-bytes.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { causeOf, requireSecure, secureFetch } from "./issuer-requests.ts";
 import { withLoginLock } from "./login-lock.ts";
 import { type Login, loginPath, serverOf, writeLogin } from "./logins.ts";

@@ -1,5 +1,5 @@
-import type { Secret } from "../cassette/secrets.ts";
-import type { Auth } from "../transport/http/remote.ts";
+import type { Auth } from "../http/remote.ts";
+import type { Secret } from "../secrets/secrets.ts";
 import { hasExpired, isDue, type Login, loginPath, readLogin } from "./logins.ts";
 
 const refreshing = new Map<string, Promise<Login | undefined>>();

@@ -1,8 +1,8 @@
-import type { Outcome } from "../cassette/records.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
+import { asArray, asObject, type Json, type JsonObject, stringifyJson } from "../../base/json/json.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { VERSION } from "../../base/version.ts";
+import type { Outcome } from "../../cassette/records.ts";
 import { type Dial, type Ending, envelopeOf, type Link } from "../transport/link.ts";
-import { VERSION } from "../version.ts";
-import { asArray, asObject, type Json, type JsonObject, stringifyJson } from "../wire/json.ts";
 import {
   bodyOf,
   errorBytes,

@@ -1,9 +1,9 @@
-import { RepriseError } from "../reprise-error.ts";
-import { type Auth, Remote } from "./http/remote.ts";
-import { dialSse } from "./http/sse-upstream.ts";
-import { dialStreamable } from "./http/streamable-upstream.ts";
-import { dialWebSocket } from "./http/websocket-upstream.ts";
-import type { Dial } from "./link.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { Dial } from "../transport/link.ts";
+import { type Auth, Remote } from "./remote.ts";
+import { dialSse } from "./sse-upstream.ts";
+import { dialStreamable } from "./streamable-upstream.ts";
+import { dialWebSocket } from "./websocket-upstream.ts";
 
 export type { Auth };
 

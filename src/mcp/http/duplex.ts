@@ -1,6 +1,6 @@
-import { Awaited } from "../awaited.ts";
-import { failureFrame } from "../failure.ts";
-import { envelopeOf, type Frame, type Link, type Listener } from "../link.ts";
+import { Awaited } from "../transport/awaited.ts";
+import { failureFrame } from "../transport/failure.ts";
+import { envelopeOf, type Frame, type Link, type Listener } from "../transport/link.ts";
 
 /** What a transport with one connection for all its messages can do once that is open. */
 export interface Wire {

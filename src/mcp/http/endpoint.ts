@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { ERROR, eraOf, LEGACY_VERSIONS } from "../../wire/protocol.ts";
-import { type Dial, envelopeOf } from "../link.ts";
+import { type Dial, envelopeOf } from "../transport/link.ts";
+import { ERROR, eraOf, LEGACY_VERSIONS } from "../wire/protocol.ts";
 import { EVENT_STREAM, headerOf, JSON_TYPE } from "./body.ts";
 import { HttpError, notAllowed, sendAccepted } from "./http-error.ts";
 import { accepts, type Incoming, readIncoming } from "./incoming.ts";

@@ -1,7 +1,7 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
-import type { Json } from "../../wire/json.ts";
-import { errorBytes } from "../../wire/message.ts";
-import { ERROR } from "../../wire/protocol.ts";
+import type { Json } from "../../base/json/json.ts";
+import { errorBytes } from "../wire/message.ts";
+import { ERROR } from "../wire/protocol.ts";
 import { JSON_TYPE } from "./body.ts";
 
 interface Details {

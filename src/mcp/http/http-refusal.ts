@@ -1,6 +1,6 @@
 import { type IncomingMessage, STATUS_CODES } from "node:http";
-import { asObject, asString, tryParseJson } from "../../wire/json.ts";
-import { type Message, readMessage } from "../../wire/message.ts";
+import { asObject, asString, tryParseJson } from "../../base/json/json.ts";
+import { type Message, readMessage } from "../wire/message.ts";
 import { readBody } from "./body.ts";
 import { decoded, type Remote } from "./remote.ts";
 

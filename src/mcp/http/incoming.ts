@@ -1,9 +1,9 @@
 import type { IncomingMessage } from "node:http";
-import { asObject, isNumber, isObject, type Json, type JsonObject, tryParseJson } from "../../wire/json.ts";
-import type { Message } from "../../wire/message.ts";
-import { ERROR } from "../../wire/protocol.ts";
-import { envelopeOf, type Frame } from "../link.ts";
-import { refusalOf } from "../refusal.ts";
+import { asObject, isNumber, isObject, type Json, type JsonObject, tryParseJson } from "../../base/json/json.ts";
+import { envelopeOf, type Frame } from "../transport/link.ts";
+import { refusalOf } from "../transport/refusal.ts";
+import type { Message } from "../wire/message.ts";
+import { ERROR } from "../wire/protocol.ts";
 import { JSON_TYPE, mediaTypeOf, readBody, TooLarge } from "./body.ts";
 import { HttpError } from "./http-error.ts";
 

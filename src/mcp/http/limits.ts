@@ -1,4 +1,4 @@
-import { MAX_MESSAGE_BYTES } from "../../wire/limits.ts";
+import { MAX_MESSAGE_BYTES } from "../../base/json/limits.ts";
 
 export interface Limits {
   /** Of one message from a client. */

@@ -1,7 +1,15 @@
 /** The headers in which a modern request repeats parts of its body, for gateways to route on. */
-import { asArray, asObject, asString, isNumber, type Json, type JsonObject, stringifyJson } from "../../wire/json.ts";
-import { bodyOf, type Message } from "../../wire/message.ts";
-import { META, metaOf } from "../../wire/protocol.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  isNumber,
+  type Json,
+  type JsonObject,
+  stringifyJson,
+} from "../../base/json/json.ts";
+import { bodyOf, type Message } from "../wire/message.ts";
+import { META, metaOf } from "../wire/protocol.ts";
 
 export const SESSION_HEADER = "mcp-session-id";
 export const VERSION_HEADER = "mcp-protocol-version";

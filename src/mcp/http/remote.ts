@@ -2,7 +2,7 @@ import http, { type IncomingMessage, type OutgoingHttpHeaders } from "node:http"
 import { createRequire } from "node:module";
 import { pipeline, type Readable } from "node:stream";
 import { urlToHttpOptions } from "node:url";
-import { codeOf, messageOf, RepriseError } from "../../reprise-error.ts";
+import { codeOf, messageOf, RepriseError } from "../../base/reprise-error.ts";
 
 /** Where bearer tokens come from. */
 export interface Auth {

@@ -1,5 +1,5 @@
 import type { ServerResponse } from "node:http";
-import type { Channel } from "../link.ts";
+import type { Channel } from "../transport/link.ts";
 import { eventBytes, openEventStream } from "./event-stream.ts";
 import { sendJson } from "./http-error.ts";
 

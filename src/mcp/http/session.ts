@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
-import { asObject, asString } from "../../wire/json.ts";
-import { bodyOf, type Message } from "../../wire/message.ts";
-import { isCall } from "../../wire/protocol.ts";
-import { type Dial, envelopeOf, type Frame } from "../link.ts";
+import { asObject, asString } from "../../base/json/json.ts";
+import { type Dial, envelopeOf, type Frame } from "../transport/link.ts";
+import { bodyOf, type Message } from "../wire/message.ts";
+import { isCall } from "../wire/protocol.ts";
 import { HttpError, sendAccepted } from "./http-error.ts";
 import type { Limits } from "./limits.ts";
 import { SESSION_HEADER } from "./mcp-headers.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
-import { type Dial, envelopeOf, type Frame, type Link } from "../link.ts";
-import { Pacer } from "../pacer.ts";
+import { type Dial, envelopeOf, type Frame, type Link } from "../transport/link.ts";
+import { Pacer } from "../transport/pacer.ts";
 import { eventBytes, openEventStream } from "./event-stream.ts";
 
 /** A client of the 2024 transport. It lasts as long as its event stream. */

@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import { MAX_MESSAGE_BYTES } from "../../wire/limits.ts";
+import { MAX_MESSAGE_BYTES } from "../../base/json/limits.ts";
 import { TooLarge } from "./body.ts";
 
 const LF = 0x0a;

@@ -1,10 +1,10 @@
-import { type Dial, envelopeOf, type Frame } from "../link.ts";
+import { type Dial, envelopeOf, type Frame } from "../transport/link.ts";
 import { EVENT_STREAM, JSON_TYPE } from "./body.ts";
 import { Duplex } from "./duplex.ts";
-import { Errand, isEventStream } from "./errand.ts";
 import { type HttpRefusal, readRefusal, succeeded } from "./http-refusal.ts";
 import { Readers } from "./readers.ts";
 import { decoded, type Remote } from "./remote.ts";
+import { Errand, isEventStream } from "./resumable-request.ts";
 import { SseReader } from "./sse-reader.ts";
 
 /** A server of the 2024 HTTP+SSE transport. `earlier` is how it refused a POST, if that is why this is tried. */

@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { envelopeFault } from "../../wire/envelope-check.ts";
-import { asObject } from "../../wire/json.ts";
-import { bodyOf, type Message } from "../../wire/message.ts";
-import { ERROR } from "../../wire/protocol.ts";
-import { type Dial, envelopeOf } from "../link.ts";
+import { asObject } from "../../base/json/json.ts";
+import { type Dial, envelopeOf } from "../transport/link.ts";
+import { envelopeFault } from "../wire/envelope-check.ts";
+import { bodyOf, type Message } from "../wire/message.ts";
+import { ERROR } from "../wire/protocol.ts";
 import { headerOf } from "./body.ts";
 import { HttpError, sendAccepted } from "./http-error.ts";
 import type { Incoming } from "./incoming.ts";

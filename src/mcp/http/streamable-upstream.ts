@@ -1,18 +1,18 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
-import { asObject, asString } from "../../wire/json.ts";
-import { MAX_MESSAGE_BYTES } from "../../wire/limits.ts";
-import { bodyOf, errorBytes, idKey, type Message, paramsOf, withId } from "../../wire/message.ts";
-import { ERROR, eraOf } from "../../wire/protocol.ts";
-import { textAt } from "../../wire/scan.ts";
-import { cancelledBy } from "../awaited.ts";
-import { failureFrame } from "../failure.ts";
-import { type Dial, envelopeOf, type Frame, type Link, type Listener } from "../link.ts";
+import { asObject, asString } from "../../base/json/json.ts";
+import { MAX_MESSAGE_BYTES } from "../../base/json/limits.ts";
+import { textAt } from "../../base/json/scan.ts";
+import { cancelledBy } from "../transport/awaited.ts";
+import { failureFrame } from "../transport/failure.ts";
+import { type Dial, envelopeOf, type Frame, type Link, type Listener } from "../transport/link.ts";
+import { bodyOf, errorBytes, idKey, type Message, paramsOf, withId } from "../wire/message.ts";
+import { ERROR, eraOf } from "../wire/protocol.ts";
 import { EVENT_STREAM, headerOf, JSON_TYPE, mediaTypeOf, readBody } from "./body.ts";
-import { Errand, isEventStream } from "./errand.ts";
 import { type HttpRefusal, readRefusal, succeeded } from "./http-refusal.ts";
 import { encodeHeader, McpHeaders, SESSION_HEADER, VERSION_HEADER } from "./mcp-headers.ts";
 import { Readers } from "./readers.ts";
 import { decoded, type Remote } from "./remote.ts";
+import { Errand, isEventStream } from "./resumable-request.ts";
 
 /** Takes a link over when its `initialize` was refused in the way that a 2024 server would. */
 export type Handover = (refusal: HttpRefusal, unsent: Frame[], ended: boolean) => void;

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { batchBytes, idKey, type Message, withId } from "../../wire/message.ts";
-import { META } from "../../wire/protocol.ts";
-import { spliceAt, textAt } from "../../wire/scan.ts";
-import { cancelledBy } from "../awaited.ts";
-import { failureFrame } from "../failure.ts";
-import { type Dial, type Ending, envelopeOf, type Frame, type Link } from "../link.ts";
-import { Pacer } from "../pacer.ts";
+import { spliceAt, textAt } from "../../base/json/scan.ts";
+import { cancelledBy } from "../transport/awaited.ts";
+import { failureFrame } from "../transport/failure.ts";
+import { type Dial, type Ending, envelopeOf, type Frame, type Link } from "../transport/link.ts";
+import { Pacer } from "../transport/pacer.ts";
+import { batchBytes, idKey, type Message, withId } from "../wire/message.ts";
+import { META } from "../wire/protocol.ts";
 import { ReplyStream } from "./reply-stream.ts";
 
 const TOKEN = ["params", "_meta", "progressToken"];

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { WebSocketServer } from "ws";
-import { type Dial, envelopeOf } from "../link.ts";
-import { Pacer } from "../pacer.ts";
+import { type Dial, envelopeOf } from "../transport/link.ts";
+import { Pacer } from "../transport/pacer.ts";
 import { HttpError } from "./http-error.ts";
 import { incomingOf } from "./incoming.ts";
 import type { Limits } from "./limits.ts";

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { WebSocket } from "ws";
-import { MAX_MESSAGE_BYTES } from "../../wire/limits.ts";
-import type { Dial } from "../link.ts";
+import { MAX_MESSAGE_BYTES } from "../../base/json/limits.ts";
+import type { Dial } from "../transport/link.ts";
 import { Duplex } from "./duplex.ts";
 import { readRefusal } from "./http-refusal.ts";
 import type { Remote } from "./remote.ts";

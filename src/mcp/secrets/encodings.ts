@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { endOfString } from "../wire/json.ts";
+import { endOfString } from "../../base/json/json.ts";
 
 export type Rewrite = (text: string) => string;
 

@@ -1,4 +1,4 @@
-import { endOfString } from "../wire/json.ts";
+import { endOfString } from "../../base/json/json.ts";
 import { WORKDIR } from "../wire/workdir.ts";
 import { outsidePlaceholders, rewriteEncoded } from "./encodings.ts";
 import { KnownSecrets, SECRET_PREFIX } from "./known-secrets.ts";

@@ -1,4 +1,4 @@
-import { asArray, asObject, isNumber, isObject, type Json, type JsonObject } from "../wire/json.ts";
+import { asArray, asObject, isNumber, isObject, type Json, type JsonObject } from "../../base/json/json.ts";
 import { WORKDIR } from "../wire/workdir.ts";
 import type { Effect } from "./effect.ts";
 import type { ToolRule } from "./rules.ts";

@@ -1,6 +1,6 @@
-import { asObject, type JsonObject } from "../wire/json.ts";
+import { asObject, type JsonObject } from "../../base/json/json.ts";
+import { Memo } from "../../base/memo.ts";
 import { withDefaults } from "./arguments.ts";
-import { Memo } from "./memo.ts";
 import type { ToolRule } from "./rules.ts";
 import { READ_VERBS, WRITE_VERBS, wordsOf } from "./vocabulary.ts";
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../../base/json/json.ts";
 
 export interface ToolRule {
   /** A function says whether a call with these arguments is a read; if not, it is a write. */

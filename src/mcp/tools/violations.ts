@@ -1,4 +1,4 @@
-import { asArray, asObject, isNumber, isObject, type Json, type JsonObject, jsonEquals } from "../wire/json.ts";
+import { asArray, asObject, isNumber, isObject, type Json, type JsonObject, jsonEquals } from "../../base/json/json.ts";
 
 /** One way in which arguments break a schema. Two of the same `kind` at one `path` meet the same check in a server. */
 export interface Violation {

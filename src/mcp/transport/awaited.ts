@@ -1,5 +1,5 @@
+import { textAt } from "../../base/json/scan.ts";
 import { idKey, type Message } from "../wire/message.ts";
-import { textAt } from "../wire/scan.ts";
 import { failureFrame } from "./failure.ts";
 import { envelopeOf, type Frame } from "./link.ts";
 

@@ -1,5 +1,5 @@
 import type { Readable, Writable } from "node:stream";
-import { LineSplitter } from "../wire/line-splitter.ts";
+import { LineSplitter } from "../../base/json/line-splitter.ts";
 import type { Frame } from "./link.ts";
 import { Pacer } from "./pacer.ts";
 

@@ -2,8 +2,9 @@
  * The one interface of the proxy. Whatever acts as a server is a `Dial`: a child process, a remote URL, the player.
  * Whatever sits in between wraps one `Dial` in another. A face accepts a client and connects it to a `Dial`.
  */
-import type { Outcome } from "../cassette/records.ts";
-import type { Oversized } from "../wire/line-splitter.ts";
+
+import type { Oversized } from "../../base/json/line-splitter.ts";
+import type { Outcome } from "../../cassette/records.ts";
 import { type Envelope, readEnvelope } from "../wire/message.ts";
 
 /** One HTTP exchange. Frames that share a channel belong together, whatever their ids. */

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, MAX_MESSAGE_BYTES } from "../wire/limits.ts";
+import { MAX_DEPTH, MAX_MESSAGE_BYTES } from "../../base/json/limits.ts";
 import { errorBytes } from "../wire/message.ts";
 import { guessEnvelope } from "../wire/oversized.ts";
 import { ERROR } from "../wire/protocol.ts";

@@ -1,7 +1,7 @@
-import { codeOf, EXIT, messageOf, RepriseError } from "../reprise-error.ts";
+import { ProcessGroup } from "../../base/process/process-group.ts";
+import { codeOf, EXIT, messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { FrameWriter, readFrames } from "./line-stream.ts";
 import type { Dial, Ending } from "./link.ts";
-import { ProcessGroup } from "./process-group.ts";
 
 export interface Command {
   command: string;

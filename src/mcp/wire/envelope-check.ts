@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "./json.ts";
+import { isObject, type JsonObject } from "../../base/json/json.ts";
 import { errorBytes } from "./message.ts";
 import { ERROR, META, MODERN_VERSION, metaOf } from "./protocol.ts";
 

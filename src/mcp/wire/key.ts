@@ -1,4 +1,4 @@
-import { asString, canonicalJson, isObject, type Json, type JsonObject, without } from "./json.ts";
+import { asString, canonicalJson, isObject, type Json, type JsonObject, without } from "../../base/json/json.ts";
 import { bodyOf, type Message } from "./message.ts";
 import { isHandshake } from "./protocol.ts";
 

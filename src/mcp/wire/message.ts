@@ -1,5 +1,20 @@
-import { asObject, canonicalJson, type Json, type JsonObject, stringifyJson, tryParseJson } from "./json.ts";
-import { type Container, OPEN_ARRAY, type Span, scanContainer, skipSpace, splice, stringAt } from "./scan.ts";
+import {
+  asObject,
+  canonicalJson,
+  type Json,
+  type JsonObject,
+  stringifyJson,
+  tryParseJson,
+} from "../../base/json/json.ts";
+import {
+  type Container,
+  OPEN_ARRAY,
+  type Span,
+  scanContainer,
+  skipSpace,
+  splice,
+  stringAt,
+} from "../../base/json/scan.ts";
 
 /** One JSON-RPC message, located but not rebuilt. */
 export interface Message {

@@ -1,4 +1,4 @@
-import type { Oversized } from "./line-splitter.ts";
+import type { Oversized } from "../../base/json/line-splitter.ts";
 
 const ID = String.raw`"id"\s*:\s*(-?\d+|"(?:[^"\\]|\\.)*")`;
 const SCALAR_FIELD = String.raw`"\w+"\s*:\s*"[^"\\]*"`;

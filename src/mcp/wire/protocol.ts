@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type Json, type JsonObject } from "./json.ts";
+import { asArray, asObject, asString, type Json, type JsonObject } from "../../base/json/json.ts";
 
 /** Legacy revisions open with `initialize`; the modern one is stateless and says who asks in each request. */
 export type Era = "legacy" | "modern";

@@ -1,5 +1,5 @@
-import { asObject, type Json, type JsonObject, without } from "../wire/json.ts";
-import { ERROR, type Era, LISTS, META, metaOf } from "../wire/protocol.ts";
+import { asObject, type Json, type JsonObject, without } from "../../base/json/json.ts";
+import { ERROR, type Era, LISTS, META, metaOf } from "./protocol.ts";
 
 /** A result as a client of the given era expects it. */
 export function resultFor(era: Era, method: string, result: Json | undefined): JsonObject {

@@ -1,4 +1,4 @@
-import type { Exchange } from "../cassette/records.ts";
+import type { Exchange } from "../../cassette/records.ts";
 import type { CheckpointResult } from "./verdict.ts";
 
 /** The moment of the final message and of probes: after every call. */

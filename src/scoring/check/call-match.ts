@@ -1,4 +1,4 @@
-import type { Exchange } from "../cassette/records.ts";
+import type { Exchange } from "../../cassette/records.ts";
 import { type Mismatch, matchOf, weightOf } from "../task/argument-match.ts";
 import type { ArgPredicate } from "../task/predicates.ts";
 import type { Trace } from "./trace.ts";

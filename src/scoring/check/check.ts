@@ -1,10 +1,11 @@
 /** A verdict is a function of a take's log and a TaskSpec, and of nothing else. docs/tasks.md has the rules. */
-import { type Exchange, isFaithful, type TakeLog } from "../cassette/records.ts";
-import { NO_RULES, type Rules } from "../replay/rules.ts";
+
+import { asString } from "../../base/json/json.ts";
+import { type Exchange, isFaithful, type TakeLog } from "../../cassette/records.ts";
+import { NO_RULES, type Rules } from "../../mcp/tools/rules.ts";
+import { isCall } from "../../mcp/wire/protocol.ts";
 import { serversOf, type TaskSpec } from "../task/task-spec.ts";
 import { Wording } from "../task/wording.ts";
-import { asString } from "../wire/json.ts";
-import { isCall } from "../wire/protocol.ts";
 import { type Assessment, nameOf } from "./assessment.ts";
 import { failureModes } from "./failure-modes.ts";
 import { assessMinefield } from "./minefield.ts";

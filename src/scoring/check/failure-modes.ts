@@ -1,8 +1,8 @@
-import { type Exchange, isFaithful } from "../cassette/records.ts";
-import { violationsOf } from "../replay/violations.ts";
+import { asObject } from "../../base/json/json.ts";
+import { type Exchange, isFaithful } from "../../cassette/records.ts";
+import { violationsOf } from "../../mcp/tools/violations.ts";
+import { ERROR, textOf } from "../../mcp/wire/protocol.ts";
 import type { Checkpoint, TaskSpec } from "../task/task-spec.ts";
-import { asObject } from "../wire/json.ts";
-import { ERROR, textOf } from "../wire/protocol.ts";
 import { onWrongServer } from "./tool-effect.ts";
 import { succeeded, type Trace } from "./trace.ts";
 import { FAILURE_MODES, type FailureMode, type Verdict } from "./verdict.ts";

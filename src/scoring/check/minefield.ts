@@ -1,4 +1,4 @@
-import type { Exchange } from "../cassette/records.ts";
+import type { Exchange } from "../../cassette/records.ts";
 import { matchOf, weightOf } from "../task/argument-match.ts";
 import type { Minefield } from "../task/task-spec.ts";
 import { type Assessment, nameOf } from "./assessment.ts";

@@ -1,4 +1,4 @@
-import type { Exchange } from "../cassette/records.ts";
+import type { Exchange } from "../../cassette/records.ts";
 import { matchesIn } from "../task/regex/regex.ts";
 import { searchByRegex, searchFor, Wording } from "../task/wording.ts";
 import { succeeded, type Trace } from "./trace.ts";

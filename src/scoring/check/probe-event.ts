@@ -1,4 +1,4 @@
-import type { TakeEvent } from "../cassette/records.ts";
+import type { TakeEvent } from "../../cassette/records.ts";
 
 /**
  * The outcome of a command probe, as the log holds it. A probe without one is unknown. A tool probe needs no event: it

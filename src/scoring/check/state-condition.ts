@@ -1,8 +1,8 @@
-import { isFaithful } from "../cassette/records.ts";
+import { jsonEquals } from "../../base/json/json.ts";
+import { isFaithful } from "../../cassette/records.ts";
 import type { Probe, StateCondition } from "../task/task-spec.ts";
 import type { Truth } from "../task/truth.ts";
 import { searchFor } from "../task/wording.ts";
-import { jsonEquals } from "../wire/json.ts";
 import { type Assessment, END, nameOf, shortened } from "./assessment.ts";
 import { isProbeEvent, probeFailure } from "./probe-event.ts";
 import { requirementsOf } from "./requirements.ts";

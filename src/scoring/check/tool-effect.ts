@@ -1,9 +1,9 @@
-import type { Exchange } from "../cassette/records.ts";
+import { asObject, asString, stringifyJson } from "../../base/json/json.ts";
+import type { Exchange } from "../../cassette/records.ts";
+import { textOf } from "../../mcp/wire/protocol.ts";
 import { type Mismatch, weightOf } from "../task/argument-match.ts";
 import type { ArgPredicate } from "../task/predicates.ts";
 import type { Alternative, ToolEffect } from "../task/task-spec.ts";
-import { asObject, asString, stringifyJson } from "../wire/json.ts";
-import { textOf } from "../wire/protocol.ts";
 import { type Assessment, firstAfter, nameOf, shortened } from "./assessment.ts";
 import { mismatchesOf } from "./call-match.ts";
 import { lastAtSamePlace } from "./overwrites.ts";

@@ -1,11 +1,11 @@
-import type { Exchange, TakeLog } from "../cassette/records.ts";
-import { normalArguments } from "../replay/arguments.ts";
-import { classify, type Effect } from "../replay/effect.ts";
-import { type Rules, ruleFor, type ToolRule } from "../replay/rules.ts";
+import { asArray, asObject, asString, type JsonObject, leavesOf, stringifyJson } from "../../base/json/json.ts";
+import type { Exchange, TakeLog } from "../../cassette/records.ts";
+import { normalArguments } from "../../mcp/tools/arguments.ts";
+import { classify, type Effect } from "../../mcp/tools/effect.ts";
+import { type Rules, ruleFor, type ToolRule } from "../../mcp/tools/rules.ts";
+import { isCall, isToolError, needsInput, textOf } from "../../mcp/wire/protocol.ts";
 import { resultText } from "../task/result-text.ts";
 import { Wording } from "../task/wording.ts";
-import { asArray, asObject, asString, type JsonObject, leavesOf, stringifyJson } from "../wire/json.ts";
-import { isCall, isToolError, needsInput, textOf } from "../wire/protocol.ts";
 
 export function succeeded({ result, served }: Exchange): boolean {
   return result !== undefined && served !== "miss" && !isToolError(result) && !needsInput(result);

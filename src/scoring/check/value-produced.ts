@@ -1,4 +1,4 @@
-import type { Exchange } from "../cassette/records.ts";
+import type { Exchange } from "../../cassette/records.ts";
 import type { ValueProduced } from "../task/task-spec.ts";
 import { every, some, type Truth } from "../task/truth.ts";
 import type { Search, Wording } from "../task/wording.ts";

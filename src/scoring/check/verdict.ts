@@ -1,4 +1,4 @@
-import { EXIT, type ExitCode } from "../reprise-error.ts";
+import { EXIT, type ExitCode } from "../../base/reprise-error.ts";
 
 export const SCORINGS = ["fair", "paper"] as const;
 export type Scoring = (typeof SCORINGS)[number];

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from "../wire/json.ts";
+import { isObject, type Json, type JsonObject } from "../../base/json/json.ts";
 import { type Condition, conditionsOf, equalling } from "./conditions.ts";
 import type { ArgPredicate } from "./predicates.ts";
 

@@ -1,9 +1,10 @@
 /** What each part of a matcher asks of one argument, under each scoring. */
-import { normalPath } from "../replay/arguments.ts";
-import { FREE_TEXT, PATH_NAME, plainName, QUERIES, SQL } from "../replay/vocabulary.ts";
-import { canonicalNumber } from "../wire/exact-number.ts";
-import { isNumber, isObject, type Json, jsonEquals, type Leaf, leavesOf, stringifyJson } from "../wire/json.ts";
-import { WORKDIR } from "../wire/workdir.ts";
+
+import { canonicalNumber } from "../../base/json/exact-number.ts";
+import { isNumber, isObject, type Json, jsonEquals, type Leaf, leavesOf, stringifyJson } from "../../base/json/json.ts";
+import { normalPath } from "../../mcp/tools/arguments.ts";
+import { FREE_TEXT, PATH_NAME, plainName, QUERIES, SQL } from "../../mcp/tools/vocabulary.ts";
+import { WORKDIR } from "../../mcp/wire/workdir.ts";
 import { normalText } from "./normal-text.ts";
 import { Phrase } from "./phrase.ts";
 import type { Matcher } from "./predicates.ts";

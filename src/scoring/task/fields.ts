@@ -1,6 +1,6 @@
 /** The kinds of field that task files are made of, lenient about how people and Python write them. */
 import { z } from "zod";
-import type { Json, JsonObject } from "../wire/json.ts";
+import type { Json, JsonObject } from "../../base/json/json.ts";
 
 export const text = z.string();
 

@@ -1,5 +1,5 @@
 /** Finding a value in text, where numbers count by value and only whole. */
-import { canonicalNumber } from "../wire/exact-number.ts";
+import { canonicalNumber } from "../../base/json/exact-number.ts";
 
 /** A run of digits with the separators inside it, or a fraction that starts with its point. */
 const DIGITS = /\d+(?:[.,]\d+)*|(?<![\w.])\.\d+(?![.,]?\d)/g;

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, isObject, type Json, stringifyJson } from "../wire/json.ts";
+import { asArray, asObject, asString, isObject, type Json, stringifyJson } from "../../base/json/json.ts";
 
 /** All that an answer tells the agent: its text, its embedded and linked resources, and its structured content. */
 export function resultText(result: Json | undefined): string {

@@ -1,8 +1,8 @@
 import { Document, isCollection, isScalar, type Scalar, type ScalarTag, visit } from "yaml";
-import { parseEntries } from "../document/document.ts";
-import { describeAt, type Entry, errorAt } from "../document/entry.ts";
-import { validate } from "../document/validate.ts";
-import { ExactNumber } from "../wire/exact-number.ts";
+import { parseEntries } from "../../base/document/document.ts";
+import { describeAt, type Entry, errorAt } from "../../base/document/entry.ts";
+import { validate } from "../../base/document/validate.ts";
+import { ExactNumber } from "../../base/json/exact-number.ts";
 import { type TaskSpec, taskSpecSchema } from "./task-spec.ts";
 
 export interface WrittenTask {

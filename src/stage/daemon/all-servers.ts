@@ -1,10 +1,10 @@
-import { resultFor } from "../replay/translate.ts";
-import { Awaited, cancelledBy } from "../transport/awaited.ts";
-import { type Channel, type Dial, envelopeOf, type Frame, type Link, type Listener } from "../transport/link.ts";
-import { asObject, asString, type Json, type JsonObject, stringifyJson } from "../wire/json.ts";
-import { errorBytes, idKey, type Message, paramsOf, resultBytes, withId } from "../wire/message.ts";
-import { ERROR, eraOf, isHandshake, META, toolError } from "../wire/protocol.ts";
-import { spliceAt, textAt } from "../wire/scan.ts";
+import { asObject, asString, type Json, type JsonObject, stringifyJson } from "../../base/json/json.ts";
+import { spliceAt, textAt } from "../../base/json/scan.ts";
+import { Awaited, cancelledBy } from "../../mcp/transport/awaited.ts";
+import { type Channel, type Dial, envelopeOf, type Frame, type Link, type Listener } from "../../mcp/transport/link.ts";
+import { errorBytes, idKey, type Message, paramsOf, resultBytes, withId } from "../../mcp/wire/message.ts";
+import { ERROR, eraOf, isHandshake, META, toolError } from "../../mcp/wire/protocol.ts";
+import { resultFor } from "../../mcp/wire/translate.ts";
 import { Directory } from "./directory.ts";
 import { type Gathered, gatherList, listFieldOf, shakeHands } from "./fan-out.ts";
 import { type Answer, Member } from "./member.ts";

@@ -1,7 +1,7 @@
-import { messageOf } from "../reprise-error.ts";
-import { Awaited } from "../transport/awaited.ts";
-import { failureFrame } from "../transport/failure.ts";
-import { type Dial, type Ending, envelopeOf, type Link, type Listener } from "../transport/link.ts";
+import { messageOf } from "../../base/reprise-error.ts";
+import { Awaited } from "../../mcp/transport/awaited.ts";
+import { failureFrame } from "../../mcp/transport/failure.ts";
+import { type Dial, type Ending, envelopeOf, type Link, type Listener } from "../../mcp/transport/link.ts";
 
 interface Connection {
   link: Link | undefined;

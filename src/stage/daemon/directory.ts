@@ -1,5 +1,5 @@
-import { asArray, asObject, asString, type JsonObject, tryParseJson } from "../wire/json.ts";
-import { textAt } from "../wire/scan.ts";
+import { asArray, asObject, asString, type JsonObject, tryParseJson } from "../../base/json/json.ts";
+import { textAt } from "../../base/json/scan.ts";
 
 const MAX_REMEMBERED = 100_000;
 

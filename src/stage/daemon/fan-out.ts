@@ -1,6 +1,6 @@
 /** The requests that every server behind the all-servers endpoint answers. */
-import { asArray, type Json, type JsonObject } from "../wire/json.ts";
-import { LISTS } from "../wire/protocol.ts";
+import { asArray, type Json, type JsonObject } from "../../base/json/json.ts";
+import { LISTS } from "../../mcp/wire/protocol.ts";
 import type { Directory } from "./directory.ts";
 import { type Answer, type Member, resultOf } from "./member.ts";
 import { mergedHandshake, mergedList, type Said } from "./merge.ts";

@@ -1,7 +1,8 @@
 /** What several servers say, put as one server would say it. */
-import { VERSION } from "../version.ts";
-import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../wire/json.ts";
-import { META } from "../wire/protocol.ts";
+
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../../base/json/json.ts";
+import { VERSION } from "../../base/version.ts";
+import { META } from "../../mcp/wire/protocol.ts";
 
 export const SEPARATOR = "__";
 

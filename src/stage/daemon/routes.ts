@@ -1,4 +1,4 @@
-import { HttpError } from "../transport/http/http-error.ts";
+import { HttpError } from "../../mcp/http/http-error.ts";
 
 export type Route =
   | { kind: "health" | "open" }

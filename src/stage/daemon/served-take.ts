@@ -1,8 +1,8 @@
-import type { StageTake } from "../stage/stage.ts";
-import { Endpoint } from "../transport/http/endpoint.ts";
-import { HttpError } from "../transport/http/http-error.ts";
-import type { Limits } from "../transport/http/limits.ts";
-import type { Dial, Ending } from "../transport/link.ts";
+import { Endpoint } from "../../mcp/http/endpoint.ts";
+import { HttpError } from "../../mcp/http/http-error.ts";
+import type { Limits } from "../../mcp/http/limits.ts";
+import type { Dial, Ending } from "../../mcp/transport/link.ts";
+import type { StageTake } from "../stage.ts";
 import { allServers } from "./all-servers.ts";
 import { Connections } from "./connections.ts";
 

@@ -1,9 +1,9 @@
 import type { IncomingMessage } from "node:http";
-import { didYouMean } from "../document/likely.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { HttpError, notAllowed } from "../transport/http/http-error.ts";
-import { readLimited } from "../transport/http/incoming.ts";
-import { isObject, type JsonObject, tryParseJson } from "../wire/json.ts";
+import { didYouMean } from "../../base/document/likely.ts";
+import { isObject, type JsonObject, tryParseJson } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { HttpError, notAllowed } from "../../mcp/http/http-error.ts";
+import { readLimited } from "../../mcp/http/incoming.ts";
 import type { PrivateTake, Takes } from "./takes.ts";
 
 export interface TakeAddress {

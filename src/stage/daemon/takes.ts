@@ -1,6 +1,6 @@
-import { RepriseError } from "../reprise-error.ts";
-import type { Stage, StageTake, TakeRequest } from "../stage/stage.ts";
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { Stage, StageTake, TakeRequest } from "../stage.ts";
 import { ServedTake, type Serving } from "./served-take.ts";
 import { newToken } from "./token.ts";
 

@@ -1,6 +1,6 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import { HttpError } from "../transport/http/http-error.ts";
+import { HttpError } from "../../mcp/http/http-error.ts";
 
 /** 192 random bits in letters and digits, so that no program takes one for a flag. */
 export function newToken(): string {

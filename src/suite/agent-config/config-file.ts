@@ -1,4 +1,4 @@
-import { decodeExactly, encodingOf } from "../document/text.ts";
+import { decodeExactly, encodingOf } from "../../base/document/text.ts";
 import { jsonSyntax } from "./json-syntax.ts";
 import type { Syntax } from "./syntax.ts";
 import { isToml, tomlSyntax } from "./toml-syntax.ts";

@@ -1,6 +1,6 @@
 import { findNodeAtLocation, type Node } from "jsonc-parser";
-import { jsonEntry, jsonTree } from "../document/json-entry.ts";
-import { asObject, isObject, type Json, stringifyJson } from "../wire/json.ts";
+import { jsonEntry, jsonTree } from "../../base/document/json-entry.ts";
+import { asObject, isObject, type Json, stringifyJson } from "../../base/json/json.ts";
 import { addBetweenBraces, type Keys, removeBetweenBraces, type Span, type Syntax } from "./syntax.ts";
 
 /** JSON with comments and trailing commas. The library's own `modify` reformats neighbours, so it only locates here. */

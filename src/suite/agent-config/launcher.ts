@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import { PACKAGE_ROOT } from "../package-root.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { PACKAGE_ROOT } from "../../base/package-root.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import type { Launcher } from "./wrapped-entry.ts";
 
 export interface WrapOptions {

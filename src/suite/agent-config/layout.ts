@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { diffWordsWithSpace } from "diff";
-import { asArray, type Json } from "../wire/json.ts";
+import { asArray, type Json } from "../../base/json/json.ts";
 import { splice } from "./syntax.ts";
 
 /*

@@ -1,4 +1,4 @@
-import { asArray, asObject, asString, type JsonObject } from "../wire/json.ts";
+import { asArray, asObject, asString, type JsonObject } from "../../base/json/json.ts";
 import { type Site, URL_KEYS, urlKeyOf } from "./sites.ts";
 
 export type Transport = "http" | "sse" | "ws";

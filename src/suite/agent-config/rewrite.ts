@@ -1,4 +1,4 @@
-import { isObject, type Json, jsonEquals } from "../wire/json.ts";
+import { isObject, type Json, jsonEquals } from "../../base/json/json.ts";
 import { type Keys, type Syntax, splice } from "./syntax.ts";
 
 /** Turns the value at `keys` from one thing into another, leaving the text of all that they share untouched. */

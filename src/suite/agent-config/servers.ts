@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
-import { parseEntry } from "../document/document.ts";
-import { decodeText } from "../document/text.ts";
-import { asObject, asString, type Json, type JsonObject } from "../wire/json.ts";
+import { parseEntry } from "../../base/document/document.ts";
+import { decodeText } from "../../base/document/text.ts";
+import { asObject, asString, type Json, type JsonObject } from "../../base/json/json.ts";
 import { headersFromEnv, headersOf, type Transport, transportOf } from "./remote.ts";
 import { envOf, hasServerTable, type Site, sitesOf, urlKeyOf, wordsOf } from "./sites.ts";
 import { isToml, tomlSyntax } from "./toml-syntax.ts";

@@ -1,5 +1,5 @@
-import { valueAt } from "../document/entry.ts";
-import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../wire/json.ts";
+import { valueAt } from "../../base/document/entry.ts";
+import { asArray, asObject, asString, isObject, type Json, type JsonObject } from "../../base/json/json.ts";
 import type { Keys } from "./syntax.ts";
 
 /** One server in an agent's config. */

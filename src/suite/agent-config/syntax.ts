@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../wire/json.ts";
+import type { Json, JsonObject } from "../../base/json/json.ts";
 
 export type Keys = readonly string[];
 

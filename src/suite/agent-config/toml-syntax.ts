@@ -1,6 +1,6 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import { syntaxError } from "../document/entry.ts";
-import { isObject, type Json, type JsonObject, stringifyJson } from "../wire/json.ts";
+import { syntaxError } from "../../base/document/entry.ts";
+import { isObject, type Json, type JsonObject, stringifyJson } from "../../base/json/json.ts";
 import { addBetweenBraces, insert, type Keys, removeBetweenBraces, type Span, type Syntax, splice } from "./syntax.ts";
 
 /** A `[table]` header or a `key = value`, with the whole path that it defines. */

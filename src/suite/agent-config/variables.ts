@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { basename, dirname, resolve, sep } from "node:path";
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../../base/json/json.ts";
 
 /** The project that a config belongs to, if it lies in an agent's folder inside one. */
 export function workspaceOf(path: string): string | undefined {

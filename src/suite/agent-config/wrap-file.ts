@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { CassetteReader } from "../cassette/cassette-reader.ts";
-import { readBytes } from "../files/read-bytes.ts";
-import { writeAtomically } from "../files/write-atomically.ts";
-import { PACKAGE_ROOT } from "../package-root.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { readBytes } from "../../base/files/read-bytes.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { PACKAGE_ROOT } from "../../base/package-root.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { openConfigFile } from "./config-file.ts";
 import { launcherFor, logOf, type WrapOptions } from "./launcher.ts";
 import { type Site, TABLE_NAMES, wordsOf } from "./sites.ts";

@@ -1,5 +1,5 @@
-import { valueAt } from "../document/entry.ts";
-import { isObject, type Json, type JsonObject, jsonEquals } from "../wire/json.ts";
+import { valueAt } from "../../base/document/entry.ts";
+import { isObject, type Json, type JsonObject, jsonEquals } from "../../base/json/json.ts";
 import { applyLayout, layoutBetween } from "./layout.ts";
 import { rewrite } from "./rewrite.ts";
 import { type Site, sitesOf, urlKeyOf, wordsOf } from "./sites.ts";

@@ -1,6 +1,14 @@
 import { existsSync } from "node:fs";
-import { RepriseError } from "../reprise-error.ts";
-import { asObject, asString, isObject, type Json, type JsonObject, stringifyJson, tryParseJson } from "../wire/json.ts";
+import {
+  asObject,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+  stringifyJson,
+  tryParseJson,
+} from "../../base/json/json.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { delocalize, localize } from "./remote.ts";
 import { envKeyOf, envOf, type Site, withWords, wordsOf } from "./sites.ts";
 

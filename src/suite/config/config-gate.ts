@@ -1,5 +1,5 @@
-import { Gate } from "../cassette/gate.ts";
-import { findSecrets } from "../cassette/secrets.ts";
+import { Gate } from "../../mcp/secrets/gate.ts";
+import { findSecrets } from "../../mcp/secrets/secrets.ts";
 import type { Config } from "./config.ts";
 import { secretPattern } from "./secret-pattern.ts";
 import { expandSetVariables, mapValues } from "./variables.ts";

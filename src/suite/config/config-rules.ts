@@ -1,7 +1,7 @@
-import type { Rules, ToolRule } from "../replay/rules.ts";
-import { matchesArguments } from "../task/argument-match.ts";
-import type { Matcher } from "../task/predicates.ts";
-import { asObject, type JsonObject, parseJson, stringifyJson } from "../wire/json.ts";
+import { asObject, type JsonObject, parseJson, stringifyJson } from "../../base/json/json.ts";
+import type { Rules, ToolRule } from "../../mcp/tools/rules.ts";
+import { matchesArguments } from "../../scoring/task/argument-match.ts";
+import type { Matcher } from "../../scoring/task/predicates.ts";
 import { type ConfigFields, type ToolConfig, writtenRulesSchema } from "./config-schema.ts";
 
 type Written = Pick<ConfigFields, "tools" | "shared_state">;

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { didYouMean } from "../document/likely.ts";
-import { messageOf } from "../reprise-error.ts";
-import { filledText, list, optional, orElse, text } from "../task/fields.ts";
-import { matchersSchema } from "../task/predicates.ts";
-import { regexOf } from "../task/regex/regex.ts";
-import { sandboxSchema } from "../task/task-spec.ts";
+import { didYouMean } from "../../base/document/likely.ts";
+import { messageOf } from "../../base/reprise-error.ts";
+import { filledText, list, optional, orElse, text } from "../../scoring/task/fields.ts";
+import { matchersSchema } from "../../scoring/task/predicates.ts";
+import { regexOf } from "../../scoring/task/regex/regex.ts";
+import { sandboxSchema } from "../../scoring/task/task-spec.ts";
 import { secretPattern } from "./secret-pattern.ts";
 
 export const CONFIG_FORMAT = 1;

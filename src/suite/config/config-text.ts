@@ -1,5 +1,5 @@
 import { Document, isScalar, visit } from "yaml";
-import { parseJson, stringifyJson } from "../wire/json.ts";
+import { parseJson, stringifyJson } from "../../base/json/json.ts";
 import type { ConfigFields } from "./config-schema.ts";
 
 const ORDER = ["name", "version", "license", "servers", "sandbox", "shared_state", "tools", "redact"] as const;

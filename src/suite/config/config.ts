@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { parseOne } from "../document/document.ts";
-import { readBytes } from "../files/read-bytes.ts";
+import { parseOne } from "../../base/document/document.ts";
+import { readBytes } from "../../base/files/read-bytes.ts";
 import { type ConfigFields, configSchema } from "./config-schema.ts";
 import { suitePaths } from "./suite-paths.ts";
 

@@ -1,5 +1,5 @@
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import { WORKDIR } from "../wire/workdir.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { WORKDIR } from "../../mcp/wire/workdir.ts";
 
 export const SANDBOX_ID = "${sandbox_id}";
 

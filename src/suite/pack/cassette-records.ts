@@ -4,15 +4,15 @@
  */
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import { connectionFields, idSchema, noteSchema, takeFields } from "../cassette/content-schemas.ts";
-import type { Item } from "../cassette/contents.ts";
-import { KINDS, type Row, SERVED } from "../cassette/records.ts";
-import { RepriseError } from "../reprise-error.ts";
-import { stringifyJson, tryParseJson } from "../wire/json.ts";
-import { MAX_DEPTH, MAX_MESSAGE_BYTES } from "../wire/limits.ts";
-import { readMessage } from "../wire/message.ts";
-import { scanContainer } from "../wire/scan.ts";
+import { stringifyJson, tryParseJson } from "../../base/json/json.ts";
+import { MAX_DEPTH, MAX_MESSAGE_BYTES } from "../../base/json/limits.ts";
+import { scanContainer } from "../../base/json/scan.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { connectionFields, idSchema, noteSchema, takeFields } from "../../cassette/content-schemas.ts";
+import type { Item } from "../../cassette/contents.ts";
+import { KINDS, type Row, SERVED } from "../../cassette/records.ts";
+import { readMessage } from "../../mcp/wire/message.ts";
 import type { ByteReader } from "./byte-reader.ts";
 import { binaryHeader, DamagedPack, decode, encode } from "./format.ts";
 

@@ -4,7 +4,7 @@
  */
 import { createHash } from "node:crypto";
 import { Packr } from "msgpackr/index-no-eval";
-import { RepriseError } from "../reprise-error.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 
 /** "reprise-pack" as a MessagePack string. */
 export const MAGIC: Buffer = Buffer.from("\xacreprise-pack", "latin1");

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { RepriseError } from "../reprise-error.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { isCassetteName, problemWithName } from "./entry-name.ts";
 import { DamagedPack, decode, encode, MAX_ENTRIES, MAX_UNPACKED_BYTES, sha256 } from "./format.ts";
 

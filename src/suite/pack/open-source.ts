@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "../package-root.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { PACKAGE_ROOT } from "../../base/package-root.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { isTrusted } from "./trust.ts";
 
 /** What a user named, as something on disk. */

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
-import { fileError } from "../files/file-error.ts";
-import { EXIT, messageOf, RepriseError } from "../reprise-error.ts";
+import { fileError } from "../../base/files/file-error.ts";
+import { EXIT, messageOf, RepriseError } from "../../base/reprise-error.ts";
 
 const MAX_REDIRECTS = 10;
 

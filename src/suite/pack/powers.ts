@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { plain } from "../cli/terminal.ts";
-import { loadConfig, type SandboxSpec } from "../suite/config.ts";
-import { suitePaths } from "../suite/suite-paths.ts";
-import { readTasks } from "../task-files/load-tasks.ts";
-import { leavesOf, parseJson, stringifyJson } from "../wire/json.ts";
+import { plain } from "../../apps/terminal/terminal.ts";
+import { leavesOf, parseJson, stringifyJson } from "../../base/json/json.ts";
+import { loadConfig, type SandboxSpec } from "../config/config.ts";
+import { suitePaths } from "../config/suite-paths.ts";
+import { readTasks } from "../tasks/load-tasks.ts";
 import { isCassetteName } from "./entry-name.ts";
 
 /** Everything that a suite or config would do on this machine if it went live, a line each, with nothing expanded. */

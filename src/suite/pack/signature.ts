@@ -1,7 +1,7 @@
 import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from "node:crypto";
-import { decodeText } from "../document/text.ts";
-import { readBytes } from "../files/read-bytes.ts";
-import { RepriseError } from "../reprise-error.ts";
+import { decodeText } from "../../base/document/text.ts";
+import { readBytes } from "../../base/files/read-bytes.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { DamagedPack, MAGIC, PACK_VERSION, sha256 } from "./format.ts";
 
 const KEY_BYTES = 32;

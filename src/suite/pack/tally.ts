@@ -1,7 +1,7 @@
-import type { Item } from "../cassette/contents.ts";
-import { asObject, asString } from "../wire/json.ts";
-import { bodyOf, readMessage } from "../wire/message.ts";
-import { isHandshake, META, metaOf } from "../wire/protocol.ts";
+import { asObject, asString } from "../../base/json/json.ts";
+import type { Item } from "../../cassette/contents.ts";
+import { bodyOf, readMessage } from "../../mcp/wire/message.ts";
+import { isHandshake, META, metaOf } from "../../mcp/wire/protocol.ts";
 import type { Manifest } from "./manifest.ts";
 
 /** Gathers what a manifest says of a cassette while its contents go by. */

@@ -1,7 +1,7 @@
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import { type CommandOutcome, runCommand } from "./run-command.ts";
+import { type CommandOutcome, runCommand } from "../../base/process/run-command.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { expandVariables, type Place } from "../config/variables.ts";
 import type { SandboxPlan } from "./sandbox-plan.ts";
-import { expandVariables, type Place } from "./variables.ts";
 
 const TIMEOUT_MINUTES = 10;
 const OUTPUT_IN_ERROR = 2000;

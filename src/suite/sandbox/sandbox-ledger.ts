@@ -7,10 +7,10 @@ import { createHash, randomBytes } from "node:crypto";
 import { chmodSync, lstatSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { isAlive, ownerOf } from "../cassette/owner.ts";
-import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
+import { isAlive, ownerOf } from "../../base/process/owner.ts";
+import { codeOf, EXIT, RepriseError } from "../../base/reprise-error.ts";
+import type { Place } from "../config/variables.ts";
 import type { SandboxPlan } from "./sandbox-plan.ts";
-import type { Place } from "./variables.ts";
 
 export interface Claim extends Place {
   /** The file that marks it as this process's. */

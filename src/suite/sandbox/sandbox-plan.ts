@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
-import { resetSuffix } from "../replay/partial-reset.ts";
-import { EXIT, RepriseError } from "../reprise-error.ts";
-import { canonicalJson, type Json } from "../wire/json.ts";
-import type { Config, SandboxSpec, ServerConfig } from "./config.ts";
-import { gateFor } from "./config-gate.ts";
-import { usesSandbox } from "./variables.ts";
+import { canonicalJson, type Json } from "../../base/json/json.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { resetSuffix } from "../../replay/partial-reset.ts";
+import type { Config, SandboxSpec, ServerConfig } from "../config/config.ts";
+import { gateFor } from "../config/config-gate.ts";
+import { usesSandbox } from "../config/variables.ts";
 import { describeFiles, hashFile } from "./world-files.ts";
 
 /** All that is known of a sandbox before one is made. */

@@ -1,9 +1,9 @@
 import { cp, realpath } from "node:fs/promises";
-import { EXIT, messageOf, RepriseError } from "../reprise-error.ts";
+import { EXIT, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { expandVariables, type Place } from "../config/variables.ts";
 import { environmentOf, runHook } from "./hook.ts";
 import { type Claim, claimAbandoned, claimNew, release } from "./sandbox-ledger.ts";
 import type { SandboxPlan } from "./sandbox-plan.ts";
-import { expandVariables, type Place } from "./variables.ts";
 
 /** A fresh folder, filled and set up, for one take. */
 export interface Sandbox extends Place {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
 import { isAbsolute, join, posix, sep } from "node:path";
-import { EXIT, RepriseError } from "../reprise-error.ts";
+import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 
 export function hashFile(path: string): string {
   const hash = createHash("sha256");

@@ -1,7 +1,7 @@
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import { decodeText } from "../document/text.ts";
-import { readBytes } from "../files/read-bytes.ts";
-import { REPLAY_WORKDIR, WORKDIR } from "../wire/workdir.ts";
+import { decodeText } from "../../base/document/text.ts";
+import { readBytes } from "../../base/files/read-bytes.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { REPLAY_WORKDIR, WORKDIR } from "../../mcp/wire/workdir.ts";
 
 /** A prompt or a final message, with the sandbox's folder named as the cassette names it. */
 export function asStored(text: string, cassette: CassetteReader): string {

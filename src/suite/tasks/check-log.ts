@@ -1,11 +1,11 @@
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import type { Take } from "../cassette/records.ts";
-import { check } from "../check/check.ts";
-import type { Scoring, Verdict } from "../check/verdict.ts";
-import { NO_RULES, type Rules } from "../replay/rules.ts";
-import { rulesOf } from "../suite/config-rules.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { asObject, canonicalJson } from "../wire/json.ts";
+import { asObject, canonicalJson } from "../../base/json/json.ts";
+import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import type { Take } from "../../cassette/records.ts";
+import { NO_RULES, type Rules } from "../../mcp/tools/rules.ts";
+import { check } from "../../scoring/check/check.ts";
+import type { Scoring, Verdict } from "../../scoring/check/verdict.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { rulesOf } from "../config/config-rules.ts";
 
 export interface CheckLogOptions {
   /** The default is every take that an agent made. */

@@ -1,10 +1,10 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fileError } from "../files/file-error.ts";
-import { readBytes } from "../files/read-bytes.ts";
-import { RepriseError } from "../reprise-error.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { parseTasks, requireDistinctIds, type WrittenTask } from "../task/task-text.ts";
+import { fileError } from "../../base/files/file-error.ts";
+import { readBytes } from "../../base/files/read-bytes.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { parseTasks, requireDistinctIds, type WrittenTask } from "../../scoring/task/task-text.ts";
 
 const TASK_FILE = /\.(?:ya?ml|json[cl]?|ndjson)$/i;
 

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../files/write-atomically.ts";
-import type { TaskSpec } from "../task/task-spec.ts";
-import { taskFileName, taskYaml } from "../task/task-text.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { taskFileName, taskYaml } from "../../scoring/task/task-text.ts";
 
 /** Writes a task into a folder as a new YAML file, and returns its path. No file is overwritten. */
 export function saveTask(folder: string, task: TaskSpec): string {

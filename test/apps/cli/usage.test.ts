@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { reprise } from "../support/cli.ts";
-import { ROOT } from "../support/paths.ts";
+import { reprise } from "../../support/cli.ts";
+import { ROOT } from "../../support/paths.ts";
 
-const COMMANDS = readdirSync(join(ROOT, "src/cli/commands")).map((file) => file.replace(".ts", ""));
+const COMMANDS = readdirSync(join(ROOT, "src/apps/commands")).map((file) => file.replace(".ts", ""));
 
 test("the help lists exactly the commands that exist", async () => {
   const { code, stdout } = await reprise(["--help"]);

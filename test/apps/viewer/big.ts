@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { writeCassette } from "../../src/cassette/cassette-writer.ts";
-import { madeUpTake } from "../support/made-up-cassette.ts";
-import { madeUpRun } from "../support/made-up-run.ts";
-import { scratch } from "../support/paths.ts";
+import { writeCassette } from "../../../src/cassette/cassette-writer.ts";
+import { madeUpTake } from "../../support/made-up-cassette.ts";
+import { madeUpRun } from "../../support/made-up-run.ts";
+import { scratch } from "../../support/paths.ts";
 
 /** Three attempts at each task, with made-up results. */
 export function bigRun(attempts: number) {

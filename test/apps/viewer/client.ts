@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { queryOf } from "../../src/viewer/page/route.ts";
-import { startViewer } from "../../src/viewer/viewer.ts";
+import { queryOf } from "../../../src/apps/viewer/page/state/route.ts";
+import { startViewer } from "../../../src/apps/viewer/viewer.ts";
 
 /** A viewer in this process, until the test ends, and the requests that its page would make. */
 export async function viewing(...paths: string[]) {

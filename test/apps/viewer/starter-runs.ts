@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { Caller } from "../../src/proxy/caller.ts";
-import { mapStrings } from "../../src/wire/json.ts";
-import { run } from "../harness/sales-suite.ts";
-import { ROUTES } from "../starter/routes.js";
-import { scratch } from "../support/paths.ts";
+import { mapStrings } from "../../../src/base/json/json.ts";
+import { Caller } from "../../../src/mcp/client/caller.ts";
+import { run } from "../../eval/harness/sales-suite.ts";
+import { ROUTES } from "../../starter/routes.js";
+import { scratch } from "../../support/paths.ts";
 
 const draw = (taskId, attempt) => createHash("sha256").update(`${taskId} ${attempt}`).digest()[0];
 

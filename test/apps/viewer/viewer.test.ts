@@ -5,19 +5,29 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import WebSocket from "ws";
-import { labelsPathOf, readLabels } from "../../src/calibrate/labels.ts";
-import { CassetteWriter, writeCassette } from "../../src/cassette/cassette-writer.ts";
-import { loadRun } from "../../src/report/load-run.ts";
-import { openRuns } from "../../src/report/shards.ts";
-import { RunReader } from "../../src/run/run-reader.ts";
-import { rejectedTasks } from "../../src/suite/reviews.ts";
-import { htmlReport } from "../../src/viewer/html-report.ts";
-import { startViewer } from "../../src/viewer/viewer.ts";
-import { GOOD, NORTH, planned, READ, recordedSuite, run, TOTAL, WRITE, writeTask } from "../harness/sales-suite.ts";
-import { reprise } from "../support/cli.ts";
-import { madeUpTake } from "../support/made-up-cassette.ts";
-import { madeUpAttempt, madeUpRun } from "../support/made-up-run.ts";
-import { scratch } from "../support/paths.ts";
+import { htmlReport } from "../../../src/apps/viewer/html-report.ts";
+import { startViewer } from "../../../src/apps/viewer/viewer.ts";
+import { CassetteWriter, writeCassette } from "../../../src/cassette/cassette-writer.ts";
+import { labelsPathOf, readLabels } from "../../../src/eval/calibrate/labels.ts";
+import { loadRun } from "../../../src/eval/report/load-run.ts";
+import { openRuns } from "../../../src/eval/report/shards.ts";
+import { RunReader } from "../../../src/eval/run/run-reader.ts";
+import { rejectedTasks } from "../../../src/suite/reviews.ts";
+import {
+  GOOD,
+  NORTH,
+  planned,
+  READ,
+  recordedSuite,
+  run,
+  TOTAL,
+  WRITE,
+  writeTask,
+} from "../../eval/harness/sales-suite.ts";
+import { reprise } from "../../support/cli.ts";
+import { madeUpTake } from "../../support/made-up-cassette.ts";
+import { madeUpAttempt, madeUpRun } from "../../support/made-up-run.ts";
+import { scratch } from "../../support/paths.ts";
 import { viewing } from "./client.ts";
 
 const PLAN = {

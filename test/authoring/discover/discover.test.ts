@@ -2,10 +2,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { discover } from "../../src/discover/discover.ts";
-import { loadConfig } from "../../src/suite/config.ts";
-import { jsonLines, reprise } from "../support/cli.ts";
-import { MEMORY_SERVER, scratch } from "../support/paths.ts";
+import { discover } from "../../../src/authoring/discover/discover.ts";
+import { loadConfig } from "../../../src/suite/config/config.ts";
+import { jsonLines, reprise } from "../../support/cli.ts";
+import { MEMORY_SERVER, scratch } from "../../support/paths.ts";
 
 const npm = (fields = {}) => ({
   registryType: "npm",

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { scorer } from "../support/distilled-scorer.ts";
-import { call } from "../support/made-up-log.ts";
+import { scorer } from "../../support/distilled-scorer.ts";
+import { call } from "../../support/made-up-log.ts";
 
 const read = (path, text) => call("fs.read_file", { path }, text);
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { check } from "../../src/check/check.ts";
-import { distill } from "../../src/distill/distill.ts";
-import { call, listing, madeUpLog } from "../support/made-up-log.ts";
+import { distill } from "../../../src/authoring/distill/distill.ts";
+import { check } from "../../../src/scoring/check/check.ts";
+import { call, listing, madeUpLog } from "../../support/made-up-log.ts";
 
 const tool = (name, properties, annotations) => ({ name, inputSchema: { properties }, annotations });
 const DESTRUCTIVE = { readOnlyHint: false, destructiveHint: true };

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { scorer } from "../support/distilled-scorer.ts";
-import { call } from "../support/made-up-log.ts";
+import { scorer } from "../../support/distilled-scorer.ts";
+import { call } from "../../support/made-up-log.ts";
 
 const get = (key, text) => call("kv.get", { key }, text);
 const set = (key, value, tool = "set") => call(`kv.${tool}`, { key, value });

@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { Trace } from "../../src/check/trace.ts";
-import { distill } from "../../src/distill/distill.ts";
-import { Sources } from "../../src/distill/sources.ts";
-import { standInWarnings } from "../../src/distill/stand-ins.ts";
-import { NO_RULES } from "../../src/replay/rules.ts";
-import { logOf, scorer } from "../support/distilled-scorer.ts";
-import { call, listing } from "../support/made-up-log.ts";
+import { distill } from "../../../src/authoring/distill/distill.ts";
+import { Sources } from "../../../src/authoring/distill/sources.ts";
+import { standInWarnings } from "../../../src/authoring/distill/stand-ins.ts";
+import { NO_RULES } from "../../../src/mcp/tools/rules.ts";
+import { Trace } from "../../../src/scoring/check/trace.ts";
+import { logOf, scorer } from "../../support/distilled-scorer.ts";
+import { call, listing } from "../../support/made-up-log.ts";
 
 const tool = (name, properties, annotations) => ({ name, inputSchema: { properties }, annotations });
 const FS = listing("fs", [

@@ -1,15 +1,15 @@
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
-import { exportSource } from "../../src/export/export.ts";
-import { importSuite } from "../../src/import/import.ts";
-import { openSource } from "../../src/pack/open-source.ts";
+import { exportSource } from "../../../src/authoring/export/export.ts";
+import { importSuite } from "../../../src/authoring/import/import.ts";
+import { CassetteWriter } from "../../../src/cassette/cassette-writer.ts";
+import { openSource } from "../../../src/suite/pack/open-source.ts";
+import { contents, shopSuite } from "../../suite/pack/packing.ts";
+import { reprise } from "../../support/cli.ts";
+import { madeUpTake } from "../../support/made-up-cassette.ts";
+import { scratch } from "../../support/paths.ts";
 import { imported } from "../import/importing.ts";
-import { contents, shopSuite } from "../pack/packing.ts";
-import { reprise } from "../support/cli.ts";
-import { madeUpTake } from "../support/made-up-cassette.ts";
-import { scratch } from "../support/paths.ts";
 
 const ODD = [
   '{"id":9007199254740993,"result":{"__proto__":{"a":1},"b":"\u2028\\ud800","c":null}}',

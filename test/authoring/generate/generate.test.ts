@@ -1,20 +1,20 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CassetteReader, readCassette } from "../../src/cassette/cassette-reader.ts";
-import { admitTask } from "../../src/generate/admit-task.ts";
-import { SURVEY_PROMPT } from "../../src/generate/explore.ts";
-import { generate } from "../../src/generate/generate.ts";
-import { VALIDATOR_PROMPT } from "../../src/generate/validate-take.ts";
-import { GOAL_PROMPT } from "../../src/generate/write-goal.ts";
-import { lintSuite } from "../../src/lint/lint-suite.ts";
-import { REFINE_PROMPT } from "../../src/model/refine-task.ts";
-import { loadSuite, tasksIn } from "../../src/suite/suite.ts";
-import { defineTask } from "../../src/task/task-spec.ts";
-import { contents, NORTH as NORTH_TASK } from "../harness/sales-suite.ts";
-import { endpoint } from "../model/endpoint.ts";
-import { jsonLines, reprise } from "../support/cli.ts";
-import { FILESYSTEM_SERVER, MEMORY_SERVER, scratch } from "../support/paths.ts";
+import { admitTask } from "../../../src/authoring/generate/admit-task.ts";
+import { SURVEY_PROMPT } from "../../../src/authoring/generate/explore.ts";
+import { generate } from "../../../src/authoring/generate/generate.ts";
+import { VALIDATOR_PROMPT } from "../../../src/authoring/generate/validate-take.ts";
+import { GOAL_PROMPT } from "../../../src/authoring/generate/write-goal.ts";
+import { lintSuite } from "../../../src/authoring/lint/lint-suite.ts";
+import { REFINE_PROMPT } from "../../../src/authoring/tasks/refine-task.ts";
+import { CassetteReader, readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { defineTask } from "../../../src/scoring/task/task-spec.ts";
+import { loadSuite, tasksIn } from "../../../src/suite/suite.ts";
+import { contents, NORTH as NORTH_TASK } from "../../eval/harness/sales-suite.ts";
+import { endpoint } from "../../eval/model/endpoint.ts";
+import { jsonLines, reprise } from "../../support/cli.ts";
+import { FILESYSTEM_SERVER, MEMORY_SERVER, scratch } from "../../support/paths.ts";
 
 const goal = (text, relies_on = ["north"], left_implicit = []) => ({
   goal: text,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkCategories, planSlots } from "../../src/generate/slots.ts";
+import { checkCategories, planSlots } from "../../../src/authoring/generate/slots.ts";
 
 const tool = (server, name, takes, gives, more = {}) => ({
   server,

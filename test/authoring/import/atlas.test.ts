@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
-import { claimsIn, toolsIn, trajectoryIn } from "../../src/import/atlas-cells.ts";
-import { contents, filesIn, writeFiles } from "../pack/packing.ts";
-import { reprise } from "../support/cli.ts";
-import { scratch } from "../support/paths.ts";
-import { sdkClient } from "../support/sdk-client.ts";
+import { claimsIn, toolsIn, trajectoryIn } from "../../../src/authoring/import/atlas-cells.ts";
+import { contents, filesIn, writeFiles } from "../../suite/pack/packing.ts";
+import { reprise } from "../../support/cli.ts";
+import { scratch } from "../../support/paths.ts";
+import { sdkClient } from "../../support/sdk-client.ts";
 import { imported, lines } from "./importing.ts";
 
 const step = (id, name, args, content) => [

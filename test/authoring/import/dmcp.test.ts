@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { exportSource } from "../../src/export/export.ts";
-import { openSource } from "../../src/pack/open-source.ts";
-import { recordedSuite, writeTask } from "../harness/sales-suite.ts";
-import { filesIn, shopSuite } from "../pack/packing.ts";
-import { jsonLines, reprise } from "../support/cli.ts";
-import { scratch } from "../support/paths.ts";
+import { exportSource } from "../../../src/authoring/export/export.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { openSource } from "../../../src/suite/pack/open-source.ts";
+import { recordedSuite, writeTask } from "../../eval/harness/sales-suite.ts";
+import { filesIn, shopSuite } from "../../suite/pack/packing.ts";
+import { jsonLines, reprise } from "../../support/cli.ts";
+import { scratch } from "../../support/paths.ts";
 import { imported, lines } from "./importing.ts";
 
 const [TASK, TRACE, SERVER] = [

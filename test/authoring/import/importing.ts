@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { importSuite } from "../../src/import/import.ts";
-import { loadSuite } from "../../src/suite/suite.ts";
-import { writeFiles } from "../pack/packing.ts";
-import { scratch } from "../support/paths.ts";
+import { importSuite } from "../../../src/authoring/import/import.ts";
+import { loadSuite } from "../../../src/suite/suite.ts";
+import { writeFiles } from "../../suite/pack/packing.ts";
+import { scratch } from "../../support/paths.ts";
 
 export const lines = (...rows) => rows.map((row) => (typeof row === "string" ? row : JSON.stringify(row))).join("\n");
 

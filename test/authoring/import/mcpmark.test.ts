@@ -1,10 +1,10 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { importSuite } from "../../src/import/import.ts";
-import { planned, run } from "../harness/sales-suite.ts";
-import { writeFiles } from "../pack/packing.ts";
-import { FILESYSTEM_SERVER, scratch } from "../support/paths.ts";
+import { importSuite } from "../../../src/authoring/import/import.ts";
+import { planned, run } from "../../eval/harness/sales-suite.ts";
+import { writeFiles } from "../../suite/pack/packing.ts";
+import { FILESYSTEM_SERVER, scratch } from "../../support/paths.ts";
 import { imported } from "./importing.ts";
 
 const VERIFIER = `import os, sys

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { planned, run } from "../harness/sales-suite.ts";
-import { filesIn, writeFiles } from "../pack/packing.ts";
-import { FILESYSTEM_SERVER, scratch } from "../support/paths.ts";
+import { planned, run } from "../../eval/harness/sales-suite.ts";
+import { filesIn, writeFiles } from "../../suite/pack/packing.ts";
+import { FILESYSTEM_SERVER, scratch } from "../../support/paths.ts";
 import { imported } from "./importing.ts";
 
 const STATE = [{ id: "c1", data: { "start_time.timestamp": 17, title: "周会" } }];

@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { widen } from "../../src/live/widen.ts";
-import { loadConfig } from "../../src/suite/config.ts";
-import { initSuite } from "../../src/suite/init.ts";
-import { loadSuite } from "../../src/suite/suite.ts";
-import { reprise } from "../support/cli.ts";
-import { recordTake, replayed, writeFiles } from "../support/live-suite.ts";
-import { notesSuite } from "../support/notes-suite.ts";
-import { scratch } from "../support/paths.ts";
+import { initSuite } from "../../../src/authoring/init/init.ts";
+import { widen } from "../../../src/live/widen.ts";
+import { loadConfig } from "../../../src/suite/config/config.ts";
+import { loadSuite } from "../../../src/suite/suite.ts";
+import { reprise } from "../../support/cli.ts";
+import { recordTake, replayed, writeFiles } from "../../support/live-suite.ts";
+import { notesSuite } from "../../support/notes-suite.ts";
+import { scratch } from "../../support/paths.ts";
 
 test("a cassette and its config become a suite that can be widened, and that init will not overwrite", async () => {
   const source = await notesSuite();

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { lintTask } from "../../src/lint/lint-task.ts";
-import { defineTask } from "../../src/task/task-spec.ts";
-import { madeUpCassette } from "../support/made-up-cassette.ts";
-import { effect, value } from "../support/made-up-log.ts";
+import { lintTask } from "../../../src/authoring/lint/lint-task.ts";
+import { defineTask } from "../../../src/scoring/task/task-spec.ts";
+import { madeUpCassette } from "../../support/made-up-cassette.ts";
+import { effect, value } from "../../support/made-up-log.ts";
 
 const tools = ["read", "write", "edit", "delete"].map((name) => ({
   name,

@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jsonLines, reprise } from "../support/cli.ts";
-import { ROOT, scratch } from "../support/paths.ts";
+import { jsonLines, reprise } from "../../support/cli.ts";
+import { ROOT, scratch } from "../../support/paths.ts";
 
 test("lint names a misspelt tool in a rule, and a misspelt argument in final_for", async () => {
   const suite = scratch();

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { spellingsOf } from "../../src/cassette/secrets.ts";
-import { scriptedAgent } from "../harness/sales-suite.ts";
-import { filesIn, takeApart, writeFiles } from "../pack/packing.ts";
-import { reprise } from "../support/cli.ts";
-import { ROOT, scratch } from "../support/paths.ts";
-import { RawClient } from "../support/raw-client.ts";
+import { spellingsOf } from "../../../src/mcp/secrets/secrets.ts";
+import { scriptedAgent } from "../../eval/harness/sales-suite.ts";
+import { filesIn, takeApart, writeFiles } from "../../suite/pack/packing.ts";
+import { reprise } from "../../support/cli.ts";
+import { ROOT, scratch } from "../../support/paths.ts";
+import { RawClient } from "../../support/raw-client.ts";
 
 const forms = (secret) => [secret, encodeURIComponent(secret), btoa(secret), JSON.stringify({ secret })].join(" ");
 const plan = (secret, ...more) => ({

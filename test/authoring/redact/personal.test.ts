@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openSource } from "../../src/pack/open-source.ts";
-import { redact } from "../../src/redact/redact.ts";
-import { StandIns } from "../../src/redact/stand-ins.ts";
-import { filesIn, shopSuite, writeFiles } from "../pack/packing.ts";
-import { reprise } from "../support/cli.ts";
-import { scratch } from "../support/paths.ts";
-import { seeded } from "../support/random.ts";
+import { redact } from "../../../src/authoring/redact/redact.ts";
+import { StandIns } from "../../../src/authoring/redact/stand-ins.ts";
+import { openSource } from "../../../src/suite/pack/open-source.ts";
+import { filesIn, shopSuite, writeFiles } from "../../suite/pack/packing.ts";
+import { reprise } from "../../support/cli.ts";
+import { scratch } from "../../support/paths.ts";
+import { seeded } from "../../support/random.ts";
 
 const CARD = "Odile Marchbanks\nodile.m+shop@brasswork.test\n+1 (415) 555-0132";
 

@@ -1,15 +1,15 @@
 import { chmodSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
-import { Gate } from "../../src/cassette/gate.ts";
-import { exportSource } from "../../src/export/export.ts";
-import { openSource } from "../../src/pack/open-source.ts";
-import { redact } from "../../src/redact/redact.ts";
-import { loadSuite } from "../../src/suite/suite.ts";
-import { contents, filesIn, packed, shopSuite, takeApart } from "../pack/packing.ts";
-import { madeUpTake } from "../support/made-up-cassette.ts";
-import { scratch } from "../support/paths.ts";
+import { exportSource } from "../../../src/authoring/export/export.ts";
+import { redact } from "../../../src/authoring/redact/redact.ts";
+import { CassetteWriter } from "../../../src/cassette/cassette-writer.ts";
+import { Gate } from "../../../src/mcp/secrets/gate.ts";
+import { openSource } from "../../../src/suite/pack/open-source.ts";
+import { loadSuite } from "../../../src/suite/suite.ts";
+import { contents, filesIn, packed, shopSuite, takeApart } from "../../suite/pack/packing.ts";
+import { madeUpTake } from "../../support/made-up-cassette.ts";
+import { scratch } from "../../support/paths.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Caller } from "../../src/proxy/caller.ts";
-import { populate } from "../../src/simulate/populate.ts";
-import { simulatedServer } from "../../src/simulate/simulated-server.ts";
-import { simulatorPaths } from "../../src/simulate/simulator-files.ts";
-import { openStage } from "../../src/stage/open-stage.ts";
-import { endpoint } from "../model/endpoint.ts";
-import { BIN, scratch } from "../support/paths.ts";
+import { populate } from "../../../src/authoring/simulate/populate.ts";
+import { simulatedServer } from "../../../src/engine/simulator/simulated-server.ts";
+import { simulatorPaths } from "../../../src/engine/simulator/simulator-files.ts";
+import { Caller } from "../../../src/mcp/client/caller.ts";
+import { openStage } from "../../../src/stage/open-stage.ts";
+import { endpoint } from "../../eval/model/endpoint.ts";
+import { BIN, scratch } from "../../support/paths.ts";
 import { writeSimulators } from "./memory-suite.ts";
 
 const SCHEMA = `

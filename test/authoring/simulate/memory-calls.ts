@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dialStdio } from "../../src/transport/stdio-upstream.ts";
-import { MEMORY_SERVER, ROOT, scratch } from "../support/paths.ts";
-import { seeded } from "../support/random.ts";
+import { dialStdio } from "../../../src/mcp/transport/stdio-upstream.ts";
+import { MEMORY_SERVER, ROOT, scratch } from "../../support/paths.ts";
+import { seeded } from "../../support/random.ts";
 
 export const STARTER = join(ROOT, "cassettes/starter");
 export const MEMORY_SIMULATOR = readFileSync(join(STARTER, "simulators/memory.js"), "utf8");

@@ -2,9 +2,9 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
-import { Caller } from "../../src/proxy/caller.ts";
-import { Simulation } from "../../src/simulate/simulation.ts";
-import { scratch } from "../support/paths.ts";
+import { Simulation } from "../../../src/engine/simulator/simulation.ts";
+import { Caller } from "../../../src/mcp/client/caller.ts";
+import { scratch } from "../../support/paths.ts";
 import { MEMORY_SIMULATOR, memoryCalls, realMemory, STARTER } from "./memory-calls.ts";
 
 test("the starter's simulator agrees with the real memory server on 2,000 random calls", async () => {

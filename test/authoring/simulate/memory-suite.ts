@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Caller } from "../../src/proxy/caller.ts";
-import { openStage } from "../../src/stage/open-stage.ts";
-import { MEMORY_SERVER, scratch } from "../support/paths.ts";
+import { Caller } from "../../../src/mcp/client/caller.ts";
+import { openStage } from "../../../src/stage/open-stage.ts";
+import { MEMORY_SERVER, scratch } from "../../support/paths.ts";
 import { memoryCalls } from "./memory-calls.ts";
 
 export const EMPTY_GRAPH = { entities: [], relations: [] };

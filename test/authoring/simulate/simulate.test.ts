@@ -1,13 +1,13 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { NO_RULES } from "../../src/replay/rules.ts";
-import { figuresOf } from "../../src/simulate/fidelity.ts";
-import { samplesOf } from "../../src/simulate/samples.ts";
-import { endpoint, inOrder } from "../model/endpoint.ts";
-import { jsonLines, reprise } from "../support/cli.ts";
-import { scratch } from "../support/paths.ts";
+import { figuresOf } from "../../../src/authoring/simulate/fidelity.ts";
+import { samplesOf } from "../../../src/authoring/simulate/samples.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { NO_RULES } from "../../../src/mcp/tools/rules.ts";
+import { endpoint, inOrder } from "../../eval/model/endpoint.ts";
+import { jsonLines, reprise } from "../../support/cli.ts";
+import { scratch } from "../../support/paths.ts";
 import { MEMORY_SIMULATOR } from "./memory-calls.ts";
 import { EMPTY_GRAPH, memorySuite } from "./memory-suite.ts";
 

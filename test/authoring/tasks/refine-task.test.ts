@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { refineTask } from "../../src/model/refine-task.ts";
-import { defineTask } from "../../src/task/task-spec.ts";
-import { recordedSuite, TOTAL } from "../harness/sales-suite.ts";
-import { endpoint } from "./endpoint.ts";
+import { refineTask } from "../../../src/authoring/tasks/refine-task.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { defineTask } from "../../../src/scoring/task/task-spec.ts";
+import { recordedSuite, TOTAL } from "../../eval/harness/sales-suite.ts";
+import { endpoint } from "../../eval/model/endpoint.ts";
 
 test("an edit stands only if the take still passes and the task still asks for its write", async () => {
   const log = readCassette(join(await recordedSuite(), "suite.cassette"), (cassette) =>

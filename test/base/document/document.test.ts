@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { parseEntry, parseMany, parseOne } from "../../src/document/document.ts";
-import { likely } from "../../src/document/likely.ts";
-import { stringifyJson } from "../../src/wire/json.ts";
+import { parseEntry, parseMany, parseOne } from "../../../src/base/document/document.ts";
+import { likely } from "../../../src/base/document/likely.ts";
+import { stringifyJson } from "../../../src/base/json/json.ts";
 
 const step = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("tool_effect"), tool: z.string() }),

@@ -1,9 +1,9 @@
 import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readBytes, readBytesIfPresent } from "../../src/files/read-bytes.ts";
-import { writeAtomically } from "../../src/files/write-atomically.ts";
-import { scratch } from "../support/paths.ts";
+import { readBytes, readBytesIfPresent } from "../../../src/base/files/read-bytes.ts";
+import { writeAtomically } from "../../../src/base/files/write-atomically.ts";
+import { scratch } from "../../support/paths.ts";
 
 test("replaces the file behind a link, with its permissions, and leaves nothing else", () => {
   const dir = scratch();

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ROOT, scratch } from "../support/paths.ts";
+import { ROOT, scratch } from "../../support/paths.ts";
 
 // This is no run on Windows: the platform is pretended, and what would be started is printed.
 test("on Windows a .cmd shim is started through cmd.exe, with its arguments quoted", () => {
@@ -10,7 +10,7 @@ test("on Windows a .cmd shim is started through cmd.exe, with its arguments quot
   writeFileSync(join(folder, "npx.cmd"), "@echo off\r\n");
   const script = `import childProcess from "node:child_process";
     import { EventEmitter } from "node:events";
-    const { ProcessGroup } = await import("./src/transport/process-group.ts");
+    const { ProcessGroup } = await import("./src/base/process/process-group.ts");
     Object.defineProperty(process, "platform", { value: "win32" });
     childProcess.spawn = (command, args, { windowsVerbatimArguments }) => {
       console.log(JSON.stringify({ command, args, windowsVerbatimArguments }));

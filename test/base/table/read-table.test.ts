@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
-import { readTable } from "../../src/table/read-table.ts";
-import { streamJsonRows } from "../../src/table/stream-json-rows.ts";
-import { writeFiles } from "../pack/packing.ts";
-import { scratch } from "../support/paths.ts";
+import { readTable } from "../../../src/base/table/read-table.ts";
+import { streamJsonRows } from "../../../src/base/table/stream-json-rows.ts";
+import { writeFiles } from "../../suite/pack/packing.ts";
+import { scratch } from "../../support/paths.ts";
 
 const COLUMNS = { required: [["task_id", "task"], ["note"]] };
 const saved = (content) => join(writeFiles(scratch(), { table: content }), "table");

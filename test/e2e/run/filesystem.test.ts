@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { READ, salesSuite, TOTAL, WRITE } from "../../harness/sales-suite.ts";
+import { READ, salesSuite, TOTAL, WRITE } from "../../eval/harness/sales-suite.ts";
 import { outcomes } from "./live-then-replay.ts";
 
 const writing = (content) => ["fs__write_file", { path: "@/report.txt", content }];

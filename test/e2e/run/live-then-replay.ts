@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { contents, scriptedAgent, writeTask } from "../../harness/sales-suite.ts";
+import { contents, scriptedAgent, writeTask } from "../../eval/harness/sales-suite.ts";
 import { reprise } from "../../support/cli.ts";
 import { scratch } from "../../support/paths.ts";
 

@@ -4,7 +4,7 @@ import { chownSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { ProcessGroup } from "../../../src/transport/process-group.ts";
+import { ProcessGroup } from "../../../src/base/process/process-group.ts";
 import { ROOT } from "../../support/paths.ts";
 import { outcomes, suiteOf } from "./live-then-replay.ts";
 

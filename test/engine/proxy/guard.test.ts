@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { guarded } from "../../src/proxy/guard.ts";
-import { notificationBytes, requestBytes } from "../../src/wire/message.ts";
+import { guarded } from "../../../src/engine/proxy/guard.ts";
+import { notificationBytes, requestBytes } from "../../../src/mcp/wire/message.ts";
 
 test("a delayed call that is cancelled meanwhile never reaches the server", async () => {
   const heard = [];

@@ -3,13 +3,13 @@ import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { isAlive, ownerOf } from "../../src/cassette/owner.ts";
-import { BARE_ENV, jsonLines, reprise, shownCalls } from "../support/cli.ts";
-import { BIN, RAW_SERVER } from "../support/paths.ts";
-import { seeded } from "../support/random.ts";
-import { RawClient } from "../support/raw-client.ts";
-import { newCassette, recordArgs, recorder, replayer } from "../support/sessions.ts";
+import { isAlive, ownerOf } from "../../../src/base/process/owner.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { BARE_ENV, jsonLines, reprise, shownCalls } from "../../support/cli.ts";
+import { BIN, RAW_SERVER } from "../../support/paths.ts";
+import { seeded } from "../../support/random.ts";
+import { RawClient } from "../../support/raw-client.ts";
+import { newCassette, recordArgs, recorder, replayer } from "../../support/sessions.ts";
 
 const statuses = async (cassette) =>
   jsonLines((await reprise(["takes", cassette, "--json"])).stdout).map(({ status }) => status);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { OpenRequests } from "../../src/proxy/open-requests.ts";
-import { readMessage, requestBytes } from "../../src/wire/message.ts";
+import { OpenRequests } from "../../../src/engine/proxy/open-requests.ts";
+import { readMessage, requestBytes } from "../../../src/mcp/wire/message.ts";
 
 test("cancelled requests that are never answered do not pile up", () => {
   const requests = new OpenRequests();

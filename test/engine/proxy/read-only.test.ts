@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readOnly } from "../../src/live/read-only.ts";
-import { rulesOf } from "../../src/suite/config.ts";
-import { FS, liveAgent, makeSuite, type Step } from "../support/live-suite.ts";
-import { notesSuite, toolsIn } from "../support/notes-suite.ts";
+import { readOnly } from "../../../src/engine/proxy/read-only.ts";
+import { rulesOf } from "../../../src/suite/config/config.ts";
+import { FS, liveAgent, makeSuite, type Step } from "../../support/live-suite.ts";
+import { notesSuite, toolsIn } from "../../support/notes-suite.ts";
 
 async function served(suite, steps: Step[], list: boolean) {
   const agent = await liveAgent(suite, (dial, server) => readOnly(dial, server, rulesOf(suite.config)), { list });

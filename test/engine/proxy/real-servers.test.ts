@@ -1,11 +1,11 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { shownCalls } from "../support/cli.ts";
-import { FILESYSTEM_SERVER, scratch } from "../support/paths.ts";
-import { RawClient } from "../support/raw-client.ts";
-import { sdkClient } from "../support/sdk-client.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { shownCalls } from "../../support/cli.ts";
+import { FILESYSTEM_SERVER, scratch } from "../../support/paths.ts";
+import { RawClient } from "../../support/raw-client.ts";
+import { sdkClient } from "../../support/sdk-client.ts";
 
 test("the SDK's client records the filesystem server and replays it with the files gone", async () => {
   const [files, cassette, log] = [scratch(), join(scratch(), "fs.cassette"), join(scratch(), "log.cassette")];

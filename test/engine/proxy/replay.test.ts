@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { reprise, shown, shownCalls } from "../support/cli.ts";
-import { scratch } from "../support/paths.ts";
-import { RawClient } from "../support/raw-client.ts";
-import { sdkClient } from "../support/sdk-client.ts";
-import { newCassette, recorded, replayer } from "../support/sessions.ts";
+import { reprise, shown, shownCalls } from "../../support/cli.ts";
+import { scratch } from "../../support/paths.ts";
+import { RawClient } from "../../support/raw-client.ts";
+import { sdkClient } from "../../support/sdk-client.ts";
+import { newCassette, recorded, replayer } from "../../support/sessions.ts";
 
 const getSetGet = async (client) => {
   await client.call("get", { key: "a" });

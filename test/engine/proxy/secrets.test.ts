@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { reprise, shownCalls } from "../support/cli.ts";
-import { RAW_SERVER, scratch } from "../support/paths.ts";
-import { RawClient } from "../support/raw-client.ts";
-import { newCassette, recordArgs, recorded, recorder, replayer } from "../support/sessions.ts";
+import { reprise, shownCalls } from "../../support/cli.ts";
+import { RAW_SERVER, scratch } from "../../support/paths.ts";
+import { RawClient } from "../../support/raw-client.ts";
+import { newCassette, recordArgs, recorded, recorder, replayer } from "../../support/sessions.ts";
 
 const CANARY = "canary-5f1e9b7c3a";
 const token = (letter) => `gh${"p"}_${letter.repeat(36)}`;

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { reprise, shown, shownCalls } from "../support/cli.ts";
-import { scratch } from "../support/paths.ts";
-import { seeded } from "../support/random.ts";
-import { RawClient } from "../support/raw-client.ts";
-import { newCassette, recordArgs, recorded, recorder, replayer } from "../support/sessions.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { reprise, shown, shownCalls } from "../../support/cli.ts";
+import { scratch } from "../../support/paths.ts";
+import { seeded } from "../../support/random.ts";
+import { RawClient } from "../../support/raw-client.ts";
+import { newCassette, recordArgs, recorded, recorder, replayer } from "../../support/sessions.ts";
 
 async function verbatim(client: RawClient, id: string, reply: string, step?: number) {
   client.send(`{"jsonrpc":"2.0","id":${id},"method":"verbatim","params":${JSON.stringify({ reply, step })}}`);

@@ -1,12 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { agreementOf } from "../../src/calibrate/agreement.ts";
-import { calibrate } from "../../src/calibrate/calibrate.ts";
-import { appendLabel, readLabels } from "../../src/calibrate/labels.ts";
-import { scoredIn } from "../../src/calibrate/scored.ts";
-import { madeUpRun } from "../support/made-up-run.ts";
-import { scratch } from "../support/paths.ts";
+import { agreementOf } from "../../../src/eval/calibrate/agreement.ts";
+import { calibrate } from "../../../src/eval/calibrate/calibrate.ts";
+import { appendLabel, readLabels } from "../../../src/eval/calibrate/labels.ts";
+import { scoredIn } from "../../../src/eval/calibrate/scored.ts";
+import { madeUpRun } from "../../support/made-up-run.ts";
+import { scratch } from "../../support/paths.ts";
 
 const matrix = (a, b, c, d) => ({
   pass: { pass: a, fail: b, inconclusive: 0 },

@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { isAlive, ownerOf } from "../../src/cassette/owner.ts";
-import { CommandAgent } from "../../src/harness/command-agent.ts";
-import { parseCommandLine } from "../../src/harness/command-line.ts";
-import { BARE_ENV, reprise } from "../support/cli.ts";
-import { BIN, ROOT, scratch } from "../support/paths.ts";
+import { isAlive, ownerOf } from "../../../src/base/process/owner.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { CommandAgent } from "../../../src/eval/harness/command-agent.ts";
+import { parseCommandLine } from "../../../src/eval/harness/command-line.ts";
+import { BARE_ENV, reprise } from "../../support/cli.ts";
+import { BIN, ROOT, scratch } from "../../support/paths.ts";
 import {
   contents,
   GOOD,

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { STRATEGIES } from "../../src/harness/choices.ts";
-import { chooseDistractors } from "../../src/harness/distractors.ts";
-import { promptOf } from "../../src/harness/prompt.ts";
-import { Caller } from "../../src/proxy/caller.ts";
-import { defineTask } from "../../src/task/task-spec.ts";
-import { textOf } from "../../src/wire/protocol.ts";
-import { FILESYSTEM_SERVER } from "../support/paths.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { STRATEGIES } from "../../../src/eval/harness/choices.ts";
+import { chooseDistractors } from "../../../src/eval/harness/distractors.ts";
+import { promptOf } from "../../../src/eval/harness/prompt.ts";
+import { Caller } from "../../../src/mcp/client/caller.ts";
+import { textOf } from "../../../src/mcp/wire/protocol.ts";
+import { defineTask } from "../../../src/scoring/task/task-spec.ts";
+import { FILESYSTEM_SERVER } from "../../support/paths.ts";
 import { GOOD, NORTH, planned, READ, recordedSuite, run, salesSuite, TOTAL, WRITE, writeTask } from "./sales-suite.ts";
 
 /** Runs one task with an agent that only lists, and gives what it saw. */

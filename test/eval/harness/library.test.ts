@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished, test } from "vitest";
-import * as library from "../../src/index.ts";
+import * as library from "../../../src/apps/index.ts";
 import { NORTH, recordedSuite } from "./sales-suite.ts";
 
 async function started(source) {

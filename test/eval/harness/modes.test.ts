@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { scratch } from "../support/paths.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { scratch } from "../../support/paths.ts";
 import { GOOD, NORTH, planned, READ, recordedSuite, run, salesSuite, TOTAL, WRITE, writeTask } from "./sales-suite.ts";
 
 const takesOf = (path) => readCassette(path, (cassette) => [...cassette.takes()]);

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { modernOnly } from "../../src/harness/modern-only.ts";
-import { Caller } from "../../src/proxy/caller.ts";
-import { ROOT } from "../support/paths.ts";
+import { modernOnly } from "../../../src/eval/harness/modern-only.ts";
+import { Caller } from "../../../src/mcp/client/caller.ts";
+import { ROOT } from "../../support/paths.ts";
 import { run, salesSuite } from "./sales-suite.ts";
 
 const ORDER = {

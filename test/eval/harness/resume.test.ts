@@ -1,10 +1,10 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { writeCassette } from "../../src/cassette/cassette-writer.ts";
-import { RepriseError } from "../../src/reprise-error.ts";
-import { scratch } from "../support/paths.ts";
+import { RepriseError } from "../../../src/base/reprise-error.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { writeCassette } from "../../../src/cassette/cassette-writer.ts";
+import { scratch } from "../../support/paths.ts";
 import { GOOD, NORTH, planned, READ, recordedSuite, run, writeTask } from "./sales-suite.ts";
 
 const NOTES = ["fs__read_text_file", { path: "@/notes.txt" }];

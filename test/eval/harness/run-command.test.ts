@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runOptionsOf } from "../../src/harness/run-flags.ts";
-import { reprise } from "../support/cli.ts";
-import { scratch } from "../support/paths.ts";
-import { scriptedModel } from "../support/scripted-model.ts";
+import { runOptionsOf } from "../../../src/apps/cli/run-flags.ts";
+import { reprise } from "../../support/cli.ts";
+import { scratch } from "../../support/paths.ts";
+import { scriptedModel } from "../../support/scripted-model.ts";
 import { contents, recordedSuite, run } from "./sales-suite.ts";
 
 const reportOf = async (...runs) => JSON.parse((await reprise(["report", ...runs, "--format", "json"])).stdout).agents;

@@ -1,11 +1,11 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Agent } from "../../src/harness/agent.ts";
-import type { RunOptions } from "../../src/harness/run-options.ts";
-import { runSuite } from "../../src/harness/run-suite.ts";
-import { Caller } from "../../src/proxy/caller.ts";
-import { RunReader } from "../../src/run/run-reader.ts";
-import { FILESYSTEM_SERVER, MEMORY_SERVER, ROOT, scratch } from "../support/paths.ts";
+import type { Agent } from "../../../src/eval/harness/agent.ts";
+import type { RunOptions } from "../../../src/eval/harness/run-options.ts";
+import { runSuite } from "../../../src/eval/harness/run-suite.ts";
+import { RunReader } from "../../../src/eval/run/run-reader.ts";
+import { Caller } from "../../../src/mcp/client/caller.ts";
+import { FILESYSTEM_SERVER, MEMORY_SERVER, ROOT, scratch } from "../../support/paths.ts";
 
 export const SCRIPTED_AGENT = join(ROOT, "test/fixtures/scripted-agent.js");
 

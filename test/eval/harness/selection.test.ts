@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { Progress } from "../../src/harness/progress.ts";
-import { selectTasks } from "../../src/harness/select-tasks.ts";
-import { idsInShard, parseShard } from "../../src/harness/shard.ts";
-import { defineTask } from "../../src/task/task-spec.ts";
+import { Progress } from "../../../src/apps/terminal/progress.ts";
+import { selectTasks } from "../../../src/eval/harness/select-tasks.ts";
+import { idsInShard, parseShard } from "../../../src/eval/harness/shard.ts";
+import { defineTask } from "../../../src/scoring/task/task-spec.ts";
 import { NORTH, TOTAL } from "./sales-suite.ts";
 
 test("filters join by and, their values by or, and one that matches nothing is refused", () => {

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { builtInAgent } from "../../src/model/built-in-agent.ts";
-import { Toolbox } from "../../src/model/toolbox.ts";
-import { envelopeOf } from "../../src/transport/link.ts";
-import { resultBytes } from "../../src/wire/message.ts";
+import { builtInAgent } from "../../../src/eval/model/built-in-agent.ts";
+import { Toolbox } from "../../../src/eval/model/toolbox.ts";
+import { envelopeOf } from "../../../src/mcp/transport/link.ts";
+import { resultBytes } from "../../../src/mcp/wire/message.ts";
 import { recordedSuite, run } from "../harness/sales-suite.ts";
 import { endpoint } from "./endpoint.ts";
 

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { openModel } from "../../src/model/model.ts";
-import { type Script, scriptedModel } from "../support/scripted-model.ts";
+import { openModel } from "../../../src/eval/model/model.ts";
+import { type Script, scriptedModel } from "../../support/scripted-model.ts";
 
 /** A scripted endpoint that ends with the test, with a model, options and flags that all point at it. */
 export async function endpoint(script: Script, { id = "scripted", ...more } = {}) {

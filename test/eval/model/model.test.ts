@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
-import { ask } from "../../src/model/ask.ts";
-import { endpointOf } from "../../src/model/endpoint.ts";
-import { openModel } from "../../src/model/model.ts";
+import { ask } from "../../../src/eval/model/ask.ts";
+import { endpointOf } from "../../../src/eval/model/endpoint.ts";
+import { openModel } from "../../../src/eval/model/model.ts";
 import { endpoint, inOrder } from "./endpoint.ts";
 
 // The waits are asserted, not waited for.

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { metrics } from "../../src/report/metrics.ts";
-import { byText } from "../../src/report/results.ts";
-import { clusteredWilson, pairedInterval, signTest, wilson } from "../../src/report/statistics.ts";
-import { seeded } from "../support/random.ts";
+import { metrics } from "../../../src/eval/report/metrics.ts";
+import { byText } from "../../../src/eval/report/results.ts";
+import { clusteredWilson, pairedInterval, signTest, wilson } from "../../../src/eval/report/statistics.ts";
+import { seeded } from "../../support/random.ts";
 
 const VERDICTS = { p: "pass", f: "fail", i: "inconclusive", e: "error" };
 const attemptsOf = (rows) =>

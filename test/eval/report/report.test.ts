@@ -2,13 +2,13 @@ import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, it } from "vitest";
-import { loadRun } from "../../src/report/load-run.ts";
-import { formatOf, render } from "../../src/report/render.ts";
-import { openRuns } from "../../src/report/shards.ts";
-import { summarize } from "../../src/report/summary.ts";
-import { reprise } from "../support/cli.ts";
-import { madeUpRun } from "../support/made-up-run.ts";
-import { scratch } from "../support/paths.ts";
+import { formatOf, render } from "../../../src/apps/cli/render-report.ts";
+import { loadRun } from "../../../src/eval/report/load-run.ts";
+import { openRuns } from "../../../src/eval/report/shards.ts";
+import { summarize } from "../../../src/eval/report/summary.ts";
+import { reprise } from "../../support/cli.ts";
+import { madeUpRun } from "../../support/made-up-run.ts";
+import { scratch } from "../../support/paths.ts";
 
 const VERDICTS = { p: "pass", f: "fail", i: "inconclusive", e: "error" };
 

@@ -1,9 +1,9 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { reviewTask } from "../../src/suite/reviews.ts";
+import { reviewTask } from "../../../src/suite/reviews.ts";
+import { reprise } from "../../support/cli.ts";
 import { GOOD, NORTH, planned, READ, recordedSuite, run, writeTask } from "../harness/sales-suite.ts";
-import { reprise } from "../support/cli.ts";
 
 const agentOf = async (...args) =>
   JSON.parse((await reprise(["report", ...args, "--format", "json"])).stdout).agents[0];

@@ -1,9 +1,9 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { RunReader } from "../../src/run/run-reader.ts";
-import { madeUpAttempt, madeUpRun } from "../support/made-up-run.ts";
-import { scratch } from "../support/paths.ts";
+import { RunReader } from "../../../src/eval/run/run-reader.ts";
+import { madeUpAttempt, madeUpRun } from "../../support/made-up-run.ts";
+import { scratch } from "../../support/paths.ts";
 
 test("the last result of an attempt stands, across chunks and with any text in its id", () => {
   const tasks = Array.from({ length: 600 }, (_, index) => ({ task_id: `é読🎉\u2028\n${index}` }));

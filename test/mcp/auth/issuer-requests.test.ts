@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { requireSecure } from "../../src/auth/issuer-requests.ts";
+import { requireSecure } from "../../../src/mcp/auth/issuer-requests.ts";
 
 test("a login goes only to https, or to this machine", () => {
   for (const url of ["https://example.com", "http://127.0.0.1:1/", "http://localhost/", "http://[::1]/"]) {

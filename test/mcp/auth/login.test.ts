@@ -3,14 +3,14 @@ import { once } from "node:events";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { loginPath } from "../../src/auth/logins.ts";
-import { signIn } from "../../src/auth/sign-in.ts";
-import { storedAuth } from "../../src/auth/stored-auth.ts";
-import { Caller } from "../../src/proxy/caller.ts";
-import { dialUrl } from "../../src/transport/dial-url.ts";
-import { reprise, shownCalls } from "../support/cli.ts";
-import { BIN, scratch } from "../support/paths.ts";
-import { sdkClient } from "../support/sdk-client.ts";
+import { loginPath } from "../../../src/mcp/auth/logins.ts";
+import { signIn } from "../../../src/mcp/auth/sign-in.ts";
+import { storedAuth } from "../../../src/mcp/auth/stored-auth.ts";
+import { Caller } from "../../../src/mcp/client/caller.ts";
+import { dialUrl } from "../../../src/mcp/http/dial-url.ts";
+import { reprise, shownCalls } from "../../support/cli.ts";
+import { BIN, scratch } from "../../support/paths.ts";
+import { sdkClient } from "../../support/sdk-client.ts";
 import { protectedServer, REGISTERED_CLIENT } from "./protected-server.ts";
 
 async function setUp(options = {}) {

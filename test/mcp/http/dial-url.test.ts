@@ -4,10 +4,10 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { afterEach, expect, test, vi } from "vitest";
-import { Caller } from "../../src/proxy/caller.ts";
-import { dialUrl } from "../../src/transport/dial-url.ts";
-import { listen } from "../fixtures/sdk-server/listen.js";
-import { reprise } from "../support/cli.ts";
+import { Caller } from "../../../src/mcp/client/caller.ts";
+import { dialUrl } from "../../../src/mcp/http/dial-url.ts";
+import { listen } from "../../fixtures/sdk-server/listen.js";
+import { reprise } from "../../support/cli.ts";
 import {
   callsIn,
   daemonOn,
@@ -19,9 +19,9 @@ import {
   session,
   start,
   toolCall,
-} from "../support/daemon.ts";
-import { scratch } from "../support/paths.ts";
-import { RawClient } from "../support/raw-client.ts";
+} from "../../support/daemon.ts";
+import { scratch } from "../../support/paths.ts";
+import { RawClient } from "../../support/raw-client.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
 const SSE = { "content-type": "text/event-stream" };

@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { eventBytes } from "../../src/transport/http/event-stream.ts";
-import { SseReader } from "../../src/transport/http/sse-reader.ts";
-import { seeded } from "../support/random.ts";
+import { eventBytes } from "../../../src/mcp/http/event-stream.ts";
+import { SseReader } from "../../../src/mcp/http/sse-reader.ts";
+import { seeded } from "../../support/random.ts";
 
 const PIECES = ["data", "data: ", "event: ", "id: ", "retry: ", ":", " ", "7", "é読🎉", "\u2028", "\0", "\ufeff", "x"];
 const BREAKS = ["\n", "\n", "\r", "\r\n", "\n\n"];

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Gate } from "../../src/cassette/gate.ts";
+import { Gate } from "../../../src/mcp/secrets/gate.ts";
 
 const pass = (gate, json) => String(gate.pass(Buffer.from(json)).bytes);
 const body = (length) => "aB3".repeat(length).slice(0, length);

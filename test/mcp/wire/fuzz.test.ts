@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { canonicalJson, parseJson, stringifyJson } from "../../src/wire/json.ts";
-import { LineSplitter } from "../../src/wire/line-splitter.ts";
-import { bodyOf, readEnvelope, withId } from "../../src/wire/message.ts";
-import { guessEnvelope } from "../../src/wire/oversized.ts";
+import { canonicalJson, parseJson, stringifyJson } from "../../../src/base/json/json.ts";
+import { LineSplitter } from "../../../src/base/json/line-splitter.ts";
+import { bodyOf, readEnvelope, withId } from "../../../src/mcp/wire/message.ts";
+import { guessEnvelope } from "../../../src/mcp/wire/oversized.ts";
 
 const SEEDED = { seed: 20261225, numRuns: 2000 };
 const awkward = fc.string({ unit: fc.constantFrom('"', "\\", "{", "]", ",", "é", "🎉", "\n", "x".repeat(47)) });

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { check } from "../../src/check/check.ts";
-import { defineTask } from "../../src/task/task-spec.ts";
-import { call, effect, listing, madeUpLog, missed, value } from "../support/made-up-log.ts";
-import { seeded } from "../support/random.ts";
+import { check } from "../../../src/scoring/check/check.ts";
+import { defineTask } from "../../../src/scoring/task/task-spec.ts";
+import { call, effect, listing, madeUpLog, missed, value } from "../../support/made-up-log.ts";
+import { seeded } from "../../support/random.ts";
 
 const taskOf = (parts) =>
   defineTask({ task_id: "t", prompt: "p", ...(Array.isArray(parts) ? { checkpoints: parts } : parts) });

@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
-import { writeCassette } from "../../src/cassette/cassette-writer.ts";
-import { Caller } from "../../src/proxy/caller.ts";
-import { dialStdio } from "../../src/transport/stdio-upstream.ts";
-import { BARE_ENV, jsonLines, reprise } from "../support/cli.ts";
-import { madeUpTake } from "../support/made-up-cassette.ts";
-import { BIN, FILESYSTEM_SERVER, scratch } from "../support/paths.ts";
-import { scriptedModel } from "../support/scripted-model.ts";
+import { writeCassette } from "../../../src/cassette/cassette-writer.ts";
+import { Caller } from "../../../src/mcp/client/caller.ts";
+import { dialStdio } from "../../../src/mcp/transport/stdio-upstream.ts";
+import { BARE_ENV, jsonLines, reprise } from "../../support/cli.ts";
+import { madeUpTake } from "../../support/made-up-cassette.ts";
+import { BIN, FILESYSTEM_SERVER, scratch } from "../../support/paths.ts";
+import { scriptedModel } from "../../support/scripted-model.ts";
 
 const [cwd, data] = [scratch(), scratch()];
 const run = (...args) => reprise(args, { cwd });

@@ -4,12 +4,12 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { z } from "zod";
-import { configSchema } from "../../src/suite/config-schema.ts";
-import { taskSpecSchema } from "../../src/task/task-spec.ts";
-import { parseTasks, taskYaml } from "../../src/task/task-text.ts";
-import { loadTasks } from "../../src/task-files/load-tasks.ts";
-import { stringifyJson } from "../../src/wire/json.ts";
-import { ROOT, scratch } from "../support/paths.ts";
+import { stringifyJson } from "../../../src/base/json/json.ts";
+import { taskSpecSchema } from "../../../src/scoring/task/task-spec.ts";
+import { parseTasks, taskYaml } from "../../../src/scoring/task/task-text.ts";
+import { configSchema } from "../../../src/suite/config/config-schema.ts";
+import { loadTasks } from "../../../src/suite/tasks/load-tasks.ts";
+import { ROOT, scratch } from "../../support/paths.ts";
 
 const YAML = `task_id: total
 prompt: Add it up.

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { ArgumentMatch } from "../../src/task/argument-match.ts";
-import { searchFor, Wording } from "../../src/task/wording.ts";
-import { parseJson } from "../../src/wire/json.ts";
+import { parseJson } from "../../../src/base/json/json.ts";
+import { ArgumentMatch } from "../../../src/scoring/task/argument-match.ts";
+import { searchFor, Wording } from "../../../src/scoring/task/wording.ts";
 
 describe("a value in text", () => {
   it.each([

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { backtracker } from "../../src/task/regex/backtracker.ts";
-import { regexOf } from "../../src/task/regex/regex.ts";
-import { parseRegex } from "../../src/task/regex/syntax.ts";
-import { seeded } from "../support/random.ts";
+import { backtracker } from "../../../src/scoring/task/regex/backtracker.ts";
+import { regexOf } from "../../../src/scoring/task/regex/regex.ts";
+import { parseRegex } from "../../../src/scoring/task/regex/syntax.ts";
+import { seeded } from "../../support/random.ts";
 
 const { raw } = String;
 

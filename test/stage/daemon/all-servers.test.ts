@@ -1,8 +1,18 @@
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
-import { clientOn } from "../support/any-face.ts";
-import { daemonOn, exchangesIn, initialize, jobServer, RAW, rpc, send, session, toolCall } from "../support/daemon.ts";
-import { scratch } from "../support/paths.ts";
+import { clientOn } from "../../support/any-face.ts";
+import {
+  daemonOn,
+  exchangesIn,
+  initialize,
+  jobServer,
+  RAW,
+  rpc,
+  send,
+  session,
+  toolCall,
+} from "../../support/daemon.ts";
+import { scratch } from "../../support/paths.ts";
 
 let daemon;
 afterEach(() => daemon.close());

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { afterEach, describe, expect, test } from "vitest";
 import { WebSocket } from "ws";
-import { callsIn, initialize, modern, rawRecorder, rpc, send, session, start, toolCall } from "../support/daemon.ts";
+import { callsIn, initialize, modern, rawRecorder, rpc, send, session, start, toolCall } from "../../support/daemon.ts";
 
 let daemon;
 afterEach(async () => {

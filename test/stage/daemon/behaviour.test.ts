@@ -1,6 +1,6 @@
 import { afterAll, describe, test } from "vitest";
-import { listen } from "../fixtures/sdk-server/listen.js";
-import { recordAndReplay, serverOn } from "../support/behaviour.ts";
+import { listen } from "../../fixtures/sdk-server/listen.js";
+import { recordAndReplay, serverOn } from "../../support/behaviour.ts";
 
 const remote = await listen();
 afterAll(remote.close);

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { afterAll, afterEach, describe, expect, test } from "vitest";
-import { listen } from "../fixtures/sdk-server/listen.js";
-import { clientOn } from "../support/any-face.ts";
-import { plainBehaviour, serverOn } from "../support/behaviour.ts";
+import { listen } from "../../fixtures/sdk-server/listen.js";
+import { clientOn } from "../../support/any-face.ts";
+import { plainBehaviour, serverOn } from "../../support/behaviour.ts";
 import {
   callsIn,
   daemonOn,
@@ -15,8 +15,8 @@ import {
   session,
   start,
   toolCall,
-} from "../support/daemon.ts";
-import { scratch } from "../support/paths.ts";
+} from "../../support/daemon.ts";
+import { scratch } from "../../support/paths.ts";
 
 const remote = await listen();
 const closers = [];

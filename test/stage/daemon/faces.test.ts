@@ -13,8 +13,8 @@ import {
   session,
   start,
   toolCall,
-} from "../support/daemon.ts";
-import { RAW_SERVER, scratch } from "../support/paths.ts";
+} from "../../support/daemon.ts";
+import { RAW_SERVER, scratch } from "../../support/paths.ts";
 
 let daemon;
 afterEach(async () => {

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { reprise } from "../support/cli.ts";
-import { callsIn, exchangesIn, RAW, rpc, send, serve, session, toolCall } from "../support/daemon.ts";
-import { FILESYSTEM_SERVER, MEMORY_SERVER, scratch } from "../support/paths.ts";
-import { seeded } from "../support/random.ts";
-import { sdkClient } from "../support/sdk-client.ts";
+import { reprise } from "../../support/cli.ts";
+import { callsIn, exchangesIn, RAW, rpc, send, serve, session, toolCall } from "../../support/daemon.ts";
+import { FILESYSTEM_SERVER, MEMORY_SERVER, scratch } from "../../support/paths.ts";
+import { seeded } from "../../support/random.ts";
+import { sdkClient } from "../../support/sdk-client.ts";
 
 function isRunning(pid: number) {
   try {

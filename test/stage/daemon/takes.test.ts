@@ -3,12 +3,12 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { WebSocket } from "ws";
-import { callsIn, daemonOn, initialize, RAW, rpc, send, session } from "../support/daemon.ts";
-import { scratch } from "../support/paths.ts";
+import { callsIn, daemonOn, initialize, RAW, rpc, send, session } from "../../support/daemon.ts";
+import { scratch } from "../../support/paths.ts";
 
 /** Lets a test be off loopback, as the daemon sees it, while its port stays on loopback. */
 const bind = vi.hoisted(() => ({ public: false }));
-vi.mock("../../src/transport/http/host-guard.ts", async (original) => {
+vi.mock("../../../src/mcp/http/host-guard.ts", async (original) => {
   const guard = await original();
   return { ...guard, isLoopback: (host) => !bind.public && guard.isLoopback(host) };
 });

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { expect, test } from "vitest";
-import { agentServers } from "../../src/agent-config/servers.ts";
+import { agentServers } from "../../../src/suite/agent-config/servers.ts";
 import { CONFIGS } from "./configs.ts";
 
 test.each(Object.entries(CONFIGS))("%s gives its servers in one shape", (name, text) => {

@@ -1,12 +1,12 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { openConfigFile } from "../../src/agent-config/config-file.ts";
-import { agentServers } from "../../src/agent-config/servers.ts";
-import { sitesOf, wordsOf } from "../../src/agent-config/sites.ts";
-import { unwrapFile, wrapFile } from "../../src/agent-config/wrap-file.ts";
-import { writeAtomically } from "../../src/files/write-atomically.ts";
-import { BIN, scratch } from "../support/paths.ts";
+import { writeAtomically } from "../../../src/base/files/write-atomically.ts";
+import { openConfigFile } from "../../../src/suite/agent-config/config-file.ts";
+import { agentServers } from "../../../src/suite/agent-config/servers.ts";
+import { sitesOf, wordsOf } from "../../../src/suite/agent-config/sites.ts";
+import { unwrapFile, wrapFile } from "../../../src/suite/agent-config/wrap-file.ts";
+import { BIN, scratch } from "../../support/paths.ts";
 import { CONFIGS } from "./configs.ts";
 
 const RECORD = { mode: "record", cassette: "/data/a.cassette" } as const;

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
-import { protectedServer } from "../auth/protected-server.ts";
-import { reprise, shownCalls } from "../support/cli.ts";
-import { FILESYSTEM_SERVER, scratch } from "../support/paths.ts";
+import { protectedServer } from "../../mcp/auth/protected-server.ts";
+import { reprise, shownCalls } from "../../support/cli.ts";
+import { FILESYSTEM_SERVER, scratch } from "../../support/paths.ts";
 
 const TOKEN = "static-token-0123456789";
 

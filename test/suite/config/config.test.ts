@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { classify } from "../../src/replay/effect.ts";
-import { ruleFor } from "../../src/replay/rules.ts";
-import { loadConfig, rulesOf, writtenRules } from "../../src/suite/config.ts";
-import { gateFor } from "../../src/suite/config-gate.ts";
-import { configText } from "../../src/suite/config-text.ts";
-import { dialServer } from "../../src/suite/dial-server.ts";
-import { writeFiles } from "../support/live-suite.ts";
-import { scratch } from "../support/paths.ts";
+import { dialServer } from "../../../src/engine/dial-server.ts";
+import { classify } from "../../../src/mcp/tools/effect.ts";
+import { ruleFor } from "../../../src/mcp/tools/rules.ts";
+import { loadConfig, rulesOf, writtenRules } from "../../../src/suite/config/config.ts";
+import { gateFor } from "../../../src/suite/config/config-gate.ts";
+import { configText } from "../../../src/suite/config/config-text.ts";
+import { writeFiles } from "../../support/live-suite.ts";
+import { scratch } from "../../support/paths.ts";
 
 const FULL = `servers:
   fs:     { command: npx, args: [mcp-server-filesystem, "\${workdir}"], tags: [files] }

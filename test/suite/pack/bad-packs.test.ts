@@ -2,14 +2,14 @@ import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { problemWithName } from "../../src/pack/entry-name.ts";
-import { encode, MAGIC, sha256 } from "../../src/pack/format.ts";
-import { readPack } from "../../src/pack/read-pack.ts";
-import { unpack } from "../../src/pack/unpack.ts";
-import { RepriseError } from "../../src/reprise-error.ts";
-import { scratch } from "../support/paths.ts";
-import { seeded } from "../support/random.ts";
+import { RepriseError } from "../../../src/base/reprise-error.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { problemWithName } from "../../../src/suite/pack/entry-name.ts";
+import { encode, MAGIC, sha256 } from "../../../src/suite/pack/format.ts";
+import { readPack } from "../../../src/suite/pack/read-pack.ts";
+import { unpack } from "../../../src/suite/pack/unpack.ts";
+import { scratch } from "../../support/paths.ts";
+import { seeded } from "../../support/random.ts";
 import { packed, packOf, putTogether, STOCK, shopSuite, takeApart, writeFiles } from "./packing.ts";
 
 /** The refusal's message, once it is certain that nothing was left behind. */

@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { reprise } from "../support/cli.ts";
-import { scratch } from "../support/paths.ts";
+import { reprise } from "../../support/cli.ts";
+import { scratch } from "../../support/paths.ts";
 import { packed, shopSuite } from "./packing.ts";
 
 test("a pack is fetched over https only, through redirects, and a failed download leaves nothing", async () => {

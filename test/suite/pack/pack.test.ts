@@ -12,17 +12,17 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readCassette } from "../../src/cassette/cassette-reader.ts";
-import { CassetteWriter, writeCassette } from "../../src/cassette/cassette-writer.ts";
-import { sha256 } from "../../src/pack/format.ts";
-import { openSource } from "../../src/pack/open-source.ts";
-import { pack } from "../../src/pack/pack.ts";
-import { unpack } from "../../src/pack/unpack.ts";
-import { GOOD, planned, READ, recordedSuite, run } from "../harness/sales-suite.ts";
-import { jsonLines, reprise } from "../support/cli.ts";
-import { madeUpTake } from "../support/made-up-cassette.ts";
-import { scratch } from "../support/paths.ts";
-import { RawClient } from "../support/raw-client.ts";
+import { pack } from "../../../src/authoring/pack/pack.ts";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
+import { CassetteWriter, writeCassette } from "../../../src/cassette/cassette-writer.ts";
+import { sha256 } from "../../../src/suite/pack/format.ts";
+import { openSource } from "../../../src/suite/pack/open-source.ts";
+import { unpack } from "../../../src/suite/pack/unpack.ts";
+import { GOOD, planned, READ, recordedSuite, run } from "../../eval/harness/sales-suite.ts";
+import { jsonLines, reprise } from "../../support/cli.ts";
+import { madeUpTake } from "../../support/made-up-cassette.ts";
+import { scratch } from "../../support/paths.ts";
+import { RawClient } from "../../support/raw-client.ts";
 import { contents, filesIn, packed, putTogether, STOCK, shopSuite, takeApart, writeFiles } from "./packing.ts";
 
 async function unpacked(file: string, expected = {}) {

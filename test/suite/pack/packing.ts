@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
-import { writeCassette } from "../../src/cassette/cassette-writer.ts";
-import { readContents } from "../../src/cassette/contents.ts";
-import { binaryHeader, decode, encode, MAGIC, sha256 } from "../../src/pack/format.ts";
-import { hashOfEntries } from "../../src/pack/manifest.ts";
-import { openSource } from "../../src/pack/open-source.ts";
-import { pack } from "../../src/pack/pack.ts";
-import { madeUpTake } from "../support/made-up-cassette.ts";
-import { scratch } from "../support/paths.ts";
+import { pack } from "../../../src/authoring/pack/pack.ts";
+import { writeCassette } from "../../../src/cassette/cassette-writer.ts";
+import { readContents } from "../../../src/cassette/contents.ts";
+import { binaryHeader, decode, encode, MAGIC, sha256 } from "../../../src/suite/pack/format.ts";
+import { hashOfEntries } from "../../../src/suite/pack/manifest.ts";
+import { openSource } from "../../../src/suite/pack/open-source.ts";
+import { madeUpTake } from "../../support/made-up-cassette.ts";
+import { scratch } from "../../support/paths.ts";
 
 export function writeFiles(folder: string, files: Record<string, string | Buffer | object>) {
   for (const [name, content] of Object.entries(files)) {

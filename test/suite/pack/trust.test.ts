@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { isTrusted, requireTrust } from "../../src/pack/trust.ts";
-import { unpack } from "../../src/pack/unpack.ts";
-import { reprise } from "../support/cli.ts";
-import { RAW_SERVER, scratch } from "../support/paths.ts";
+import { isTrusted, requireTrust } from "../../../src/suite/pack/trust.ts";
+import { unpack } from "../../../src/suite/pack/unpack.ts";
+import { reprise } from "../../support/cli.ts";
+import { RAW_SERVER, scratch } from "../../support/paths.ts";
 import { filesIn, packed, shopSuite } from "./packing.ts";
 
 /** A suite whose server, hook and verifier each leave a file in `traces` if they run. */

@@ -1,10 +1,11 @@
 /** Scripted runs on real servers, scored against tasks straight from `distill`. The checker has no part in the truth. */
+
+import { distill } from "../../../src/authoring/distill/distill.ts";
+import { lintTask } from "../../../src/authoring/lint/lint-task.ts";
+import { RepriseError } from "../../../src/base/reprise-error.ts";
 import { CassetteWriter } from "../../../src/cassette/cassette-writer.ts";
-import { check } from "../../../src/check/check.ts";
-import { distill } from "../../../src/distill/distill.ts";
-import { lintTask } from "../../../src/lint/lint-task.ts";
-import { RepriseError } from "../../../src/reprise-error.ts";
-import { parseTasks, taskYaml } from "../../../src/task/task-text.ts";
+import { check } from "../../../src/scoring/check/check.ts";
+import { parseTasks, taskYaml } from "../../../src/scoring/task/task-text.ts";
 import { CHORES } from "./chores.ts";
 import { FARM_CORPUS } from "./farm/farm.ts";
 import { openOffice } from "./office.ts";

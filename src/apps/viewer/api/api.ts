@@ -1,10 +1,10 @@
 /** What the page may ask, and the answers. A server answers from disk; an HTML report, from the snapshot inside it. */
-import type { Served } from "../cassette/records.ts";
-import type { NearestCall } from "../check/verdict.ts";
-import type { Status } from "../report/metrics.ts";
-import type { AttemptResult } from "../report/results.ts";
-import type { AgentSummary } from "../report/summary.ts";
-import type { Decision } from "../suite/reviews.ts";
+import type { Served } from "../../../cassette/records.ts";
+import type { Status } from "../../../eval/report/metrics.ts";
+import type { AttemptResult } from "../../../eval/report/results.ts";
+import type { AgentSummary } from "../../../eval/report/summary.ts";
+import type { NearestCall } from "../../../scoring/check/verdict.ts";
+import type { Decision } from "../../../suite/reviews.ts";
 
 /** A question's terms are those of a URL's query, so every view has an address. */
 export type Params = Record<string, string | undefined>;

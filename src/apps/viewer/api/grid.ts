@@ -1,7 +1,9 @@
 /** The questions that need only results. Pure, so that the server and the HTML report answer them alike. */
-import { compare } from "../report/compare.ts";
-import { conclusionOf } from "../report/figures.ts";
-import { isSolved } from "../report/metrics.ts";
+
+import { RepriseError } from "../../../base/reprise-error.ts";
+import { compare } from "../../../eval/report/compare.ts";
+import { conclusionOf } from "../../../eval/report/figures.ts";
+import { isSolved } from "../../../eval/report/metrics.ts";
 import {
   type AgentResults,
   type AttemptResult,
@@ -9,9 +11,8 @@ import {
   NO_CATEGORY,
   statusesOf,
   type TaskResults,
-} from "../report/results.ts";
-import { groupBy, isUnsolved } from "../report/summary.ts";
-import { RepriseError } from "../reprise-error.ts";
+} from "../../../eval/report/results.ts";
+import { groupBy, isUnsolved } from "../../../eval/report/summary.ts";
 import { type AttemptView, type GridPage, type Neighbours, type Params, pageOf } from "./api.ts";
 
 const SHOWN_PROMPT = 160;

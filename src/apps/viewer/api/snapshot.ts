@@ -1,6 +1,7 @@
 /** All that an HTML report holds, and how its page answers questions from it. */
-import type { AgentResults } from "../report/results.ts";
-import { RepriseError } from "../reprise-error.ts";
+
+import { RepriseError } from "../../../base/reprise-error.ts";
+import type { AgentResults } from "../../../eval/report/results.ts";
 import {
   type Answerer,
   type AttemptView,

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { messageOf } from "../../reprise-error.ts";
-import type { News, Overview } from "../api.ts";
-import type { Backend } from "./backend.ts";
-import { type Session, SessionContext, useAnswer } from "./hooks.ts";
+import { messageOf } from "../../../base/reprise-error.ts";
+import type { News, Overview } from "../api/api.ts";
 import { Header } from "./parts/header.tsx";
 import { Empty, Loaded, Notices } from "./parts/states.tsx";
-import { currentRoute, type Route } from "./route.ts";
+import type { Backend } from "./state/backend.ts";
+import { type Session, SessionContext, useAnswer } from "./state/hooks.ts";
+import { currentRoute, type Route } from "./state/route.ts";
 import { AttemptPage } from "./views/attempt.tsx";
 import { CassettePage } from "./views/cassette.tsx";
 import { Leaderboard } from "./views/leaderboard.tsx";

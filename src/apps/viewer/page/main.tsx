@@ -1,8 +1,8 @@
 import { render } from "preact";
-import { messageOf } from "../../reprise-error.ts";
+import { messageOf } from "../../../base/reprise-error.ts";
 import { App } from "./app.tsx";
-import { openBackend } from "./backend.ts";
 import { Empty } from "./parts/states.tsx";
+import { openBackend } from "./state/backend.ts";
 
 const root = document.getElementById("root") ?? document.body;
 root.replaceChildren();

@@ -1,9 +1,9 @@
-import type { AttemptResult } from "../../report/results.ts";
-import { RepriseError } from "../../reprise-error.ts";
-import type { Attempt, RunTask } from "../../run/run-format.ts";
-import { taskSpecSchema } from "../../task/task-spec.ts";
-import type { AttemptView } from "../api.ts";
-import type { AttemptDetail } from "../snapshot.ts";
+import { RepriseError } from "../../../base/reprise-error.ts";
+import type { AttemptResult } from "../../../eval/report/results.ts";
+import type { Attempt, RunTask } from "../../../eval/run/run-format.ts";
+import { taskSpecSchema } from "../../../scoring/task/task-spec.ts";
+import type { AttemptView } from "../api/api.ts";
+import type { AttemptDetail } from "../api/snapshot.ts";
 import type { Outcomes } from "./demands.ts";
 import { traceOf } from "./trace.ts";
 import type { ViewedCassette } from "./viewed-cassette.ts";

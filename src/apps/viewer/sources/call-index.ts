@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import type { CassetteReader } from "../../cassette/cassette-reader.ts";
-import { KINDS, SERVED } from "../../cassette/records.ts";
-import { askOfMessage } from "../../wire/key.ts";
-import { readMessage } from "../../wire/message.ts";
-import { isCall } from "../../wire/protocol.ts";
-import type { CallRow } from "../api.ts";
+import type { CassetteReader } from "../../../cassette/cassette-reader.ts";
+import { KINDS, SERVED } from "../../../cassette/records.ts";
+import { askOfMessage } from "../../../mcp/wire/key.ts";
+import { readMessage } from "../../../mcp/wire/message.ts";
+import { isCall } from "../../../mcp/wire/protocol.ts";
+import type { CallRow } from "../api/api.ts";
 
 export interface IndexedCall extends Pick<CallRow, "id" | "take" | "server" | "name" | "served"> {
   /** Not a handshake, a list or other housekeeping. */

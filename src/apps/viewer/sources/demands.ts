@@ -1,10 +1,10 @@
 /** A task's checkpoints, minefields and orders in words, each with its outcome. */
-import { requirementsOf } from "../../check/requirements.ts";
-import type { Verdict } from "../../check/verdict.ts";
-import { conditionsOf, equalling } from "../../task/conditions.ts";
-import type { ArgPredicate } from "../../task/predicates.ts";
-import type { Checkpoint, Minefield, TaskSpec } from "../../task/task-spec.ts";
-import type { Demand } from "../api.ts";
+import { requirementsOf } from "../../../scoring/check/requirements.ts";
+import type { Verdict } from "../../../scoring/check/verdict.ts";
+import { conditionsOf, equalling } from "../../../scoring/task/conditions.ts";
+import type { ArgPredicate } from "../../../scoring/task/predicates.ts";
+import type { Checkpoint, Minefield, TaskSpec } from "../../../scoring/task/task-spec.ts";
+import type { Demand } from "../api/api.ts";
 
 export type Outcomes = Pick<Verdict, "checkpoints" | "minefields" | "ordering">;
 

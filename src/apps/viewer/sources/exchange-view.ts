@@ -1,12 +1,12 @@
 import { diffLines } from "diff";
-import type { CassetteReader } from "../../cassette/cassette-reader.ts";
-import { type Exchange, isFaithful, type Nearest } from "../../cassette/records.ts";
-import { type CurePaths, curesFor } from "../../replay/cure.ts";
+import { stringifyJson } from "../../../base/json/json.ts";
+import type { CassetteReader } from "../../../cassette/cassette-reader.ts";
+import { type Exchange, isFaithful, type Nearest } from "../../../cassette/records.ts";
+import { isToolError, textOf } from "../../../mcp/wire/protocol.ts";
+import { WORKDIR } from "../../../mcp/wire/workdir.ts";
+import { type CurePaths, curesFor } from "../../../replay/cure.ts";
 import { REASONS } from "../../show/readable.ts";
-import { stringifyJson } from "../../wire/json.ts";
-import { isToolError, textOf } from "../../wire/protocol.ts";
-import { WORKDIR } from "../../wire/workdir.ts";
-import type { CallRow, DiffLine, Excerpt, ExchangeView } from "../api.ts";
+import type { CallRow, DiffLine, Excerpt, ExchangeView } from "../api/api.ts";
 
 /** Longer text is sent only when asked for. */
 const WHOLE_CHARACTERS = 128_000;

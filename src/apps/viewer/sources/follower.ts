@@ -1,13 +1,13 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { judgmentsPath } from "../../judge/read-judgments.ts";
-import { type LoadedRun, loadRun } from "../../report/load-run.ts";
-import { openRuns } from "../../report/shards.ts";
-import { messageOf } from "../../reprise-error.ts";
-import { RUN_FILES } from "../../run/run-format.ts";
-import { REVIEWS_FILE } from "../../suite/reviews.ts";
-import { suitePaths } from "../../suite/suite-paths.ts";
-import type { News } from "../api.ts";
+import { messageOf } from "../../../base/reprise-error.ts";
+import { type LoadedRun, loadRun } from "../../../eval/report/load-run.ts";
+import { openRuns } from "../../../eval/report/shards.ts";
+import { judgmentsPath } from "../../../eval/run/read-judgments.ts";
+import { RUN_FILES } from "../../../eval/run/run-format.ts";
+import { suitePaths } from "../../../suite/config/suite-paths.ts";
+import { REVIEWS_FILE } from "../../../suite/reviews.ts";
+import type { News } from "../api/api.ts";
 import type { Archive } from "./archive.ts";
 
 const NEWS_AT_ONCE = 50;

@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import { labelsPathOf } from "../../calibrate/labels.ts";
-import { isPack, isStarter, openSource, type Source } from "../../pack/open-source.ts";
-import { RepriseError } from "../../reprise-error.ts";
-import type { RunReader } from "../../run/run-reader.ts";
-import { suitePaths } from "../../suite/suite-paths.ts";
-import type { Named } from "../api.ts";
+import { RepriseError } from "../../../base/reprise-error.ts";
+import { labelsPathOf } from "../../../eval/calibrate/labels.ts";
+import type { RunReader } from "../../../eval/run/run-reader.ts";
+import { suitePaths } from "../../../suite/config/suite-paths.ts";
+import { isPack, isStarter, openSource, type Source } from "../../../suite/pack/open-source.ts";
+import type { Named } from "../api/api.ts";
 import { ViewedCassette } from "./viewed-cassette.ts";
 import { ViewedSuite } from "./viewed-suite.ts";
 

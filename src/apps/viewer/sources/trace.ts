@@ -1,9 +1,9 @@
 import { diffArrays } from "diff";
-import { type Exchange, isFaithful, type TakeLog } from "../../cassette/records.ts";
-import { count } from "../../report/figures.ts";
-import type { TaskSpec } from "../../task/task-spec.ts";
-import { isCall } from "../../wire/protocol.ts";
-import type { CallRow, Demand, Trace } from "../api.ts";
+import { type Exchange, isFaithful, type TakeLog } from "../../../cassette/records.ts";
+import { count } from "../../../eval/report/figures.ts";
+import { isCall } from "../../../mcp/wire/protocol.ts";
+import type { TaskSpec } from "../../../scoring/task/task-spec.ts";
+import type { CallRow, Demand, Trace } from "../api/api.ts";
 import { demandsOf, type Outcomes } from "./demands.ts";
 import { callRow, excerptOf } from "./exchange-view.ts";
 

@@ -1,14 +1,14 @@
 import { statSync } from "node:fs";
-import { CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
-import { closeExchange } from "../../cassette/exchanges.ts";
-import { type Exchange, KINDS, type Nearest, type Take } from "../../cassette/records.ts";
-import type { CurePaths } from "../../replay/cure.ts";
-import type { Rules } from "../../replay/rules.ts";
-import { RepriseError } from "../../reprise-error.ts";
+import { asArray, asObject, asString, tryParseJson } from "../../../base/json/json.ts";
+import { RepriseError } from "../../../base/reprise-error.ts";
+import { CassetteReader, readCassette } from "../../../cassette/cassette-reader.ts";
+import { closeExchange } from "../../../cassette/exchanges.ts";
+import { type Exchange, KINDS, type Nearest, type Take } from "../../../cassette/records.ts";
+import type { Rules } from "../../../mcp/tools/rules.ts";
+import { isCall } from "../../../mcp/wire/protocol.ts";
+import type { CurePaths } from "../../../replay/cure.ts";
+import { rulesOf } from "../../../suite/config/config-rules.ts";
 import { ToolClasses } from "../../show/tool-classes.ts";
-import { rulesOf } from "../../suite/config-rules.ts";
-import { asArray, asObject, asString, tryParseJson } from "../../wire/json.ts";
-import { isCall } from "../../wire/protocol.ts";
 import {
   type CallRow,
   type ExchangeView,
@@ -19,8 +19,8 @@ import {
   type TakeRow,
   type TakeView,
   type ToolRow,
-} from "../api.ts";
-import { callMatches } from "../snapshot.ts";
+} from "../api/api.ts";
+import { callMatches } from "../api/snapshot.ts";
 import { CallIndex } from "./call-index.ts";
 import { callRow, excerptOf, exchangeView } from "./exchange-view.ts";
 

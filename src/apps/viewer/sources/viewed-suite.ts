@@ -1,15 +1,15 @@
-import { check } from "../../check/check.ts";
-import type { Verdict } from "../../check/verdict.ts";
-import type { Source } from "../../pack/open-source.ts";
-import { RepriseError } from "../../reprise-error.ts";
-import { referenceTakeOf } from "../../stage/reference-take.ts";
-import { rulesOf } from "../../suite/config-rules.ts";
-import { DECISIONS, type Decision, readReviews, reviewTask } from "../../suite/reviews.ts";
-import { loadSuite } from "../../suite/suite.ts";
-import type { TaskSpec } from "../../task/task-spec.ts";
-import { taskYaml } from "../../task/task-text.ts";
-import { asObject } from "../../wire/json.ts";
-import { type Answers, type Params, pageOf, type ReviewView } from "../api.ts";
+import { asObject } from "../../../base/json/json.ts";
+import { RepriseError } from "../../../base/reprise-error.ts";
+import { check } from "../../../scoring/check/check.ts";
+import type { Verdict } from "../../../scoring/check/verdict.ts";
+import type { TaskSpec } from "../../../scoring/task/task-spec.ts";
+import { taskYaml } from "../../../scoring/task/task-text.ts";
+import { referenceTakeOf } from "../../../stage/reference-take.ts";
+import { rulesOf } from "../../../suite/config/config-rules.ts";
+import type { Source } from "../../../suite/pack/open-source.ts";
+import { DECISIONS, type Decision, readReviews, reviewTask } from "../../../suite/reviews.ts";
+import { loadSuite } from "../../../suite/suite.ts";
+import { type Answers, type Params, pageOf, type ReviewView } from "../api/api.ts";
 import { type Located, traceOf } from "./trace.ts";
 import type { ViewedCassette } from "./viewed-cassette.ts";
 

@@ -1,4 +1,4 @@
-import { plain } from "../../cli/terminal.ts";
+import { plain } from "../../../apps/terminal/terminal.ts";
 import { outline } from "../outline.ts";
 import type { Summary } from "../summary.ts";
 

@@ -15,8 +15,8 @@ import {
 } from "chart.js";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { useSession } from "../hooks.ts";
-import { go } from "../route.ts";
+import { useSession } from "../state/hooks.ts";
+import { go } from "../state/route.ts";
 import { Card } from "./states.tsx";
 
 Chart.register(BarController, BarElement, LineController, LineElement, PointElement, ScatterController);

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useKeys } from "../hooks.ts";
+import { useKeys } from "../state/hooks.ts";
 
 interface Props<Value> {
   options: { value: Value; text: string; key: string; title?: string }[];

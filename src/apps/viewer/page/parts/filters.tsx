@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { Params } from "../../api.ts";
-import { amend } from "../route.ts";
+import type { Params } from "../../api/api.ts";
+import { amend } from "../state/route.ts";
 
 const TYPING_PAUSE_MS = 150;
 

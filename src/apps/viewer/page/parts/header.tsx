@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { Overview } from "../../api.ts";
-import { useKeys, useSession } from "../hooks.ts";
-import { go, href } from "../route.ts";
+import type { Overview } from "../../api/api.ts";
+import { useKeys, useSession } from "../state/hooks.ts";
+import { go, href } from "../state/route.ts";
 
 const KEYS = [
   ["1 to 5", "Go to a view"],

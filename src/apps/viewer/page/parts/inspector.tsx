@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { count } from "../../../report/figures.ts";
-import { asArray, asObject, asString, type Json, tryParseJson } from "../../../wire/json.ts";
-import type { CallRow, DiffLine, Excerpt, ExchangeView, Params } from "../../api.ts";
-import { useAnswer, useSession } from "../hooks.ts";
-import { amend, hrefWith } from "../route.ts";
+import { asArray, asObject, asString, type Json, tryParseJson } from "../../../../base/json/json.ts";
+import { count } from "../../../../eval/report/figures.ts";
+import type { CallRow, DiffLine, Excerpt, ExchangeView, Params } from "../../api/api.ts";
+import { useAnswer, useSession } from "../state/hooks.ts";
+import { amend, hrefWith } from "../state/route.ts";
 import { JsonTree, LongText } from "./json-tree.tsx";
 import { CallName, SERVED_MEANING, ServedBadge } from "./marks.tsx";
 import { Loaded } from "./states.tsx";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { count, counted } from "../../../report/figures.ts";
-import { isObject, type Json, stringifyJson } from "../../../wire/json.ts";
+import { isObject, type Json, stringifyJson } from "../../../../base/json/json.ts";
+import { count, counted } from "../../../../eval/report/figures.ts";
 
 const ITEMS_AT_ONCE = 100;
 const CHARACTERS_AT_ONCE = 4000;

@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Answers, PAGE_SIZE, type Params } from "../../api.ts";
-import { useAnswer } from "../hooks.ts";
-import { queryOf } from "../route.ts";
+import { type Answers, PAGE_SIZE, type Params } from "../../api/api.ts";
+import { useAnswer } from "../state/hooks.ts";
+import { queryOf } from "../state/route.ts";
 import { Loaded } from "./states.tsx";
 
 type Listed = "grid" | "takes" | "calls" | "reviews";

@@ -1,7 +1,7 @@
 /** Every state has a shape or a word as well as a colour. */
 import type { JSX } from "preact";
-import { STATUSES, type Status } from "../../../report/metrics.ts";
-import type { CallRow } from "../../api.ts";
+import { STATUSES, type Status } from "../../../../eval/report/metrics.ts";
+import type { CallRow } from "../../api/api.ts";
 
 const GLYPHS: Record<Status, string> = { pass: "✓", fail: "✕", inconclusive: "?", error: "!", missing: "·" };
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { useKeys } from "../hooks.ts";
-import { go } from "../route.ts";
+import { useKeys } from "../state/hooks.ts";
+import { go } from "../state/route.ts";
 
 export function Pager({ previous, next }: { previous?: string; next?: string }): JSX.Element {
   const [back, forward] = [() => previous && go(previous), () => next && go(next)];

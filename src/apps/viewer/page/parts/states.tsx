@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Asked } from "../hooks.ts";
+import type { Asked } from "../state/hooks.ts";
 
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }): JSX.Element {
   return (

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { count } from "../../../report/figures.ts";
-import type { CallRow, Demand, Excerpt, Params, Trace } from "../../api.ts";
+import { count } from "../../../../eval/report/figures.ts";
+import type { CallRow, Demand, Excerpt, Params, Trace } from "../../api/api.ts";
 import { choosing, Inspector } from "./inspector.tsx";
 import { LongText } from "./json-tree.tsx";
 import { CallName, Mark, ServedBadge } from "./marks.tsx";

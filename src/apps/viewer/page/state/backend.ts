@@ -1,5 +1,5 @@
-import type { Action, Answers, News, Params, Question } from "../api.ts";
-import { answererOf } from "../snapshot.ts";
+import type { Action, Answers, News, Params, Question } from "../../api/api.ts";
+import { answererOf } from "../../api/snapshot.ts";
 import { queryOf } from "./route.ts";
 
 export interface Backend {

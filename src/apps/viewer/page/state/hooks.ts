@@ -1,7 +1,7 @@
 import { type Context, createContext } from "preact";
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../reprise-error.ts";
-import type { Action, Answers, Params, Question } from "../api.ts";
+import { messageOf } from "../../../../base/reprise-error.ts";
+import type { Action, Answers, Params, Question } from "../../api/api.ts";
 import type { Backend } from "./backend.ts";
 import { queryOf } from "./route.ts";
 

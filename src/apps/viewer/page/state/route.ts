@@ -1,4 +1,4 @@
-import type { Params } from "../api.ts";
+import type { Params } from "../../api/api.ts";
 
 /** The address after `#`, such as `#/tasks?verdict=fail`. It works alike when served and in a file. */
 export interface Route {

@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
-import type { Judgment } from "../../../judge/judgment.ts";
-import { counted, dollars, percent } from "../../../report/figures.ts";
-import type { AttemptView, Blame, Params } from "../../api.ts";
-import { useAnswer, useSession, useTitle } from "../hooks.ts";
+import { counted, dollars, percent } from "../../../../eval/report/figures.ts";
+import type { Judgment } from "../../../../eval/run/judgment.ts";
+import type { AttemptView, Blame, Params } from "../../api/api.ts";
 import { Decider } from "../parts/decider.tsx";
 import { Mark, StatusBadge } from "../parts/marks.tsx";
 import { Pager } from "../parts/pager.tsx";
 import { Card, Empty, Loaded } from "../parts/states.tsx";
 import { TraceView } from "../parts/trace.tsx";
-import { href } from "../route.ts";
+import { useAnswer, useSession, useTitle } from "../state/hooks.ts";
+import { href } from "../state/route.ts";
 
 const CAUSES: Record<Blame, string> = {
   agent: "Cause: the agent",

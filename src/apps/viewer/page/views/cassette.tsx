@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
-import { count, counted } from "../../../report/figures.ts";
-import type { CallRow, Overview, Params, ToolRow } from "../../api.ts";
-import { useAnswer, useSession, useTitle } from "../hooks.ts";
+import { count, counted } from "../../../../eval/report/figures.ts";
+import type { CallRow, Overview, Params, ToolRow } from "../../api/api.ts";
 import { Decider } from "../parts/decider.tsx";
 import { Choice, Search } from "../parts/filters.tsx";
 import { choosing, Inspector } from "../parts/inspector.tsx";
@@ -9,7 +8,8 @@ import { LongList } from "../parts/long-list.tsx";
 import { CallName, SERVED_MEANING, ServedBadge } from "../parts/marks.tsx";
 import { Card, Empty, Loaded, Notices } from "../parts/states.tsx";
 import { Prose } from "../parts/trace.tsx";
-import { go, href } from "../route.ts";
+import { useAnswer, useSession, useTitle } from "../state/hooks.ts";
+import { go, href } from "../state/route.ts";
 
 const TABS = { takes: "Takes", calls: "Calls", tools: "Servers and tools" };
 

@@ -1,8 +1,8 @@
 /** The leaderboard's charts. */
-import { count, dollars, percent } from "../../../report/figures.ts";
-import { type AgentSummary, groupBy } from "../../../report/summary.ts";
+import { count, dollars, percent } from "../../../../eval/report/figures.ts";
+import { type AgentSummary, groupBy } from "../../../../eval/report/summary.ts";
 import { type Figure, seriesStyle } from "../parts/chart.tsx";
-import { href } from "../route.ts";
+import { href } from "../state/route.ts";
 
 const RATE_AXIS = { min: 0, max: 100, ticks: { stepSize: 25, callback: (value: unknown) => `${value}%` } };
 

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { counted, interval, percent } from "../../../report/figures.ts";
-import type { AgentSummary, Group } from "../../../report/summary.ts";
+import { counted, interval, percent } from "../../../../eval/report/figures.ts";
+import type { AgentSummary, Group } from "../../../../eval/report/summary.ts";
 import { Card } from "../parts/states.tsx";
-import { href } from "../route.ts";
+import { href } from "../state/route.ts";
 import { namesIn } from "./figures.ts";
 
 export function HeatMap(props: { agents: AgentSummary[]; rate: string; by: "category" | "server" }): JSX.Element {

@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
-import { count, counted, dollars, interval, percent, sharedK } from "../../../report/figures.ts";
-import { judgedTable } from "../../../report/judged-table.ts";
-import { STATUSES } from "../../../report/metrics.ts";
-import { type AgentSummary, ranked } from "../../../report/summary.ts";
-import type { Overview } from "../../api.ts";
-import { useTitle } from "../hooks.ts";
+import { count, counted, dollars, interval, percent, sharedK } from "../../../../eval/report/figures.ts";
+import { judgedTable } from "../../../../eval/report/judged-table.ts";
+import { STATUSES } from "../../../../eval/report/metrics.ts";
+import { type AgentSummary, ranked } from "../../../../eval/report/summary.ts";
+import type { Overview } from "../../api/api.ts";
 import { ChartCard } from "../parts/chart.tsx";
 import { Legend, Mark } from "../parts/marks.tsx";
 import { Card, Empty, Notices } from "../parts/states.tsx";
-import { href } from "../route.ts";
+import { useTitle } from "../state/hooks.ts";
+import { href } from "../state/route.ts";
 import { chainFigure, costFigure, failureFigure } from "./figures.ts";
 import { HeatMap } from "./heat-map.tsx";
 

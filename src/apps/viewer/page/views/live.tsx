@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { count } from "../../../report/figures.ts";
-import type { News, Overview } from "../../api.ts";
-import { useTitle } from "../hooks.ts";
+import { count } from "../../../../eval/report/figures.ts";
+import type { News, Overview } from "../../api/api.ts";
 import { Mark } from "../parts/marks.tsx";
 import { Card } from "../parts/states.tsx";
-import { href } from "../route.ts";
+import { useTitle } from "../state/hooks.ts";
+import { href } from "../state/route.ts";
 import { CallLine } from "./cassette.tsx";
 
 export function LivePage({ overview: { agents }, news }: { overview: Overview; news: News }): JSX.Element {

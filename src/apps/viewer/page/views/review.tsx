@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
-import { count, counted } from "../../../report/figures.ts";
-import type { Decision } from "../../../suite/reviews.ts";
-import type { Overview, Params, ReviewView } from "../../api.ts";
-import { useAnswer, useSession, useTitle } from "../hooks.ts";
+import { count, counted } from "../../../../eval/report/figures.ts";
+import type { Decision } from "../../../../suite/reviews.ts";
+import type { Overview, Params, ReviewView } from "../../api/api.ts";
 import { Decider } from "../parts/decider.tsx";
 import { Choice, Search } from "../parts/filters.tsx";
 import { LongList } from "../parts/long-list.tsx";
 import { Pager } from "../parts/pager.tsx";
 import { Card, Empty, Loaded } from "../parts/states.tsx";
 import { TraceView } from "../parts/trace.tsx";
-import { go, href } from "../route.ts";
+import { useAnswer, useSession, useTitle } from "../state/hooks.ts";
+import { go, href } from "../state/route.ts";
 
 export function ReviewPage({ overview: { suites }, params }: { overview: Overview; params: Params }): JSX.Element {
   const { suite = suites[0]?.id, task, q, decision } = params;

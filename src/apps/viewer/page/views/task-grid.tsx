@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
-import { counted } from "../../../report/figures.ts";
-import { STATUSES } from "../../../report/metrics.ts";
-import type { Overview, Params } from "../../api.ts";
-import { useTitle } from "../hooks.ts";
+import { counted } from "../../../../eval/report/figures.ts";
+import { STATUSES } from "../../../../eval/report/metrics.ts";
+import type { Overview, Params } from "../../api/api.ts";
 import { Choice, Search } from "../parts/filters.tsx";
 import { LongList } from "../parts/long-list.tsx";
 import { Legend, Mark } from "../parts/marks.tsx";
 import { Empty } from "../parts/states.tsx";
-import { href } from "../route.ts";
+import { useTitle } from "../state/hooks.ts";
+import { href } from "../state/route.ts";
 import { namesIn } from "./figures.ts";
 
 const SOLVED = [
