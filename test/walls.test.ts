@@ -4,8 +4,8 @@ import { build } from "esbuild";
 import { beforeAll, expect, test } from "vitest";
 import { ROOT } from "./support/paths.ts";
 
-const PURE = ["wire", "replay", "document", "task", "check", "distill"];
-const PURE_PACKAGES = ["zod", "yaml", "jsonc-parser", "re2js"];
+const PURE = ["base/json", "base/document", "mcp/wire", "mcp/tools", "replay", "scoring", "authoring/distill"];
+const PURE_PACKAGES = ["zod", "yaml", "jsonc-parser", "re2js", "ajv"];
 
 const filesOf = (folder) =>
   readdirSync(join(ROOT, "src", folder), { recursive: true })
@@ -14,7 +14,7 @@ const filesOf = (folder) =>
 
 let inputs;
 beforeAll(async () => {
-  const entryPoints = [...PURE, "cli"].flatMap(filesOf);
+  const entryPoints = [...PURE, "apps/commands"].flatMap(filesOf);
   const options = {
     absWorkingDir: ROOT,
     bundle: true,
@@ -42,26 +42,26 @@ test.each(PURE)("%s/ does no I/O", (folder) => {
 });
 
 test("the check command can reach no proxy, harness, model or network", () => {
-  const loaded = loadedBy(["src/cli/commands/check.ts"]);
-  expect(loaded).toContain("src/check/check.ts");
+  const loaded = loadedBy(["src/apps/commands/check.ts"]);
+  expect(loaded).toContain("src/scoring/check/check.ts");
   const forbidden =
-    /^src\/(?:proxy|transport|daemon|stage|harness|model|live)\/|^node:(?:https?|net|child_process)$|^(?:ai|ws)$/;
+    /^src\/(?:engine|stage|live|mcp\/(?:transport|http|client)|eval\/(?:harness|model))\/|^node:(?:https?|net|child_process)$|^(?:ai|ws)$/;
   expect(loaded.filter((path) => forbidden.test(path))).toEqual([]);
 });
 
 test.each(["record", "replay"])("%s can reach no model code, and starts with no library at all", (name) => {
-  const command = [`src/cli/commands/${name}.ts`];
-  expect(loadedBy(command).filter((path) => /^src\/model\/|^ai$|^@ai-sdk/.test(path))).toEqual([]);
+  const command = [`src/apps/commands/${name}.ts`];
+  expect(loadedBy(command).filter((path) => /^src\/eval\/model\/|^ai$|^@ai-sdk/.test(path))).toEqual([]);
   expect(loadedBy(command, false).filter((path) => !/^(?:src\/|node:|package\.json)/.test(path))).toEqual([]);
 });
 
 test("the relay path does not go through the SDK, which rebuilds messages", () => {
   const loaded = loadedBy([
-    "src/proxy/tap.ts",
-    "src/proxy/player.ts",
-    "src/transport/dial-url.ts",
-    "src/daemon/daemon.ts",
+    "src/engine/proxy/tap.ts",
+    "src/engine/proxy/player.ts",
+    "src/mcp/http/dial-url.ts",
+    "src/stage/daemon/daemon.ts",
   ]);
-  expect(loaded).toContain("src/wire/scan.ts");
+  expect(loaded).toContain("src/base/json/scan.ts");
   expect(loaded.filter((path) => path.startsWith("@modelcontextprotocol"))).toEqual([]);
 });

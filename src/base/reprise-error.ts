@@ -1,3 +1,5 @@
+import type { ErrorCode } from "./error-code.ts";
+
 export const EXIT = { done: 0, failed: 1, usage: 2, inconclusive: 3, setup: 4 } as const;
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
@@ -6,10 +8,10 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 export class RepriseError extends Error {
   override readonly name: string = "RepriseError";
   /** Stable and kebab-case, for programs to branch on. */
-  readonly code: string;
+  readonly code: ErrorCode;
   readonly exitCode: ExitCode;
 
-  constructor(code: string, message: string, exitCode: ExitCode = EXIT.usage) {
+  constructor(code: ErrorCode, message: string, exitCode: ExitCode = EXIT.usage) {
     super(message);
     this.code = code;
     this.exitCode = exitCode;
@@ -23,6 +25,15 @@ export function messageOf(error: unknown): string {
 /** The `code` of a system, SQLite or Reprise error. */
 export function codeOf(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+/** Whether an error has one of these codes. One of SQLite's also stands for its extended codes, such as `SQLITE_BUSY_SNAPSHOT`. */
+export function hasCode(
+  error: unknown,
+  ...codes: (ErrorCode | `E${Uppercase<string>}` | `SQLITE_${string}`)[]
+): boolean {
+  const found = codeOf(error);
+  return codes.some((code) => code === found || code === found.split("_", 2).join("_"));
 }
 
 /** The exit code for several results. */

@@ -4,11 +4,20 @@ import { openForReading } from "./database.ts";
 import { closeExchange, openExchange, pairExchanges } from "./exchanges.ts";
 import { Postings } from "./postings.ts";
 import type { Connection, Exchange, Row, Take, TakeEvent, TakeLog } from "./records.ts";
+import { KINDS } from "./records.ts";
 import { Store } from "./store.ts";
+import type { TakeFilter } from "./take-filter.ts";
+import { whereTakes } from "./take-filter.ts";
 import { TAKE_TERM } from "./terms.ts";
 
 /** `incomplete` means that its writer was killed. What it had committed is all there. */
 export type TakeStatus = "live" | "ended" | "incomplete";
+
+interface Paging {
+  newestFirst?: boolean;
+  limit?: number;
+  offset?: number;
+}
 
 /** The read side of a cassette or log. It sees what other processes add, and never loads the file whole. */
 export class CassetteReader {
@@ -42,6 +51,22 @@ export class CassetteReader {
     }
   }
 
+  /** Oldest first, unless `newestFirst`. */
+  findTakes({ newestFirst, limit = -1, offset = 0, ...filter }: TakeFilter & Paging): Take[] {
+    const [where, ...values] = whereTakes(filter);
+    return this.store.takes(
+      `${where} ORDER BY id ${newestFirst ? "DESC" : ""} LIMIT ? OFFSET ?`,
+      ...values,
+      limit,
+      offset,
+    );
+  }
+
+  countTakes(filter: TakeFilter = {}): number {
+    const [where, ...values] = whereTakes(filter);
+    return this.store.value<number>(`SELECT count(*) FROM take ${where}`, ...values) ?? 0;
+  }
+
   takeById(id: number): Take | undefined {
     return this.store.takes("WHERE id = ?", id)[0];
   }
@@ -54,7 +79,7 @@ export class CassetteReader {
   take(name: string): Take {
     const take = this.findTake(name);
     if (take) return take;
-    const newest = this.store.takes("ORDER BY id DESC LIMIT 10").map((other) => other.name);
+    const newest = this.findTakes({ newestFirst: true, limit: 10 }).map((other) => other.name);
     const known = newest.length > 0 ? `Its newest takes are: ${newest.join(", ")}.` : "It has no takes at all.";
     throw new RepriseError("take-missing", `${this.path} has no take named "${name}". ${known}`);
   }
@@ -75,7 +100,7 @@ export class CassetteReader {
     return this.store.connections("WHERE id = ?", id)[0];
   }
 
-  /** Take 0 holds the `server/discover` probes that belong to no take, here and in `rows`. */
+  /** A connection that only asks `server/discover` belongs to no take, so it is stored under id 0. */
   connections(take: Pick<Take, "id">): Connection[] {
     return this.store.connections("WHERE take = ? ORDER BY id", take.id);
   }
@@ -88,6 +113,32 @@ export class CassetteReader {
 
   row(id: number): Row | undefined {
     return this.store.rows("message WHERE id = ?", id)[0];
+  }
+
+  /** 0 if there is none. */
+  lastMessageId(): number {
+    return this.store.value<number>("SELECT max(id) FROM message") ?? 0;
+  }
+
+  /** The messages of all takes whose ids are above `after` and at most `last`, read a page at a time. */
+  *rowsBetween(after: number, last: number): Generator<Row> {
+    for (let from: number | undefined = after; from !== undefined; ) {
+      const page = this.store.rows("message WHERE id > ? AND id <= ? ORDER BY id LIMIT 64", from, last);
+      yield* page;
+      from = page[63]?.id;
+    }
+  }
+
+  /** The messages with a note that the other connections of a take have added since message `after`. */
+  notedByOthers({ id, take }: Connection, after: number): Row[] {
+    const others = "message WHERE id > ? AND take = ? AND connection != ? AND note IS NOT NULL ORDER BY id";
+    return this.store.rows(others, after, take, id);
+  }
+
+  /** The ids of the last requests whose answers have ids above `after` and at most `last`, oldest first. */
+  lastAnswered(after: number, last: number, limit: number): number[] {
+    const sql = "SELECT exchange FROM message WHERE id > ? AND id <= ? AND kind = ? ORDER BY id DESC LIMIT ?";
+    return this.store.all<[number]>(sql, after, last, KINDS.indexOf("answer"), limit).flat().reverse();
   }
 
   /** The answer, notifications and server requests that belong to a request. */
@@ -116,6 +167,11 @@ export class CassetteReader {
     const events: TakeEvent[] = [];
     const connections = this.connections(take);
     return { take, connections, exchanges: [...this.exchanges(take, events, connections)], events };
+  }
+
+  /** Speeds up a burst of queries. See `Store.holdReads`. */
+  holdReads(): void {
+    this.store.holdReads();
   }
 
   close(): void {

@@ -4,9 +4,10 @@ import { z } from "zod";
 import { type Json, stringifyJson, tryParseJson } from "../base/json/json.ts";
 import { MAX_DEPTH } from "../base/json/limits.ts";
 import { scanContainer } from "../base/json/scan.ts";
+import { SERVED } from "../mcp/wire/served.ts";
 import { connectionFields, idSchema, noteSchema, takeFields } from "./content-schemas.ts";
 import type { Item } from "./contents.ts";
-import { KINDS, SERVED } from "./records.ts";
+import { KINDS } from "./records.ts";
 
 export const TEXT_HEADER = { type: "reprise-cassette", format: 1 } as const;
 

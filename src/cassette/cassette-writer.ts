@@ -2,9 +2,11 @@ import { type JsonObject, stringifyJson } from "../base/json/json.ts";
 import { isAlive, ownerOf } from "../base/process/owner.ts";
 import { RepriseError } from "../base/reprise-error.ts";
 import { Gate } from "../mcp/secrets/gate.ts";
+import { SERVED } from "../mcp/wire/served.ts";
 import { CassetteReader } from "./cassette-reader.ts";
 import { openForWriting, openInMemory } from "./database.ts";
-import { type Connection, KINDS, type Origin, type Row, SERVED, type Take, type TakeEvent } from "./records.ts";
+import type { Origin } from "./origin.ts";
+import { type Connection, KINDS, type Row, type Take, type TakeEvent } from "./records.ts";
 import { Store } from "./store.ts";
 import { TAKE_TERM } from "./terms.ts";
 

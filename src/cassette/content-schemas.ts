@@ -1,7 +1,9 @@
 /** What contents must look like when they come from outside: from a pack, or from text that someone may have edited. */
+
 import { z } from "zod";
 import { isObject, type JsonObject } from "../base/json/json.ts";
-import type { Note, Origin } from "./records.ts";
+import type { Note } from "../mcp/wire/outcome.ts";
+import { ORIGINS } from "./origin.ts";
 
 /** The bound leaves room for SQLite to count on. */
 export const idSchema = z
@@ -22,15 +24,6 @@ const noteFields = z.looseObject({
 
 /** The value passes as it is, since a parsed copy would have its keys in another order. */
 export const noteSchema = z.custom<Note>((value) => noteFields.safeParse(value).success, "Expected a note");
-
-const ORIGINS: { [Name in Origin]: Name } = {
-  record: "record",
-  replay: "replay",
-  widen: "widen",
-  extend: "extend",
-  refresh: "refresh",
-  import: "import",
-};
 
 export const takeFields = {
   name: z.string().min(1),

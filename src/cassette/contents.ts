@@ -9,26 +9,21 @@ import type { Connection, Row, Take } from "./records.ts";
 /** Takes come first, then connections, then messages, each by rising id. Ids are kept, since logs refer to them. */
 export type Item = { take: Take & { shared: boolean } } | { connection: Omit<Connection, "owner"> } | { message: Row };
 
-const PAGE = 64;
-
 /** The contents as of one moment. It holds no lock meanwhile, so a recorder carries on or starts unhindered. */
-export function* contentsOf({ store, path }: CassetteReader): Generator<Item> {
+export function* contentsOf(cassette: CassetteReader): Generator<Item> {
+  const { store, path } = cassette;
   store.run("BEGIN");
   const takes = store.takes("ORDER BY id");
   const shared = new Set(store.all<[number]>("SELECT id FROM take WHERE shared").flat());
   const connections = store.connections("ORDER BY id");
-  const last = store.value<number>("SELECT max(id) FROM message") ?? 0;
+  const last = cassette.lastMessageId();
   store.run("COMMIT");
 
   for (const take of takes) yield { take: { ...take, shared: shared.has(take.id) } };
   for (const { owner: _, ...connection } of connections) yield { connection };
-  for (let after: number | undefined = 0; after !== undefined; ) {
-    const page = store.rows(`message WHERE id > ? AND id <= ? ORDER BY id LIMIT ${PAGE}`, after, last);
-    for (const message of page) yield { message };
-    after = page[PAGE - 1]?.id;
-  }
+  for (const message of cassette.rowsBetween(0, last)) yield { message };
   // Messages never change, and go only with their take.
-  if (store.value("SELECT count(*) FROM take WHERE id <= ?", takes.at(-1)?.id ?? 0) !== takes.length) {
+  if (cassette.countTakes({ upToId: takes.at(-1)?.id ?? 0 }) !== takes.length) {
     throw new RepriseError("cassette-changed", `A take was dropped while ${path} was read. Try again.`, EXIT.setup);
   }
 }

@@ -5,7 +5,7 @@ import type { CassetteReader } from "./cassette-reader.ts";
 import type { CassetteWriter } from "./cassette-writer.ts";
 import type { Connection, Row, Take } from "./records.ts";
 
-/** Copies a take whole, from this cassette or another. Take 0, the probes, is copied by `copyRows`. */
+/** Copies a take whole, from this cassette or another. Messages that belong to no take are copied by `copyRows`. */
 export function copyTake(from: CassetteReader, take: Take, to: CassetteWriter, changes: Partial<Take> = {}): Take {
   return to.transaction(() => {
     const wanted = { ...take, ...changes };

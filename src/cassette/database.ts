@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type Sqlite from "better-sqlite3";
 import { damaged, foreign, storageError } from "../base/files/storage-error.ts";
-import { codeOf, RepriseError } from "../base/reprise-error.ts";
+import { hasCode, RepriseError } from "../base/reprise-error.ts";
 import { APPLICATION_ID, FORMAT_VERSION, migrate, PAGE_SIZE, versionOf } from "./schema.ts";
 
 const BUSY_TIMEOUT_MS = 30_000;
@@ -42,7 +42,7 @@ export function openForReading(path: string): OpenDatabase {
     db.close();
   } catch (error) {
     db?.close();
-    if (!/^SQLITE_(CANTOPEN|READONLY)/.test(codeOf(error))) throw storageError(path, error);
+    if (!hasCode(error, "SQLITE_CANTOPEN", "SQLITE_READONLY")) throw storageError(path, error);
   }
   return openCopy(path);
 }
@@ -113,7 +113,7 @@ function whenFree(action: () => void): void {
       action();
       return;
     } catch (error) {
-      if (!codeOf(error).startsWith("SQLITE_BUSY") || Date.now() > deadline) throw error;
+      if (!hasCode(error, "SQLITE_BUSY") || Date.now() > deadline) throw error;
     }
   }
 }

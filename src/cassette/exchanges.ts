@@ -2,7 +2,8 @@ import { asObject, asString, canonicalJson, type JsonObject, tryParseJson, witho
 import { askOfMessage } from "../mcp/wire/key.ts";
 import { bodyOf, readMessage } from "../mcp/wire/message.ts";
 import { needsInput } from "../mcp/wire/protocol.ts";
-import { type Connection, type Exchange, isFaithful, type Row, type TakeEvent } from "./records.ts";
+import { isGap, isMiss } from "../mcp/wire/served.ts";
+import type { Connection, Exchange, Row, TakeEvent } from "./records.ts";
 
 /** An exchange that waits this long for its answer is given out unanswered, so that memory stays flat. */
 const WINDOW = 10_000;
@@ -97,7 +98,7 @@ export function closeExchange(exchange: Exchange, row: Row): void {
   exchange.error = answer.error ?? undefined;
   exchange.result = exchange.error === undefined ? answer.result : undefined;
   // A call is as faithful as its least faithful round.
-  if (!exchange.served || isFaithful(exchange.served) || row.served === "miss") exchange.served = row.served;
+  if (!isGap(exchange.served) || isMiss(row.served)) exchange.served = row.served;
   if (row.note) exchange.note = { ...exchange.note, ...row.note };
   exchange.answerId = row.id;
   exchange.answeredAt = row.at;

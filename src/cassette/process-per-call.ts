@@ -7,7 +7,7 @@ const MAX_GAP_MS = 120_000;
 
 /** A warning if the newest takes look like one agent's run cut into pieces: unnamed, close together, a call each. */
 export function processPerCallHint(cassette: CassetteReader): string | undefined {
-  const newest = cassette.store.takes("ORDER BY id DESC LIMIT 50");
+  const newest = cassette.findTakes({ newestFirst: true, limit: 50 });
   let run = 0;
   for (const [index, take] of newest.entries()) {
     const calls = /^take-\d+$/.test(take.name) && !take.taskId ? countCalls(cassette, take) : 2;

@@ -1,13 +1,9 @@
 /** The shapes that a cassette stores and gives back. This file is pure, so that the checker can share it. */
+
 import type { Json, JsonObject } from "../base/json/json.ts";
-
-/** The position in this list is the stored value: only append. */
-export const SERVED = ["live", "exact", "equivalent", "rejected", "fault", "approximate", "simulated", "miss"] as const;
-export type Served = (typeof SERVED)[number];
-
-export function isFaithful(served: Served): boolean {
-  return served !== "approximate" && served !== "simulated" && served !== "miss";
-}
+import type { Note, Outcome } from "../mcp/wire/outcome.ts";
+import type { Served } from "../mcp/wire/served.ts";
+import type { Origin } from "./origin.ts";
 
 /** The position in this list is the stored value: only append. */
 export const KINDS = ["request", "answer", "client", "server", "noise", "event"] as const;
@@ -17,8 +13,6 @@ export const KINDS = ["request", "answer", "client", "server", "noise", "event"]
  * `noise` is a line that is no message. `event` is Reprise's own record of something that was not on the wire.
  */
 export type Kind = (typeof KINDS)[number];
-
-export type Origin = "record" | "replay" | "widen" | "extend" | "refresh" | "import";
 
 export interface Take {
   id: number;
@@ -48,65 +42,6 @@ export interface Connection {
   /** The process that has it open. */
   owner: string | undefined;
   closed: boolean;
-}
-
-/** Why an answer is not faithful. */
-export type Reason =
-  | "history"
-  | "world"
-  | "option"
-  | "query"
-  | "free-text"
-  | "overlap"
-  | "unanswered"
-  | "after-approximate"
-  | "reply"
-  | "secret"
-  | "era"
-  | "capability"
-  | "used-up"
-  | "unrecorded";
-
-/** The recording closest to a request that missed. None of it is shown to the agent. */
-export interface Nearest {
-  take: string;
-  exchange: number;
-  tool?: string;
-  /** The first path that differs, with both values shortened. Absent if the requests are the same. */
-  path?: string;
-  recorded?: string;
-  asked?: string;
-}
-
-export interface Note {
-  /** The gate replaced a secret in this message. */
-  redacted?: true;
-  /** Which exchange this message belongs to could not be told for certain. */
-  ambiguous?: true;
-  /** Copied from another take, so that this one stands alone. */
-  carried?: true;
-  /** The tool schemas in this list were inferred from calls; no server gave them. */
-  inferred?: true;
-  /** Reprise wrote this error because the server could not answer. */
-  failure?: string;
-  /** The exchange of the cassette that was replayed. */
-  source?: number;
-  reasons?: Reason[];
-  /** One sentence for a person on why it was served this way. */
-  detail?: string;
-  nearest?: Nearest;
-  /** The schema's defaults for the arguments that the call left out. */
-  defaults?: JsonObject;
-  /** The call joined the take's history. */
-  wrote?: true;
-  /** One of several recorded answers that are served in order. */
-  queued?: true;
-}
-
-/** How an answer was served. An answer that Reprise wrote for a dead server has no `served`. */
-export interface Outcome {
-  served?: Served;
-  note?: Note;
 }
 
 /** One stored message. Ids give the order of arrival across all servers and processes. */

@@ -1,8 +1,11 @@
 import type { Statement } from "better-sqlite3";
 import { storageError } from "../base/files/storage-error.ts";
 import { asObject, parseJson } from "../base/json/json.ts";
+import type { Note } from "../mcp/wire/outcome.ts";
+import { SERVED } from "../mcp/wire/served.ts";
 import type { OpenDatabase } from "./database.ts";
-import { type Connection, KINDS, type Note, type Origin, type Row, SERVED, type Take } from "./records.ts";
+import type { Origin } from "./origin.ts";
+import { type Connection, KINDS, type Row, type Take } from "./records.ts";
 
 type Value = number | string | Buffer | null;
 type MessageColumns = [number, number, number, number, number, number, number | null, string | null, Buffer];

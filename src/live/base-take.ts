@@ -1,21 +1,24 @@
 import { randomBytes } from "node:crypto";
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
-import type { Origin, Take } from "../cassette/records.ts";
+import { lookupOf } from "../cassette/lookup.ts";
+import type { SupplementOrigin } from "../cassette/origin.ts";
+import { SUPPLEMENTS } from "../cassette/origin.ts";
+import type { Take } from "../cassette/records.ts";
 import { isDiallable } from "../engine/dial-server.ts";
+import type { LogTarget } from "../engine/open-take.ts";
 import { groupOf } from "../mcp/tools/rules.ts";
-import { shelfOf } from "../replay/cassette-lookup.ts";
+import { isLive } from "../mcp/wire/served.ts";
 import type { Library } from "../replay/library.ts";
 import type { Recording } from "../replay/recording.ts";
 import { writtenRules } from "../suite/config/config.ts";
-import type { Filing } from "./live-connection.ts";
 import { isReset, LiveServers, type Setting } from "./live-servers.ts";
 import { carryWrite, recordingsOf } from "./recorded-take.ts";
 import { doubtAbout } from "./still-true.ts";
 
-export interface SiteOptions extends Setting {
+export interface BaseTakeOptions extends Setting {
   cassette: CassetteWriter;
   library: Library;
-  origin: Extract<Origin, "widen" | "extend">;
+  origin: SupplementOrigin;
 }
 
 /** The world in which new answers belong. */
@@ -26,8 +29,8 @@ export interface Placement {
 }
 
 /** One recorded take on one group of servers: the place from which Reprise goes live, and where it files the answers. */
-export class Site {
-  readonly options: SiteOptions;
+export class BaseTake {
+  readonly options: BaseTakeOptions;
   readonly from: Take | undefined;
   readonly servers: readonly string[];
   readonly reset: boolean;
@@ -36,7 +39,7 @@ export class Site {
   #recordings: Recording[] | undefined;
   #placement: Promise<Placement> | undefined;
 
-  constructor(options: SiteOptions, server: string, from: Take | undefined) {
+  constructor(options: BaseTakeOptions, server: string, from: Take | undefined) {
     this.options = options;
     this.from = from;
     this.servers = groupOf(options.rules, server);
@@ -56,7 +59,7 @@ export class Site {
 
   /** Makes what was filed since the last time count in replay. */
   reload(): void {
-    this.options.library.reload(shelfOf(this.options.cassette));
+    this.options.library.reload(lookupOf(this.options.cassette));
   }
 
   /** Records the tools of each server whose list the cassette lacks, since nothing can be classified without it. */
@@ -93,8 +96,8 @@ export class Site {
       const name = `${origin}-${started.id}`;
       return cassette.findTake(name) ? started : cassette.updateTake(started, { name });
     };
-    const filing: Filing = { cassette, take: () => (take ??= cassette.transaction(start)) };
-    const servers = new LiveServers(this.options, filing);
+    const log: LogTarget = { cassette, take: () => (take ??= cassette.transaction(start)) };
+    const servers = new LiveServers(this.options, log);
     const close = (): Promise<void> =>
       servers.close().finally(() => {
         const filed = take;
@@ -113,8 +116,8 @@ export class Site {
     const doubt = await doubtAbout(options, from, this.servers, this.recordings);
     if (!doubt) return { world: from.world };
     // The last visit from here may have found the same change, and then the world that it formed goes on.
-    const sql = "WHERE origin IN ('widen', 'extend') AND world != ? AND meta ->> 'from' = ? ORDER BY id DESC LIMIT 4";
-    for (const earlier of this.reset ? [] : options.cassette.store.takes(sql, from.world, from.name)) {
+    const latest = { origins: SUPPLEMENTS, exceptWorld: from.world, from: from.name, newestFirst: true, limit: 4 };
+    for (const earlier of this.reset ? [] : options.cassette.findTakes(latest)) {
       const recordings = recordingsOf(options.cassette, options.library, earlier, this.servers);
       if (!recordings.some(({ call }) => call.ask.tool)) continue;
       if (!(await doubtAbout(options, earlier, this.servers, recordings))) return { world: earlier.world, doubt };
@@ -129,6 +132,6 @@ export function newWorld(prefix = "live"): string {
 }
 
 function hasAnswer(cassette: CassetteWriter, take: Take): boolean {
-  for (const { kind, served } of cassette.rows(take)) if (kind === "answer" && served === "live") return true;
+  for (const { kind, served } of cassette.rows(take)) if (kind === "answer" && isLive(served)) return true;
   return false;
 }

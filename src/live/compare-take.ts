@@ -1,12 +1,12 @@
 import type { JsonObject } from "../base/json/json.ts";
-import { RepriseError } from "../base/reprise-error.ts";
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import type { Take } from "../cassette/records.ts";
 import { isDiallable } from "../engine/dial-server.ts";
+import type { LogTarget } from "../engine/open-take.ts";
+import { isServerTrouble } from "../mcp/client/caller.ts";
 import type { Library } from "../replay/library.ts";
 import type { Recording } from "../replay/recording.ts";
 import { type Drift, driftOf, toolsDrift } from "./drift.ts";
-import type { Filing } from "./live-connection.ts";
 import { isReset, LiveServers, objectionIn, type Setting } from "./live-servers.ts";
 import { carryWrite, recordingsOf } from "./recorded-take.ts";
 import { Retake } from "./retake.ts";
@@ -27,13 +27,13 @@ interface Subject {
   setting: Setting;
   take: Take;
   /** Where to keep today's answers, if anywhere. */
-  filing?: Filing;
+  log?: LogTarget;
 }
 
 /** Compares each request of a take, in order, in one fresh sandbox. A server that fails does not stop the others. */
-export async function* compareTake({ cassette, library, setting, take, filing }: Subject): AsyncGenerator<Comparison> {
+export async function* compareTake({ cassette, library, setting, take, log }: Subject): AsyncGenerator<Comparison> {
   const recordings = recordingsOf(cassette, library, take);
-  const servers = new LiveServers(setting, filing);
+  const servers = new LiveServers(setting, log);
   const retake = new Retake(setting, servers, take, recordings);
   const started = new Set<string>();
   const failed = new Set<string>();
@@ -59,13 +59,13 @@ export async function* compareTake({ cassette, library, setting, take, filing }:
       if (method === "tools/list") listed.add(server);
       const about = { take: take.name, server, method, tool: tool || undefined, arguments: recording.call.arguments };
       const drift = await compare(recording).catch((error: unknown): Drift & Pick<Comparison, "failure"> => {
-        if (!(error instanceof RepriseError) || !/^(?:server-|cannot-start)/.test(error.code)) throw error;
+        if (!isServerTrouble(error)) throw error;
         failed.add(server);
         return { status: "broken", reason: error.message, failure: started.has(server) ? "answer" : "start" };
       });
       const mayHaveWritten = recording.wrote || (recording.doubtful && recording.call.effect !== "read");
       const stillShows = drift.status === "skipped" && mayHaveWritten && !isReset(setting, server);
-      if (filing && stillShows) carryWrite(cassette, recording, filing.cassette, filing.take());
+      if (log && stillShows) carryWrite(cassette, recording, log.cassette, log.take());
       yield { ...about, ...drift };
     }
   } finally {

@@ -21,7 +21,7 @@ export interface Reach {
   onAnswer?(call: Call, body: Json): void;
 }
 
-interface Step {
+interface QueuedRead {
   call: Call;
   depth: number;
   tool?: ToolShape;
@@ -39,8 +39,8 @@ export class Exploration {
   readonly #offer: Offer;
   readonly #reach: Reach;
   readonly #paths: PathSpelling;
-  readonly #queue: Step[] = [];
-  readonly #queued = new Map<string, Step>();
+  readonly #queue: QueuedRead[] = [];
+  readonly #queued = new Map<string, QueuedRead>();
   readonly #followed = new Set<string>();
 
   constructor(walk: Walk, offer: Offer, reach: Reach) {
@@ -48,7 +48,7 @@ export class Exploration {
     this.#offer = offer;
     this.#reach = reach;
     const used = reach.seeds.flatMap(leadsInArguments).flatMap((lead) => lead.get("path") ?? []);
-    this.#paths = new PathSpelling(used.map(String), { sandboxed: walk.site.reset, everyWay: !!reach.everySpelling });
+    this.#paths = new PathSpelling(used.map(String), { sandboxed: walk.base.reset, everyWay: !!reach.everySpelling });
   }
 
   async run(): Promise<void> {
@@ -69,7 +69,7 @@ export class Exploration {
     }
   }
 
-  #goOn({ call, depth, tool, named = false, isVariant }: Step, { body, failed }: Answer): void {
+  #goOn({ call, depth, tool, named = false, isVariant }: QueuedRead, { body, failed }: Answer): void {
     if (!tool || isVariant) return;
     // An option will not mend a call that failed, but another choice for a required argument may.
     const names = failed ? tool.required : [...tool.properties.keys()];
@@ -105,7 +105,7 @@ export class Exploration {
       if (this.#followed.has(key)) continue;
       this.#followed.add(key);
       for (const tool of this.#offer.tools) {
-        const args: JsonObject | undefined = tool.aimedAt(new Map(fields), around, this.#walk.site.reset);
+        const args: JsonObject | undefined = tool.aimedAt(new Map(fields), around, this.#walk.base.reset);
         if (args) this.#add(toolAsk(tool, args), { depth, tool, named });
       }
     }
@@ -113,12 +113,12 @@ export class Exploration {
     if (parent) this.#follow(new Map([["path", parent]]), context, depth, false);
   }
 
-  #add(ask: Ask, step: Omit<Step, "call">): void {
+  #add(ask: Ask, step: Omit<QueuedRead, "call">): void {
     const call = this.#walk.call(ask);
     if (call.effect !== "read" || this.#queue.length >= MAX_READS) return;
     const queued = this.#queued.get(call.normalKey);
     if (queued) queued.named ||= step.named;
-    else if (!objectionIn(this.#walk.site.options, call)) {
+    else if (!objectionIn(this.#walk.base.options, call)) {
       const added = { ...step, call };
       this.#queued.set(call.normalKey, added);
       this.#queue.push(added);

@@ -11,8 +11,8 @@ import type { History } from "../replay/history.ts";
 import type { Library } from "../replay/library.ts";
 import type { Config, SandboxSpec } from "../suite/config/config.ts";
 import { planSandbox } from "../suite/sandbox/sandbox-plan.ts";
-import { Site } from "./base-take.ts";
-import { Trip } from "./history-follower.ts";
+import { BaseTake } from "./base-take.ts";
+import { HistoryFollower } from "./history-follower.ts";
 import { Pace } from "./pace.ts";
 
 export interface ExtenderOptions {
@@ -33,8 +33,8 @@ export interface Extension {
 }
 
 interface Lane {
-  site: Site;
-  trip: Trip;
+  base: BaseTake;
+  follower: HistoryFollower;
   /** Settles when the calls so far are answered. Servers that share a history are asked in turn. */
   idle: Promise<unknown>;
   strict: boolean | undefined;
@@ -58,8 +58,8 @@ export class Extender {
     const laneOf = (history: History, server: string, { capabilities }: Client): Lane => {
       const setting = { rules: library.rules, plan: planSandbox(config, sandbox), pace: this.#pace };
       const options = { ...this.#options, ...setting, origin: "extend" as const, capabilitiesFor: () => capabilities };
-      const site = new Site(options, server, from ?? history.world.from);
-      return { site, trip: new Trip(site), idle: Promise.resolve(), strict };
+      const base = new BaseTake(options, server, from ?? history.world.from);
+      return { base, follower: new HistoryFollower(base), idle: Promise.resolve(), strict };
     };
 
     return {
@@ -78,7 +78,7 @@ export class Extender {
       },
       async close() {
         closed = true;
-        const ends = [...lanes.values()].map(({ idle, trip }) => idle.then(() => trip.close()));
+        const ends = [...lanes.values()].map(({ idle, follower }) => idle.then(() => follower.close()));
         for (const end of await Promise.allSettled(ends)) if (end.status === "rejected") throw end.reason;
       },
     };
@@ -86,34 +86,34 @@ export class Extender {
 }
 
 async function askLive(
-  { site, trip, strict }: Lane,
+  { base, follower, strict }: Lane,
   history: History,
   asked: Call,
   choice: Choice,
   client: Client,
 ): Promise<Choice | undefined> {
   const { server, method } = asked.ask;
-  const catchUp = (): void => history.moveTo(site.options.library.world(server, history.world.from));
-  await site.learnTools();
+  const catchUp = (): void => history.moveTo(base.options.library.world(server, history.world.from));
+  await base.learnTools();
   catchUp();
   const call = history.world.call(asked.ask);
   if (isHandshake(method)) return choose(history, call, client, { strict });
-  const answer = await trip.ask(history.writes, call);
+  const answer = await follower.ask(history.writes, call);
   if ("objection" in answer) {
     const detail = `${choice.note.detail ?? ""} It was not asked live: ${answer.objection}.`.trim();
     return { ...choice, note: { ...choice.note, detail } };
   }
-  site.reload();
+  base.reload();
   catchUp();
   const recording = answer.exchange === undefined ? undefined : history.world.recording(answer.exchange);
   if (!recording || answer.wantedInput) return undefined;
   // Such a server shows the recorded take's writes, whether or not this take has made them.
-  if (!site.reset && !hasMade(history, site)) return choose(history, call, client, { strict });
+  if (!base.reset && !hasMade(history, base)) return choose(history, call, client, { strict });
   return { served: "live", recording, note: { source: recording.id, ...(recording.wrote && { wrote: true }) } };
 }
 
-function hasMade({ writes, tainted }: History, site: Site): boolean {
-  const recorded = site.writes;
+function hasMade({ writes, tainted }: History, base: BaseTake): boolean {
+  const recorded = base.writes;
   return (
     !tainted &&
     writes.length === recorded.length &&

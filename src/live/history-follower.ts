@@ -1,28 +1,28 @@
 import type { Call } from "../replay/call.ts";
-import type { Site } from "./base-take.ts";
+import type { BaseTake } from "./base-take.ts";
 import type { Answer } from "./live-connection.ts";
 import { type LiveServers, objectionIn, type Withheld } from "./live-servers.ts";
 
 /** Live servers that follow a history. They start, and start again from a fresh sandbox, whenever it takes that. */
-export class Trip {
-  readonly #site: Site;
+export class HistoryFollower {
+  readonly #base: BaseTake;
   #open: { servers: LiveServers; close(): Promise<void> } | undefined;
   /** The writes that the open servers have made. */
   #made: Call[] = [];
 
-  constructor(site: Site) {
-    this.#site = site;
+  constructor(base: BaseTake) {
+    this.#base = base;
   }
 
   /** Asks and files one call. A server that nothing resets is asked as it is, at the take's final history. */
   async ask(history: readonly Call[], call: Call): Promise<Answer | Withheld> {
-    const { reset, options } = this.#site;
+    const { reset } = this.#base;
     const wanted = reset ? history : [];
     const objection = this.objectionTo(history, call);
     if (objection) return { objection };
     if (this.#made.some((made, index) => made.ask.key !== wanted[index]?.ask.key)) await this.close();
     try {
-      this.#open ??= this.#site.open((await this.#site.placement()).world, reset ? [] : this.#site.writes);
+      this.#open ??= this.#base.open((await this.#base.placement()).world, reset ? [] : this.#base.writes);
       const { servers } = this.#open;
       for (const write of wanted.slice(this.#made.length)) {
         const answer = await servers.ask(write);
@@ -33,7 +33,7 @@ export class Trip {
       }
       const answer = await servers.ask(call);
       if (call.effect !== "read" && "body" in answer && !answer.failed) this.#made.push(call);
-      options.cassette.postings.catchUp();
+
       return answer;
     } catch (error) {
       // The state of a server that failed is not known. Its failure matters more than one in clearing up after it.
@@ -44,7 +44,7 @@ export class Trip {
 
   /** What can be said against a call without starting anything. */
   objectionTo(history: readonly Call[], call: Call): string | undefined {
-    const { reset, options } = this.#site;
+    const { reset, options } = this.#base;
     for (const write of reset ? history.slice(this.#made.length) : []) {
       const objection = objectionIn(options, write);
       if (objection) return `the earlier ${write.ask.server}.${write.ask.tool} cannot be repeated, since ${objection}`;

@@ -1,9 +1,9 @@
 /** Calls that a server should refuse. Once it is recorded refusing a kind of violation, replay can refuse that kind too. */
 
 import { asArray, asObject, isObject, type Json, type JsonObject, without } from "../base/json/json.ts";
+import { kindOf } from "../mcp/tools/meaning.ts";
 import { IDENTIFIER_NAME, plainName } from "../mcp/tools/vocabulary.ts";
 import { WORKDIR } from "../mcp/wire/workdir.ts";
-import { kindOf } from "./leads.ts";
 import { objectionIn } from "./live-servers.ts";
 import { type Offer, toolAsk } from "./offer.ts";
 import type { ToolShape } from "./tool-shape.ts";
@@ -14,7 +14,7 @@ const MAX_SAMPLE_DEPTH = 4;
 
 /** Reads go first, since a lenient server may accept a broken write, and the history then moves on. */
 export async function askInvalid(walk: Walk, { tools }: Offer): Promise<void> {
-  const { reset, options } = walk.site;
+  const { reset, options } = walk.base;
   const folder = reset ? `${WORKDIR}/` : "";
   const shapes = tools.map((tool) => {
     const valid = tool.examples[0] ?? asObject(sampleOf("", asObject(tool.definition.inputSchema), folder));

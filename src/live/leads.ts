@@ -1,7 +1,7 @@
 /** The things that a call names or its answer reveals, and that another read could be aimed at. */
 
 import { asObject, isNumber, isObject, type Json, tryParseJson } from "../base/json/json.ts";
-import { PATH_NAME, plainName, wordsOf } from "../mcp/tools/vocabulary.ts";
+import { isListing, kindOf } from "../mcp/tools/meaning.ts";
 import { textOf } from "../mcp/wire/protocol.ts";
 import type { Call } from "../replay/call.ts";
 
@@ -10,19 +10,9 @@ export type Lead = ReadonlyMap<string, Json>;
 
 const MAX_VALUE_LENGTH = 256;
 const MAX_LEADS = 2000;
-const LISTING_WORDS = /^(?:list|ls|dir|directory|directories|folder|tree|search|find|glob|browse)$/;
 /** `[FILE] a.txt`, perhaps with a column of sizes after it. */
 const MARKED_ENTRY = /^\[(?:FILE|DIR)\] (.+?)(?:\s+[\d.]+ [KMGT]?B)?\s*$/;
 const LABELLED_VALUE = /\b(\w*(?:id|key|name|number|slug))\s*[:=]\s*"?([\w./@-]+)/gi;
-
-/** `entityNames` and `entity_name` are one kind, and so are all the names for a path, and for a commit. */
-export function kindOf(name: string): string {
-  const plain = plainName(name);
-  if (/^(?:(?:commit)?(?:hash|sha)|commit|revision|ref|object)$/.test(plain)) return "commit";
-  return PATH_NAME.test(plain) && !/(?:resource|profile)s?$/.test(plain)
-    ? "path"
-    : plain.replace(/ies$/, "y").replace(/(?<!s)s$/, "");
-}
 
 export function leadsInArguments(call: Call): Lead[] {
   return [...leadsIn(call.arguments, "name")];
@@ -37,7 +27,7 @@ export function leadsInAnswer(call: Call, body: Json): Lead[] {
       leads.push(new Map([[kindOf(label), value]]));
   }
   // Only a listing is searched for paths: what a file says about other files is no evidence that they exist.
-  if (!wordsOf(call.ask.tool).some((word) => LISTING_WORDS.test(word))) {
+  if (!isListing(call.ask.tool)) {
     return leads.slice(0, MAX_LEADS).map((lead) => new Map([...lead].filter(([kind]) => kind !== "path")));
   }
   const folder = leadsInArguments(call)

@@ -1,23 +1,14 @@
 import { pathToFileURL } from "node:url";
 import { asObject, type Json, type JsonObject, parseJson, stringifyJson, without } from "../base/json/json.ts";
 import { EXIT, RepriseError } from "../base/reprise-error.ts";
-import type { CassetteWriter } from "../cassette/cassette-writer.ts";
-import type { Take } from "../cassette/records.ts";
 import { dialServer } from "../engine/dial-server.ts";
-import { ConnectionLog } from "../engine/proxy/connection-log.ts";
+import type { OpenTake } from "../engine/open-take.ts";
 import { withWorkdir } from "../engine/proxy/rendering.ts";
-import { tap } from "../engine/proxy/tap.ts";
-import { Caller } from "../mcp/client/caller.ts";
+import { Caller, isServerTrouble } from "../mcp/client/caller.ts";
 import type { Gate } from "../mcp/secrets/gate.ts";
 import { isToolError, needsInput } from "../mcp/wire/protocol.ts";
 import type { Config } from "../suite/config/config.ts";
 import type { Sandbox } from "../suite/sandbox/sandbox.ts";
-
-/** Where live exchanges are kept. The take is started when the first one is. */
-export interface Filing {
-  cassette: CassetteWriter;
-  take(): Take;
-}
 
 export interface Answer {
   /** Its `result` or `error`, as a cassette would store it. */
@@ -30,12 +21,12 @@ export interface Answer {
 }
 
 export interface ConnectionOptions {
+  take: OpenTake;
   config: Config;
   server: string;
   sandbox?: Sandbox;
   /** Those of the client that Reprise stands in for. A server may offer other tools to other clients. */
   capabilities: JsonObject;
-  filing?: Filing;
 }
 
 const STDERR_IN_ERROR = 2000;
@@ -54,16 +45,17 @@ export class LiveConnection {
   }
 
   async open(): Promise<void> {
-    const { config, server, sandbox, filing } = this.#options;
+    const { take, config, server, sandbox } = this.#options;
     const onStderr = (chunk: Buffer): void => {
       this.#stderr = (this.#stderr + chunk).slice(-8 * STDERR_IN_ERROR);
     };
-    const { dial, gate } = await dialServer(config, server, { sandbox, onStderr });
-    this.#gate = gate;
+    const { dial } = await dialServer(config, server, { sandbox, onStderr, gate: take.gate });
+    take.backends.set(server, { dial: () => dial, workdirs: sandbox && [sandbox.workdir] });
     const onAnswer = ({ id }: { id: number }): void => {
       this.#exchange = id;
     };
-    const logged = filing ? tap(dial, () => new ConnectionLog({ ...filing, server, gate }), { onAnswer }) : dial;
+    const { dial: logged, gate } = take.connect(server, { onAnswer });
+    this.#gate = gate;
     const capabilities = sandbox ? this.#options.capabilities : without(this.#options.capabilities, "roots");
     await this.#explained(async () => {
       this.#caller = await Caller.connect(logged, { capabilities, onRequest: (method) => this.#reply(method) });
@@ -102,7 +94,7 @@ export class LiveConnection {
     try {
       return await action();
     } catch (error) {
-      if (!(error instanceof RepriseError) || !/^(?:server-|cannot-start)/.test(error.code)) throw error;
+      if (!isServerTrouble(error)) throw error;
       const hide = (text: string): string => this.#gate?.passText(text) ?? "";
       const said = error.message.includes("Its stderr") ? "" : hide(this.#stderr).trim().slice(-STDERR_IN_ERROR);
       const message = `Server "${this.#options.server}" failed. ${hide(error.message)}${said && ` Its stderr ended with:\n${said}`}`;

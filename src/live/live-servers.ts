@@ -1,11 +1,14 @@
-import { asArray, asObject, asString, type JsonObject } from "../base/json/json.ts";
+import { asString, type JsonObject } from "../base/json/json.ts";
 import { isDiallable } from "../engine/dial-server.ts";
+import type { LogTarget } from "../engine/open-take.ts";
+import { OpenTake } from "../engine/open-take.ts";
+import { listItems } from "../mcp/client/list-pages.ts";
 import { groupOf, type Rules } from "../mcp/tools/rules.ts";
 import type { Call } from "../replay/call.ts";
 import type { Config } from "../suite/config/config.ts";
-import { openSandbox, type Sandbox } from "../suite/sandbox/sandbox.ts";
+import { gateFor } from "../suite/config/config-gate.ts";
 import { needsSandbox, type SandboxPlan } from "../suite/sandbox/sandbox-plan.ts";
-import { type Answer, type Filing, LiveConnection } from "./live-connection.ts";
+import { type Answer, LiveConnection } from "./live-connection.ts";
 import type { Pace } from "./pace.ts";
 import { objectionTo, objectionToTool } from "./permission.ts";
 
@@ -42,14 +45,13 @@ function usesPlan({ plan, config }: Setting, server: string): boolean {
 /** The config's servers in one fresh sandbox. Each starts when it is first asked, and is sent only what it may be. */
 export class LiveServers {
   readonly #setting: Setting;
-  readonly #filing: Filing | undefined;
+  readonly #take: OpenTake;
   readonly #connections = new Map<string, LiveConnection>();
   readonly #tools = new Map<string, Map<string, JsonObject>>();
-  #sandbox: Sandbox | undefined;
 
-  constructor(setting: Setting, filing?: Filing) {
+  constructor(setting: Setting, log?: LogTarget) {
     this.#setting = setting;
-    this.#filing = filing;
+    this.#take = new OpenTake(gateFor(setting.config), log);
   }
 
   async ask(call: Call): Promise<Answer | Withheld> {
@@ -63,17 +65,13 @@ export class LiveServers {
 
   /** The tools that a server offers today, by name. */
   async tools(server: string): Promise<ReadonlyMap<string, JsonObject>> {
-    let tools = this.#tools.get(server);
-    if (tools) return tools;
-    tools = new Map();
-    const cursors = new Set<string | undefined>();
-    for (let cursor: string | undefined; !cursors.has(cursor); ) {
-      cursors.add(cursor);
+    const known = this.#tools.get(server);
+    if (known) return known;
+    const listed = await listItems("tools", async (cursor) => {
       const { body, failed } = await this.#request(server, "tools/list", { cursor });
-      const page = failed ? {} : asObject(body);
-      for (const tool of asArray(page.tools).map(asObject)) tools.set(asString(tool.name) ?? "", tool);
-      cursor = asString(page.nextCursor);
-    }
+      return failed ? undefined : body;
+    });
+    const tools = new Map(listed.map((tool) => [asString(tool.name) ?? "", tool]));
     this.#tools.set(server, tools);
     return tools;
   }
@@ -81,7 +79,7 @@ export class LiveServers {
   /** Stops the servers, then clears the sandbox, whatever fails. Rejects with the first failure. */
   async close(): Promise<void> {
     const closed = await Promise.allSettled([...this.#connections.values()].map((connection) => connection.close()));
-    await this.#sandbox?.close();
+    await this.#take.close();
     for (const outcome of closed) if (outcome.status === "rejected") throw outcome.reason;
   }
 
@@ -92,15 +90,10 @@ export class LiveServers {
 
   async #connect(server: string): Promise<LiveConnection> {
     const { config, plan } = this.#setting;
-    const sandboxed = usesPlan(this.#setting, server);
-    if (plan && sandboxed) this.#sandbox ??= await openSandbox(plan);
-    const connection = new LiveConnection({
-      config,
-      server,
-      sandbox: sandboxed ? this.#sandbox : undefined,
-      capabilities: this.#setting.capabilitiesFor(server),
-      filing: this.#filing,
-    });
+    const take = this.#take;
+    const sandbox = plan && usesPlan(this.#setting, server) ? await take.useSandbox(plan) : undefined;
+    const capabilities = this.#setting.capabilitiesFor(server);
+    const connection = new LiveConnection({ take, config, server, sandbox, capabilities });
     await connection.open();
     this.#connections.set(server, connection);
     return connection;

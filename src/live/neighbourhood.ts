@@ -1,34 +1,34 @@
-/** What `widen` records around the takes, as errands in order of worth, so that a small budget buys the most. */
+/** What `widen` records around the takes, as plans in order of worth, so that a small budget buys the most. */
 
 import type { Json } from "../base/json/json.ts";
 import { isCall } from "../mcp/wire/protocol.ts";
 import type { Call } from "../replay/call.ts";
 import { spokenText, touches } from "../replay/touch.ts";
-import type { Site } from "./base-take.ts";
+import type { BaseTake } from "./base-take.ts";
 import { Exploration } from "./exploration.ts";
 import { askInvalid } from "./invalid-calls.ts";
 import { offerAt } from "./offer.ts";
 import { otherOrders } from "./other-orders.ts";
 import type { Walk } from "./walk.ts";
 
-/** One walk from a site. Running it again asks only what is still lacking. */
-export interface Errand {
-  site: Site;
+/** One walk from a base. Running it again asks only what is still lacking. */
+export interface WalkPlan {
+  base: BaseTake;
   run(walk: Walk): Promise<void>;
 }
 
 const MAX_DEPTH = 12;
 const MAX_SPOKEN = 8192;
 
-/** The sites that start from one state, and what has been done for them. */
+/** The bases that start from one state, and what has been done for them. */
 class Neighbourhood {
-  readonly #sites: Site[] = [];
+  readonly #bases: BaseTake[] = [];
   readonly #done = new Set<string>();
   /** Every read that was answered before any write, with what it said. */
   readonly #atStart: { call: Call; spoken: string }[] = [];
 
-  add(site: Site): void {
-    this.#sites.push(site);
+  add(base: BaseTake): void {
+    this.#bases.push(base);
   }
 
   /** Makes the writes in one order, and explores before the first and after each. */
@@ -37,7 +37,7 @@ class Neighbourhood {
     for (const write of writes) {
       if ((await walk.ask(write))?.failed !== false) continue;
       if (far) await this.#once(walk, "far", () => this.#far(walk, recorded));
-      else await this.#once(walk, `near ${walk.site.from?.id}`, () => this.#near(walk, recorded));
+      else await this.#once(walk, `near ${walk.base.from?.id}`, () => this.#near(walk, recorded));
     }
   }
 
@@ -59,7 +59,7 @@ class Neighbourhood {
 
   /** What replay could not even approximate: the take's own targets, and the reads that a write may have changed. */
   async #near(walk: Walk, recorded: boolean): Promise<void> {
-    const seeds = callsOf(walk.site);
+    const seeds = callsOf(walk.base);
     const offer = await offerAt(walk, this.#known(true));
     await new Exploration(walk, offer, { seeds, named: recorded ? seeds : [], depth: 0 }).run();
     for (const { call, spoken } of this.#atStart) {
@@ -69,46 +69,46 @@ class Neighbourhood {
 
   async #far(walk: Walk, recorded: boolean): Promise<void> {
     const offer = await offerAt(walk, this.#known(true));
-    const named = recorded ? callsOf(walk.site) : [];
+    const named = recorded ? callsOf(walk.base) : [];
     await new Exploration(walk, offer, { seeds: this.#known(), named, depth: MAX_DEPTH }).run();
   }
 
   #known(onlySuccessful = false): Call[] {
-    const calls = this.#sites.flatMap((site) => callsOf(site, onlySuccessful));
+    const calls = this.#bases.flatMap((base) => callsOf(base, onlySuccessful));
     return [...new Map(calls.map((call) => [call.normalKey, call])).values()];
   }
 
   async #once({ history }: Walk, step: string, action: () => Promise<void>): Promise<void> {
-    const key = JSON.stringify([step, history.world.from?.world, history.writes.map(({ normalKey }) => normalKey)]);
+    const key = JSON.stringify([step, history.world.name, history.writes.map(({ normalKey }) => normalKey)]);
     if (this.#done.has(key)) return;
     await action();
     this.#done.add(key);
   }
 }
 
-function callsOf({ recordings }: Site, onlySuccessful = false): Call[] {
+function callsOf({ recordings }: BaseTake, onlySuccessful = false): Call[] {
   return recordings
     .filter(({ call, failed }) => isCall(call.ask.method) && !(onlySuccessful && failed))
     .map(({ call }) => call);
 }
 
 /** With `near`, the reads that a write cannot have changed are not recorded again after it. */
-export function errandsAround(sites: readonly Site[], near: boolean): Errand[] {
+export function plansAround(bases: readonly BaseTake[], near: boolean): WalkPlan[] {
   const neighbourhoods = new Map<string, Neighbourhood>();
-  const rounds: Errand[][] = [[], [], [], [], []];
-  for (const site of sites) {
-    const key = JSON.stringify([site.from?.world, site.servers]);
+  const rounds: WalkPlan[][] = [[], [], [], [], []];
+  for (const base of bases) {
+    const key = JSON.stringify([base.from?.world, base.servers]);
     const around = neighbourhoods.get(key) ?? new Neighbourhood();
     neighbourhoods.set(key, around);
-    around.add(site);
-    const writes = site.reset ? site.writes.map(({ call }) => call) : [];
-    const along = (order: readonly Call[], far: boolean): Errand => ({
-      site,
+    around.add(base);
+    const writes = base.reset ? base.writes.map(({ call }) => call) : [];
+    const along = (order: readonly Call[], far: boolean): WalkPlan => ({
+      base,
       run: (walk) => around.along(walk, order, far, order === writes),
     });
     const orders = otherOrders(writes);
     rounds[0]?.push(along(writes, false));
-    rounds[1]?.push({ site, run: (walk) => around.invalid(walk) });
+    rounds[1]?.push({ base, run: (walk) => around.invalid(walk) });
     rounds[2]?.push(...orders.map((order) => along(order, false)));
     if (near || writes.length === 0) continue;
     rounds[3]?.push(along(writes, true));

@@ -1,4 +1,5 @@
-import { asArray, asObject, asString, type JsonObject } from "../base/json/json.ts";
+import { asArray, asObject, type JsonObject } from "../base/json/json.ts";
+import { listItems } from "../mcp/client/list-pages.ts";
 import { type Ask, askOf } from "../mcp/wire/key.ts";
 import { LISTS } from "../mcp/wire/protocol.ts";
 import type { Call } from "../replay/call.ts";
@@ -16,7 +17,7 @@ export interface Offer {
 /** Asks for every page of every list that the servers declare. `known` are the recorded calls, as examples. */
 export async function offerAt(walk: Walk, known: readonly Call[]): Promise<Offer> {
   const offer: Offer = { tools: [], reads: [] };
-  for (const server of walk.site.servers) {
+  for (const server of walk.base.servers) {
     const { capabilities } = identityOf(walk.history.world, server);
     for (const method of LISTS.keys()) {
       if (capabilities[method.split("/")[0] ?? ""] === undefined) continue;
@@ -39,15 +40,9 @@ export function toolAsk({ server, name }: ToolShape, args: JsonObject): Ask {
   return askOf(server, "tools/call", { name, arguments: args });
 }
 
-async function itemsOf(walk: Walk, server: string, method: string): Promise<JsonObject[]> {
-  const items: JsonObject[] = [];
-  const cursors = new Set<string | undefined>();
-  for (let cursor: string | undefined; !cursors.has(cursor); ) {
-    cursors.add(cursor);
+function itemsOf(walk: Walk, server: string, method: string): Promise<JsonObject[]> {
+  return listItems(LISTS.get(method) ?? "", async (cursor) => {
     const answer = await walk.ask(walk.call(askOf(server, method, { cursor })));
-    const page = answer?.failed ? {} : asObject(answer?.body);
-    items.push(...asArray(page[LISTS.get(method) ?? ""]).map(asObject));
-    cursor = asString(page.nextCursor);
-  }
-  return items;
+    return answer?.failed ? undefined : answer?.body;
+  });
 }

@@ -1,10 +1,11 @@
 /** What Reprise may send to a live server when no user typed the call. Every such request is judged here. */
+
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { type JsonObject, leavesOf, stringifyJson } from "../base/json/json.ts";
 import { SECRET_PREFIX } from "../mcp/secrets/gate.ts";
 import { classify, isDeclaredRead } from "../mcp/tools/effect.ts";
-import { PATH_NAME, plainName } from "../mcp/tools/vocabulary.ts";
+import { mayBePath } from "../mcp/tools/meaning.ts";
 import { isCall, LISTS } from "../mcp/wire/protocol.ts";
 import { WORKDIR } from "../mcp/wire/workdir.ts";
 import type { Call } from "../replay/call.ts";
@@ -43,7 +44,7 @@ export function objectionToTool(
 /** A take that was recorded outside a sandbox names the user's own folders, and not every server would refuse them. */
 function namesRealPath(call: Call): boolean {
   return [...leavesOf(call.arguments)].some(([leaf, key]) => {
-    if (typeof leaf !== "string" || !PATH_NAME.test(plainName(key)) || !isAbsolute(leaf)) return false;
+    if (typeof leaf !== "string" || !mayBePath(key) || !isAbsolute(leaf)) return false;
     let folder = dirname(leaf);
     while (folder !== dirname(folder) && !existsSync(folder)) folder = dirname(folder);
     return folder !== dirname(folder);

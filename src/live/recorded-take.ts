@@ -6,15 +6,11 @@ import { copyRows } from "../cassette/copy.ts";
 import type { Take } from "../cassette/records.ts";
 import { isDiallable } from "../engine/dial-server.ts";
 import { isCall, LISTS } from "../mcp/wire/protocol.ts";
+import { isMiss, isWithheld } from "../mcp/wire/served.ts";
 import type { Library } from "../replay/library.ts";
 import type { Recording } from "../replay/recording.ts";
 import type { TaskSpec } from "../scoring/task/task-spec.ts";
 import type { Config, SandboxSpec } from "../suite/config/config.ts";
-
-/** Whether an agent made it, or `refresh` in an agent's steps. */
-export function isOriginal({ origin }: Take): boolean {
-  return origin !== "widen" && origin !== "extend";
-}
 
 /** A take's calls and lists that reached a server, in order of arrival. */
 export function recordingsOf(
@@ -25,7 +21,7 @@ export function recordingsOf(
 ): Recording[] {
   return [...cassette.exchanges(take)].flatMap(({ id, server, method, served }) => {
     if (!(isCall(method) || LISTS.has(method)) || (servers && !servers.includes(server))) return [];
-    if (served === "fault" || served === "rejected" || served === "miss") return [];
+    if (isWithheld(served) || isMiss(served)) return [];
     return library.world(server, take).recording(id) ?? [];
   });
 }

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { CassetteReader } from "../cassette/cassette-reader.ts";
 import { CassetteWriter, writeCassette } from "../cassette/cassette-writer.ts";
 import { copyTake } from "../cassette/copy.ts";
+import { lookupOf } from "../cassette/lookup.ts";
+import { isOriginal } from "../cassette/origin.ts";
 import type { Take } from "../cassette/records.ts";
-import { shelfOf } from "../replay/cassette-lookup.ts";
 import { Library } from "../replay/library.ts";
 import type { TaskSpec } from "../scoring/task/task-spec.ts";
 import { type Config, rulesOf, writtenRules } from "../suite/config/config.ts";
@@ -14,7 +15,7 @@ import { planSandbox } from "../suite/sandbox/sandbox-plan.ts";
 import { newWorld } from "./base-take.ts";
 import { type Comparison, compareTake } from "./compare-take.ts";
 import { Pace, type PaceOptions } from "./pace.ts";
-import { capabilitiesIn, isOriginal, requireLiveServer, taskSandbox } from "./recorded-take.ts";
+import { capabilitiesIn, requireLiveServer, taskSandbox } from "./recorded-take.ts";
 
 export interface RefreshOptions extends Pick<PaceOptions, "rate" | "signal"> {
   /** The path of the cassette to compare. */
@@ -38,7 +39,7 @@ export async function refresh(options: RefreshOptions): Promise<Take[]> {
   const draft = folder === undefined ? undefined : CassetteWriter.open(join(folder, "draft.cassette"), gateFor(config));
   try {
     requireLiveServer(cassette, config);
-    const library = new Library(shelfOf(cassette), rulesOf(config));
+    const library = new Library(lookupOf(cassette), rulesOf(config));
     const pace = new Pace(options);
     const worlds = new Map<string, string>();
     let complete = true;
@@ -55,8 +56,8 @@ export async function refresh(options: RefreshOptions): Promise<Take[]> {
       worlds.set(take.world, world);
       const meta = { refreshes: take.name, rules: writtenRules(config) };
       const next = draft?.startTake({ origin: "refresh", world, meta, taskId: take.taskId });
-      const filing = draft && next && { cassette: draft, take: () => next };
-      for await (const comparison of compareTake({ cassette, library, setting, take, filing })) {
+      const log = draft && next && { cassette: draft, take: () => next };
+      for await (const comparison of compareTake({ cassette, library, setting, take, log })) {
         complete &&= !comparison.failure;
         await options.onComparison(comparison);
       }

@@ -1,5 +1,7 @@
 /** Whether the live servers are still in a take's world. A new answer filed in the wrong one would be replayed as a lie. */
+
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
+import { isRecorded } from "../cassette/origin.ts";
 import type { Take } from "../cassette/records.ts";
 import { isCall } from "../mcp/wire/protocol.ts";
 import type { Library } from "../replay/library.ts";
@@ -24,7 +26,7 @@ export async function doubtAbout(
   const reset = group.every((server) => isReset(context, server));
   if (reset && plan) {
     // After `refresh --update`, the same command is known to start a server that may answer otherwise.
-    const refreshed = cassette.store.value("SELECT 1 FROM take WHERE origin = 'refresh' LIMIT 1") !== undefined;
+    const refreshed = cassette.findTakes({ origins: ["refresh"], limit: 1 }).length > 0;
     if (take.world === plan.world && !refreshed) return undefined;
     const state = stateOf(take.world);
     if (state && state !== stateOf(plan.world))
@@ -66,7 +68,7 @@ function lastOfEach(recordings: readonly Recording[]): Recording[] {
 function laterWriter({ cassette, library }: Context, take: Take, [server = ""]: readonly string[]): Take | undefined {
   const world = library.world(server, take);
   for (const other of cassette.takes()) {
-    const isLater = other.id > take.id && other.origin === "record";
+    const isLater = other.id > take.id && isRecorded(other);
     if (isLater && world.timeline(other.id).at(0)) return other;
   }
   return undefined;
@@ -74,7 +76,7 @@ function laterWriter({ cassette, library }: Context, take: Take, [server = ""]: 
 
 /** Whether the take's world holds any call to these servers, which a new answer could contradict. */
 function hasCalls({ cassette, library }: Context, take: Take, group: readonly string[]): boolean {
-  return cassette.store
-    .takes("WHERE world = ?", take.world)
-    .some(({ id }) => group.some((server) => [...library.shelf.firstCalls(server, id)].length > 0));
+  return cassette
+    .findTakes({ world: take.world })
+    .some(({ id }) => group.some((server) => [...library.lookup.firstCalls(server, id)].length > 0));
 }

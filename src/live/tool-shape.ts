@@ -8,9 +8,10 @@ import {
   type JsonObject,
   jsonEquals,
 } from "../base/json/json.ts";
+import { kindOf } from "../mcp/tools/meaning.ts";
 import { IDENTIFIER_NAME, plainName, QUERIES, SELECTORS, SIZE_LIMITS, wordsOf } from "../mcp/tools/vocabulary.ts";
 import type { Call } from "../replay/call.ts";
-import { kindOf, type Lead } from "./leads.ts";
+import type { Lead } from "./leads.ts";
 
 const LIMITS = [1, 5, 10];
 const GLOBS = ["*", "**/*"];

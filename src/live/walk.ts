@@ -1,8 +1,8 @@
 import { asObject } from "../base/json/json.ts";
-import { RepriseError } from "../base/reprise-error.ts";
-import { isFaithful } from "../cassette/records.ts";
+import { isServerFailure } from "../mcp/client/caller.ts";
 import { hasDefaults } from "../mcp/tools/arguments.ts";
 import type { Ask } from "../mcp/wire/key.ts";
+import { isFaithful } from "../mcp/wire/served.ts";
 import type { Call } from "../replay/call.ts";
 import type { Client } from "../replay/client.ts";
 import { History } from "../replay/history.ts";
@@ -10,8 +10,8 @@ import { isStanding, standingAnswer } from "../replay/housekeeping.ts";
 import type { Recording } from "../replay/recording.ts";
 import { underSameHistory } from "../replay/same-history.ts";
 import type { World } from "../replay/world.ts";
-import type { Site } from "./base-take.ts";
-import { Trip } from "./history-follower.ts";
+import type { BaseTake } from "./base-take.ts";
+import { HistoryFollower } from "./history-follower.ts";
 import type { Answer } from "./live-connection.ts";
 
 /** A server that fails this often in a row is not failing over one bad call. */
@@ -29,19 +29,19 @@ export class Moved extends Error {}
 /** One path through a world, as an agent might take it. Only what replay cannot answer faithfully is asked live. */
 export class Walk {
   readonly history: History;
-  readonly site: Site;
-  readonly #trip: Trip;
+  readonly base: BaseTake;
+  readonly #follower: HistoryFollower;
   readonly #listener: WalkListener;
   /** What was answered under the present history. */
   readonly #answers = new Map<string, Answer | undefined>();
   #failures = 0;
 
-  constructor(site: Site, world: World, listener: WalkListener) {
-    this.site = site;
+  constructor(base: BaseTake, world: World, listener: WalkListener) {
+    this.base = base;
     this.history = new History(world);
-    this.#trip = new Trip(site);
+    this.#follower = new HistoryFollower(base);
     this.#listener = listener;
-    for (const { call, id } of site.reset ? [] : site.writes) this.#joinHistory(call, id);
+    for (const { call, id } of base.reset ? [] : base.writes) this.#joinHistory(call, id);
   }
 
   call(ask: Ask): Call {
@@ -64,38 +64,37 @@ export class Walk {
   }
 
   async close(): Promise<void> {
-    const added = this.site.added.length;
-    await this.#trip.close().finally(() => this.site.added.length > added && this.site.reload());
+    const added = this.base.added.length;
+    await this.#follower.close().finally(() => this.base.added.length > added && this.base.reload());
   }
 
   #known(call: Call): Recording | undefined {
     const { history } = this;
     const { world } = history;
     const { key, method, server } = call.ask;
-    const client: Client = { era: "legacy", capabilities: this.site.options.capabilitiesFor(server), replies: [] };
+    const client: Client = { era: "legacy", capabilities: this.base.options.capabilitiesFor(server), replies: [] };
     const searches = [() => underSameHistory(history, call, client, world.withKey(key))];
     if (isStanding(method)) searches.push(() => standingAnswer(history, call, client));
     else if (hasEquivalents(call)) searches.push(() => underSameHistory(history, call, client, world.withTarget(call)));
     for (const search of searches) {
       const choice = search();
       // A write that cannot be made here must not move the walk on.
-      const usable = choice?.recording && (this.site.reset || !choice.recording.wrote);
+      const usable = choice?.recording && (this.base.reset || !choice.recording.wrote);
       if (usable && isFaithful(choice.served) && !choice.recording?.inferred) return choice.recording;
     }
     return undefined;
   }
 
   async #live(call: Call): Promise<Answer | undefined> {
-    let reason = this.#trip.objectionTo(this.history.writes, call);
-    if (!reason && (await this.site.placement()).world !== this.history.world.from?.world) throw new Moved();
+    let reason = this.#follower.objectionTo(this.history.writes, call);
+    if (!reason && (await this.base.placement()).world !== this.history.world.name) throw new Moved();
     try {
-      const answer = reason ? { objection: reason } : await this.#trip.ask(this.history.writes, call);
+      const answer = reason ? { objection: reason } : await this.#follower.ask(this.history.writes, call);
       if ("body" in answer) this.#failures = 0;
       if ("body" in answer && !answer.wantedInput) return answer;
       reason = "objection" in answer ? answer.objection : "the server asked its client for input";
     } catch (error) {
-      const ofServer = error instanceof RepriseError && error.code.startsWith("server-");
-      if (!ofServer || ++this.#failures === MAX_FAILURES) throw error;
+      if (!isServerFailure(error) || ++this.#failures === MAX_FAILURES) throw error;
       reason =
         error.code === "server-timeout" ? "the server did not answer in time" : "the server ended without answering";
     }

@@ -1,19 +1,20 @@
 import { CassetteReader } from "../cassette/cassette-reader.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
+import { lookupOf } from "../cassette/lookup.ts";
+import { isOriginal } from "../cassette/origin.ts";
 import type { Take } from "../cassette/records.ts";
 import { isDiallable } from "../engine/dial-server.ts";
 import { groupOf } from "../mcp/tools/rules.ts";
-import { shelfOf } from "../replay/cassette-lookup.ts";
 import { Library } from "../replay/library.ts";
 import type { TaskSpec } from "../scoring/task/task-spec.ts";
 import { type Config, rulesOf } from "../suite/config/config.ts";
 import { gateFor } from "../suite/config/config-gate.ts";
 import { planSandbox } from "../suite/sandbox/sandbox-plan.ts";
-import { Site } from "./base-take.ts";
-import { errandsForMisses } from "./misses.ts";
-import { type Errand, errandsAround } from "./neighbourhood.ts";
+import { BaseTake } from "./base-take.ts";
+import { plansForMisses } from "./misses.ts";
+import { plansAround, type WalkPlan } from "./neighbourhood.ts";
 import { Halt, Pace } from "./pace.ts";
-import { capabilitiesIn, isOriginal, requireLiveServer, taskSandbox } from "./recorded-take.ts";
+import { capabilitiesIn, requireLiveServer, taskSandbox } from "./recorded-take.ts";
 import { Moved, Walk } from "./walk.ts";
 
 export const DEFAULT_BUDGET = 20_000;
@@ -75,9 +76,10 @@ class Widener {
   readonly #options: WidenOptions;
   readonly #library: Library;
   readonly #pace: Pace;
-  readonly #sites = new Map<string, Site>();
-  /** For a site whose servers have moved on, its take as if in their new world; null if it is left alone. */
-  readonly #standIns = new Map<Site, Take | null>();
+  readonly #bases = new Map<string, BaseTake>();
+  /** The new world of each base whose servers have moved on. */
+  readonly #movedTo = new Map<BaseTake, string>();
+  readonly #skipped = new Set<BaseTake>();
   readonly #progress: Widening = {
     sent: 0,
     recorded: 0,
@@ -92,7 +94,7 @@ class Widener {
     const { budget, rate, signal, config } = options;
     this.#cassette = cassette;
     this.#options = options;
-    this.#library = new Library(shelfOf(cassette), rulesOf(config));
+    this.#library = new Library(lookupOf(cassette), rulesOf(config));
     this.#pace = new Pace({
       budget: budget ?? DEFAULT_BUDGET,
       budgetUnreset: budget ?? DEFAULT_BUDGET_UNRESET,
@@ -104,13 +106,13 @@ class Widener {
   async run(): Promise<Widening> {
     const { misses, near = false } = this.#options;
     const progress = this.#progress;
-    const missed = misses === undefined ? undefined : errandsForMisses(misses, this.#siteOfLog.bind(this));
-    const sites = missed ? [...this.#sites.values()] : this.#sitesOfTakes();
-    for (const site of sites) if (!(await this.#within(() => site.learnTools()))) return progress;
-    const errands = missed ?? errandsAround(sites, near);
-    progress.walks = errands.length;
-    for (const errand of errands) {
-      if (!(await this.#within(() => this.#walk(errand)))) break;
+    const missed = misses === undefined ? undefined : plansForMisses(misses, this.#baseOfLog.bind(this));
+    const bases = missed ? [...this.#bases.values()] : this.#basesOfTakes();
+    for (const base of bases) if (!(await this.#within(() => base.learnTools()))) return progress;
+    const plans = missed ?? plansAround(bases, near);
+    progress.walks = plans.length;
+    for (const plan of plans) {
+      if (!(await this.#within(() => this.#walk(plan)))) break;
       progress.walked++;
     }
     return progress;
@@ -130,13 +132,15 @@ class Widener {
     }
   }
 
-  async #walk(errand: Errand): Promise<void> {
-    const { site } = errand;
-    const { from, servers } = site;
-    const standIn = this.#standIns.get(site);
-    if (standIn === null || !from) return;
+  async #walk(plan: WalkPlan): Promise<void> {
+    const { base } = plan;
+    const { from, servers } = base;
+    if (this.#skipped.has(base) || !from) return;
+    const [server = ""] = servers;
+    const movedTo = this.#movedTo.get(base);
+    const world = movedTo === undefined ? this.#library.world(server, from) : this.#library.worldNamed(server, movedTo);
     const progress = this.#progress;
-    const walk = new Walk(site, this.#library.world(servers[0] ?? "", standIn ?? from), {
+    const walk = new Walk(base, world, {
       answered: (how) => {
         if (how === "recorded") progress.recorded++;
         progress.sent = this.#pace.sent;
@@ -148,46 +152,48 @@ class Widener {
       },
     });
     try {
-      await errand.run(walk).finally(() => walk.close());
+      await plan.run(walk).finally(() => walk.close());
     } catch (error) {
       if (!(error instanceof Moved)) throw error;
-      const { world, doubt = "" } = await site.placement();
-      (site.reset ? progress.skipped : progress.moved).push({ take: from.name, reason: doubt });
-      this.#standIns.set(site, site.reset ? null : { ...from, id: -from.id, world });
-      await this.#walk(errand);
+      const { world, doubt = "" } = await base.placement();
+      (base.reset ? progress.skipped : progress.moved).push({ take: from.name, reason: doubt });
+      if (base.reset) this.#skipped.add(base);
+      else this.#movedTo.set(base, world);
+      await this.#walk(plan);
     }
   }
 
   /** A server that nothing resets is in one state now, so only the last take that called it is widened there. */
-  #sitesOfTakes(): Site[] {
+  #basesOfTakes(): BaseTake[] {
     const cassette = this.#cassette;
     const takes = this.#options.takes?.map((name) => cassette.take(name)) ?? [...cassette.takes()].filter(isOriginal);
-    const sites = takes.flatMap((take) =>
-      cassette.connections(take).flatMap(({ server }) => this.#siteOf(take, server) ?? []),
+    const bases = takes.flatMap((take) =>
+      cassette.connections(take).flatMap(({ server }) => this.#baseOf(take, server) ?? []),
     );
-    const calling = sites.filter(
-      (site) =>
-        !site.reset && site.recordings.some(({ call }) => call.ask.tool || call.ask.method === "resources/read"),
+    const calling = bases.filter(
+      (base) =>
+        !base.reset && base.recordings.some(({ call }) => call.ask.tool || call.ask.method === "resources/read"),
     );
-    const isLast = (site: Site): boolean => calling.findLast(({ servers }) => servers[0] === site.servers[0]) === site;
-    return [...new Set(sites)].filter(
-      (site) => site.reset || (this.#options.takes ? calling.includes(site) : isLast(site)),
+    const isLast = (base: BaseTake): boolean =>
+      calling.findLast(({ servers }) => servers[0] === base.servers[0]) === base;
+    return [...new Set(bases)].filter(
+      (base) => base.reset || (this.#options.takes ? calling.includes(base) : isLast(base)),
     );
   }
 
-  #siteOfLog(logged: Take, from: string | undefined, server: string): Site | undefined {
+  #baseOfLog(logged: Take, from: string | undefined, server: string): BaseTake | undefined {
     const name = from ?? this.#options.tasks?.find(({ task_id }) => task_id === logged.taskId)?.reference_take;
     const take = name === undefined ? this.#library.world(server).from : this.#cassette.take(name);
-    return take && (this.#options.takes?.includes(take.name) ?? true) ? this.#siteOf(take, server) : undefined;
+    return take && (this.#options.takes?.includes(take.name) ?? true) ? this.#baseOf(take, server) : undefined;
   }
 
-  #siteOf(take: Take, server: string): Site | undefined {
+  #baseOf(take: Take, server: string): BaseTake | undefined {
     const { config, tasks = [] } = this.#options;
     const [cassette, library] = [this.#cassette, this.#library];
     const group = groupOf(library.rules, server);
     if (!group.some((member) => isDiallable(config, member))) return undefined;
     const key = `${take.id} ${group[0]}`;
-    const known = this.#sites.get(key);
+    const known = this.#bases.get(key);
     if (known) return known;
     const capabilities = new Map(group.map((member) => [member, capabilitiesIn(library, take, member)]));
     const plan = planSandbox(config, taskSandbox(tasks, take));
@@ -198,8 +204,8 @@ class Widener {
       pace: this.#pace,
       capabilitiesFor: (name: string) => capabilities.get(name) ?? {},
     };
-    const site = new Site({ ...setting, cassette, library, origin: "widen" }, server, take);
-    this.#sites.set(key, site);
-    return site;
+    const base = new BaseTake({ ...setting, cassette, library, origin: "widen" }, server, take);
+    this.#bases.set(key, base);
+    return base;
   }
 }

@@ -1,13 +1,15 @@
 import { canonicalJson, jsonEquals } from "../base/json/json.ts";
-import type { Reason } from "../cassette/records.ts";
+import type { Rank } from "../base/rank.ts";
+import { compareRanks } from "../base/rank.ts";
 import { plainName, QUERIES } from "../mcp/tools/vocabulary.ts";
+import type { Reason } from "../mcp/wire/outcome.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
 import type { History } from "./history.ts";
 import type { Recording } from "./recording.ts";
 import { isReworded, type Pair, reword } from "./rewording.ts";
-import { strangeness } from "./same-history.ts";
+import { clientMismatch } from "./same-history.ts";
 import { countBelow } from "./timeline.ts";
 import { conflict, isAbout, spokenText, touches } from "./touch.ts";
 import type { Candidates } from "./world.ts";
@@ -22,8 +24,7 @@ const REACH = 16;
 
 interface Scored {
   choice: Choice & { recording: Recording };
-  /** Compared from the left; less is better. */
-  cost: number[];
+  rank: Rank;
 }
 
 /** The nearest answer about the same target that shows no write this take has not made, and hides none that it has. */
@@ -45,7 +46,7 @@ export function approximate(
     for (const id of near) {
       const recording = history.world.recording(id);
       const scored = recording && score(history, call, client, recording, native);
-      if (scored && (!best || isLess(scored.cost, best.cost))) best = { ...scored, among };
+      if (scored && (!best || compareRanks(scored.rank, best.rank) < 0)) best = { ...scored, among };
     }
   }
   return best && (call.effect === "read" ? inTurn(history, call, client, best.choice, best.among) : best.choice);
@@ -77,11 +78,6 @@ function inTurn(
   return queued(nearest);
 }
 
-function isLess(a: readonly number[], b: readonly number[]): boolean {
-  const index = a.findIndex((value, at) => value !== b[at]);
-  return (a[index] ?? 0) < (b[index] ?? 0);
-}
-
 function score(
   history: History,
   call: Call,
@@ -89,10 +85,10 @@ function score(
   recording: Recording,
   native: boolean,
 ): Scored | undefined {
-  const strange = strangeness(history.world, recording, client);
+  const mismatch = clientMismatch(history.world, recording, client);
   const cursor = history.cursor(recording.take);
   const count = cursor.timeline.countBefore(recording.id, history.writes.length + MAX_DIFFERING);
-  if (strange === undefined || count === undefined) return undefined;
+  if (!mismatch || count === undefined) return undefined;
   const common = Math.min(cursor.common, count);
   // Unknown tools repeat freely, so however many such calls the take has made, they hide nothing from another.
   const counts = (write: Call): boolean => call.effect !== "unknown" || write.effect !== "unknown";
@@ -129,12 +125,12 @@ function score(
   const changed = result !== undefined && !recording.answer?.isError && !jsonEquals(result, recording.body);
   return {
     choice: { served: "approximate", recording, result: changed ? result : undefined, note: { reasons } },
-    cost: [
+    rank: [
       differing,
       unmade.length,
       Number(recording.call.normalKey !== call.normalKey),
       Number(recording.failed),
-      strange,
+      ...mismatch,
     ],
   };
 }

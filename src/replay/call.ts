@@ -1,7 +1,7 @@
 import { asObject, canonicalJson, isObject, type JsonObject, without } from "../base/json/json.ts";
 import { normalArguments, type Target, targetOf } from "../mcp/tools/arguments.ts";
-import { classify, type Effect } from "../mcp/tools/effect.ts";
-import type { ToolRule } from "../mcp/tools/rules.ts";
+import { classify } from "../mcp/tools/effect.ts";
+import type { Effect, ToolRule } from "../mcp/tools/rules.ts";
 import type { Ask } from "../mcp/wire/key.ts";
 
 /** A request as the rules and the tool's schema see it. Each view is worked out on first use. */

@@ -1,5 +1,6 @@
 import type { Json } from "../base/json/json.ts";
-import type { Note, Served } from "../cassette/records.ts";
+import type { Note } from "../mcp/wire/outcome.ts";
+import type { Served } from "../mcp/wire/served.ts";
 import type { Recording } from "./recording.ts";
 
 /** How to answer a request. With neither `recording` nor `result`, it is an error that says `text`. */

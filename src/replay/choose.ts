@@ -2,8 +2,10 @@
  * The choice of an answer: the table in docs/replay.md, top to bottom. It is a function of the cassette, the rules, the
  * take's history and the request, and changes none of them. Whoever serves the choice tells the history afterwards.
  */
-import { isFaithful, type Reason } from "../cassette/records.ts";
+
+import type { Reason } from "../mcp/wire/outcome.ts";
 import { isCall, isHandshake } from "../mcp/wire/protocol.ts";
+import { isFaithful } from "../mcp/wire/served.ts";
 import { resultFor } from "../mcp/wire/translate.ts";
 import { approximate } from "./approximate.ts";
 import type { Call } from "./call.ts";

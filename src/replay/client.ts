@@ -2,7 +2,7 @@ import { asArray, asObject, asString, type Json, type JsonObject, jsonEquals, wi
 import { bodyOf, type Message } from "../mcp/wire/message.ts";
 import { CAPABILITY_FOR, ERROR, type Era, isHandshake, needsInput } from "../mcp/wire/protocol.ts";
 import { WORKDIR } from "../mcp/wire/workdir.ts";
-import type { Recording, Step } from "./recording.ts";
+import type { Recording, ServerMessage } from "./recording.ts";
 
 /** Who is asking, and what they have replied so far to the server's requests within this call. */
 export interface Client {
@@ -21,7 +21,7 @@ export function sameCapabilities(a: JsonObject, b: JsonObject): boolean {
 }
 
 /** The server's requests that this client will be sent before the answer. */
-export function requestsFor(client: Client, steps: readonly Step[]): Step[] {
+export function requestsFor(client: Client, steps: readonly ServerMessage[]): ServerMessage[] {
   return steps.filter(
     ({ message }) => message.kind === "request" && client.era === "legacy" && declares(client, message.method),
   );

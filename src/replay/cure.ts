@@ -1,5 +1,6 @@
 import type { Exchange } from "../cassette/records.ts";
-import { IDENTIFIER_NAME, PATH_NAME, plainName, SELECTORS } from "../mcp/tools/vocabulary.ts";
+import { mayBePath } from "../mcp/tools/meaning.ts";
+import { IDENTIFIER_NAME, plainName, SELECTORS } from "../mcp/tools/vocabulary.ts";
 
 export interface CurePaths {
   cassette?: string;
@@ -37,7 +38,7 @@ export function curesFor(
     const name = plainName(argument.split(".").at(-1) ?? "");
     if (VOLATILE.test(name)) return [ignore, widen];
     // To ignore what names or selects the target would make replay answer for another one.
-    return PATH_NAME.test(name) || IDENTIFIER_NAME.test(name) || SELECTORS.has(name) ? [widen] : [widen, ignore];
+    return mayBePath(name) || IDENTIFIER_NAME.test(name) || SELECTORS.has(name) ? [widen] : [widen, ignore];
   }
   if (reasons.includes("used-up")) return [widen, `If the tool changes nothing: ${rule("effect: read")}`];
   if (reasons.includes("world")) {

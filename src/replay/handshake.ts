@@ -1,4 +1,6 @@
 import { asObject, asString, type JsonObject } from "../base/json/json.ts";
+import type { Rank } from "../base/rank.ts";
+import { compareRanks, isIdeal } from "../base/rank.ts";
 import { askOf } from "../mcp/wire/key.ts";
 import {
   ERROR,
@@ -13,7 +15,7 @@ import { resultFor } from "../mcp/wire/translate.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import { type Client, declares, sameCapabilities } from "./client.ts";
-import type { Recording, Step } from "./recording.ts";
+import type { Recording, ServerMessage } from "./recording.ts";
 import type { World } from "./world.ts";
 
 const MAX_READ = 256;
@@ -30,13 +32,14 @@ export function handshake(world: World, { ask }: Call, client: Client): Choice {
   const { server, method, params } = ask;
   const opening = method === "initialize";
   const capabilities = opening ? asObject(params.capabilities) : client.capabilities;
-  let best: { recording: Recording; cost: number } | undefined;
+  let best: { recording: Recording; rank: Rank; exact: boolean } | undefined;
   for (const recording of handshakes(world, server, method)) {
     const otherVersion = opening && recording.call.ask.params.protocolVersion !== params.protocolVersion;
     const otherClient = !sameCapabilities(world.capabilitiesOf(recording), capabilities);
-    const cost = Number(!world.isNative(recording.take)) * 4 + Number(otherVersion) * 2 + Number(otherClient);
-    if (!best || cost < best.cost) best = { recording, cost };
-    if (cost === 0) break;
+    const native = world.isNative(recording.take);
+    const rank = [!native, otherVersion, otherClient].map(Number);
+    if (!best || compareRanks(rank, best.rank) < 0) best = { recording, rank, exact: native && !otherVersion };
+    if (isIdeal(rank)) break;
   }
   if (!opening && needsLegacy(world, server, client)) {
     const text =
@@ -45,12 +48,12 @@ export function handshake(world: World, { ask }: Call, client: Client): Choice {
   }
   const asked = asString(params.protocolVersion) ?? "";
   if (best) {
-    const { recording, cost } = best;
+    const { recording, exact } = best;
     if (opening && isTooNew(recording, asked)) {
       const result = { ...asObject(recording.body), protocolVersion: asked };
       return { served: "equivalent", recording, result, note: {} };
     }
-    return { served: cost < 2 ? "exact" : "equivalent", recording, note: {} };
+    return { served: exact ? "exact" : "equivalent", recording, note: {} };
   }
   const { serverInfo, ...identity } = identityOf(world, server);
   const result = opening
@@ -72,7 +75,7 @@ function isTooNew({ call, body }: Recording, asked: string): boolean {
 function* handshakes(world: World, server: string, method: string): Generator<Recording> {
   let budget = MAX_READ;
   const candidates = world.withKey(askOf(server, method, {}).key);
-  // Of the probes, which belong to no take, the newest speaks for the server.
+  // A `server/discover` that belongs to no take is stored under id 0. Of those, the newest is tried first.
   for (const recording of world.recordings(
     candidates.map((found) => (found.take ? found : { ...found, ids: found.ids.toReversed() })),
   )) {
@@ -84,7 +87,7 @@ function* handshakes(world: World, server: string, method: string): Generator<Re
 export function identityOf(world: World, server: string): Identity {
   const [recording] = [...handshakes(world, server, "initialize"), ...handshakes(world, server, "server/discover")];
   const result = asObject(recording?.body);
-  const used = (method: string): boolean => world.shelf.inLane(server, method).size > 0;
+  const used = (method: string): boolean => world.lookup.inLane(server, method).size > 0;
   const capabilities = recording
     ? asObject(result.capabilities)
     : {
@@ -104,14 +107,14 @@ export function identityOf(world: World, server: string): Identity {
  */
 function needsLegacy(world: World, server: string, client: Client): boolean {
   const take = world.from?.id ?? 0;
-  const idsOf = (method: string): readonly number[] => world.shelf.inLane(server, method).get(take) ?? [];
+  const idsOf = (method: string): readonly number[] => world.lookup.inLane(server, method).get(take) ?? [];
   const eraBound = ["tasks/get", "tasks/result", "resources/subscribe"].flatMap((method) => idsOf(method).slice(0, 1));
-  const firstCalls = [...world.shelf.firstCalls(server, take)].map(({ id }) => id);
+  const firstCalls = [...world.lookup.firstCalls(server, take)].map(({ id }) => id);
   const sample = [...eraBound, ...firstCalls, ...idsOf("tools/list").slice(-MAX_READ)];
   const recordings = sample.flatMap((id) => world.recording(id) ?? []);
   if (recordings.some(({ era }) => era === "modern")) return false;
   // A client that cannot answer a question loses nothing in either era, and may speak only the modern one.
-  const asks = ({ message: { kind, method } }: Step): boolean =>
+  const asks = ({ message: { kind, method } }: ServerMessage): boolean =>
     kind === "request" && method !== "ping" && declares(client, method);
   return eraBound.length > 0 || recordings.some(({ before }) => before.some(asks));
 }

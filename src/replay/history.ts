@@ -1,4 +1,5 @@
-import { isFaithful, type Outcome } from "../cassette/records.ts";
+import type { Outcome } from "../mcp/wire/outcome.ts";
+import { isFaithful } from "../mcp/wire/served.ts";
 import type { Call } from "./call.ts";
 import { Cursor } from "./cursor.ts";
 import type { World } from "./world.ts";
@@ -47,7 +48,7 @@ export class History {
     if (note?.wrote) {
       if (call.effect === "write") this.#known.push(this.writes.length);
       this.writes.push(call);
-      this.tainted ||= !served || !isFaithful(served);
+      this.tainted ||= !isFaithful(served);
       this.listsChanged ||= note.source === undefined || this.world.recording(note.source)?.changedLists === true;
       this.#turns.clear();
     } else if (note?.queued && note.source !== undefined) this.#turns.set(call.normalKey, note.source);

@@ -1,4 +1,6 @@
 import { asObject, jsonEquals } from "../base/json/json.ts";
+import type { Rank } from "../base/rank.ts";
+import { compareRanks } from "../base/rank.ts";
 import { ERROR, LISTS } from "../mcp/wire/protocol.ts";
 import { resultFor } from "../mcp/wire/translate.ts";
 import type { Call } from "./call.ts";
@@ -8,7 +10,7 @@ import { identityOf } from "./handshake.ts";
 import type { History } from "./history.ts";
 import { followsChange } from "./list-changes.ts";
 import type { Recording } from "./recording.ts";
-import { strangeness } from "./same-history.ts";
+import { clientMismatch } from "./same-history.ts";
 
 const MAX_READ = 64;
 
@@ -24,23 +26,20 @@ export function isStanding(method: string): boolean {
 /** An answer to a standing request that was recorded only under other histories, or not at all. */
 export function standingAnswer(history: History, call: Call, client: Client): Choice | undefined {
   const { world } = history;
-  const usable: { recording: Recording; cost: number }[] = [];
+  const usable: { recording: Recording; rank: Rank }[] = [];
   for (const recording of world.recordings(world.withKey(call.ask.key))) {
-    const strange = strangeness(world, recording, client);
-    if (
-      strange !== undefined &&
-      usable.push({ recording, cost: strange + (world.isNative(recording.take) ? 0 : 8) }) === MAX_READ
-    )
-      break;
+    const mismatch = clientMismatch(world, recording, client);
+    if (mismatch) usable.push({ recording, rank: [Number(!world.isNative(recording.take)), ...mismatch] });
+    if (usable.length === MAX_READ) break;
   }
-  const [best] = usable.sort((a, b) => a.cost - b.cost);
+  const [best] = usable.sort((a, b) => compareRanks(a.rank, b.rank));
   if (!best) return unrecordedAnswer(history, call, client);
-  const { recording, cost } = best;
+  const { recording, rank } = best;
   if (!world.isNative(recording.take)) return { served: "approximate", recording, note: { reasons: ["world"] } };
   const steady =
     !history.listsChanged &&
     !followsChange(world, recording) &&
-    usable.every((other) => other.cost !== cost || jsonEquals(other.recording.body, recording.body));
+    usable.every((other) => compareRanks(other.rank, rank) !== 0 || jsonEquals(other.recording.body, recording.body));
   return steady
     ? { served: "equivalent", recording, note: {} }
     : { served: "approximate", recording, note: { reasons: ["history"] } };

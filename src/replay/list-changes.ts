@@ -13,7 +13,7 @@ export function followsChange(world: World, list: Recording): boolean {
 
 /** Whether the server announced a change of its tools afterwards, which no write had caused and so no history holds. */
 export function wasOutdated(world: World, list: Recording): boolean {
-  const later = [...world.shelf.firstCalls(list.call.ask.server, list.take)]
+  const later = [...world.lookup.firstCalls(list.call.ask.server, list.take)]
     .flatMap(({ id }) => (id > list.id && world.recording(id)) || [])
     .flatMap(({ wrote, before, after }) => (wrote ? [] : [...before, ...after]));
   return [...list.after, ...later].some(({ message }) => message.method === "notifications/tools/list_changed");

@@ -1,5 +1,5 @@
 import { canonicalJson, isObject, type Json, jsonEquals, stringifyJson, without } from "../base/json/json.ts";
-import type { Nearest, Note, Reason } from "../cassette/records.ts";
+import type { Nearest, Note, Reason } from "../mcp/wire/outcome.ts";
 import { ERROR } from "../mcp/wire/protocol.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
@@ -58,7 +58,7 @@ function explain(history: History, call: Call, client: Client): Note {
 function unrecorded(world: World, call: Call): Note {
   const { server, method, tool } = call.ask;
   const sharing = Object.entries(tool ? call.arguments : {}).flatMap(([name, value]) => {
-    return first(world, world.rank(world.shelf.withArgument(server, tool, name, value) ?? new Map()));
+    return first(world, world.rank(world.lookup.withArgument(server, tool, name, value) ?? new Map()));
   });
   let best: { recording: Recording; differences: Difference[]; distance: number } | undefined;
   for (const recording of [

@@ -2,6 +2,7 @@
  * A sandbox that resets only some of its config's servers says which in the name of its world. On the others, a take
  * starts where the one before it left off, so two takes of that world started alike only if no take wrote in between.
  */
+import { isRefreshed, isSupplement } from "../cassette/origin.ts";
 import type { Take } from "../cassette/records.ts";
 
 const PARTIAL_WORLD = /^sandbox-[0-9a-f]{12}-[0-9a-f]{12}-0((?:[0-9a-f]{6})*)(?:-|$)/;
@@ -51,7 +52,7 @@ export class Stretch {
     if (id < from.id) {
       while (this.#before >= id && !this.#changed(this.#before)) this.#before--;
       // `refresh` asks every take again after all their writes.
-      return this.#before < id && !(from.origin === "refresh" && this.#changed(from.id));
+      return this.#before < id && !(isRefreshed(from) && this.#changed(from.id));
     }
     while (this.#after < id && !this.#changed(this.#after)) this.#after++;
     return this.#after >= id && (!this.#changed(from.id) || (this.#isVisit(id) && this.#takes.wrote(id)));
@@ -63,7 +64,6 @@ export class Stretch {
 
   /** `widen` and `extend` send such a server no write. They only copy those of the take that they start from. */
   #isVisit(id: number): boolean {
-    const origin = this.#takes.take(id)?.origin;
-    return origin === "widen" || origin === "extend";
+    return isSupplement(this.#takes.take(id));
   }
 }

@@ -2,10 +2,11 @@ import { asObject, type Json } from "../base/json/json.ts";
 import type { Row } from "../cassette/records.ts";
 import { bodyOf, idKey, type Message, readMessage } from "../mcp/wire/message.ts";
 import { type Era, eraOf, isToolError, needsInput } from "../mcp/wire/protocol.ts";
+import { isServersOwn, isStandIn } from "../mcp/wire/served.ts";
 import type { Call } from "./call.ts";
 
 /** A notification or request of the server's, with the reply that the client gave to a request. */
-export interface Step {
+export interface ServerMessage {
   message: Message;
   reply?: Message;
   ambiguous?: boolean;
@@ -23,8 +24,8 @@ export class Recording {
   readonly answer: Message | undefined;
   readonly answerId: number = Number.POSITIVE_INFINITY;
   /** What the server sent before its answer, and what it sent unprompted afterwards. */
-  readonly before: Step[] = [];
-  readonly after: Step[] = [];
+  readonly before: ServerMessage[] = [];
+  readonly after: ServerMessage[] = [];
   /** It may have changed the server in a way that is not known. */
   readonly doubtful: boolean;
   readonly inferred: boolean;
@@ -45,17 +46,17 @@ export class Recording {
         answer = part;
         this.answerId = part.id;
         // In a log, only what was served faithfully from a recording is itself one.
-        if (part.served === "live" || part.served === "exact" || part.served === "equivalent") this.answer = message;
+        if (isServersOwn(part.served)) this.answer = message;
       } else if (message && part.kind === "server") {
         (answer ? this.after : this.before).push({ message, ambiguous: part.note?.ambiguous });
       } else if (message?.kind === "response") {
-        const asked = (step: Step): boolean =>
+        const asked = (step: ServerMessage): boolean =>
           step.message.kind === "request" && idKey(step.message.id) === idKey(message.id);
         const step = this.after.findLast(asked) ?? this.before.findLast(asked);
         if (step) step.reply = message;
       }
     }
-    this.doubtful = !answer?.served || answer.served === "approximate" || answer.served === "simulated";
+    this.doubtful = !answer?.served || isStandIn(answer.served);
     this.inferred = answer?.note?.inferred === true;
     this.redacted = answer?.note?.redacted === true;
   }

@@ -1,4 +1,6 @@
-import type { Reason } from "../cassette/records.ts";
+import type { Rank } from "../base/rank.ts";
+import { compareRanks, isIdeal } from "../base/rank.ts";
+import type { Reason } from "../mcp/wire/outcome.ts";
 import { ERROR } from "../mcp/wire/protocol.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
@@ -12,21 +14,28 @@ import type { Candidates, World } from "./world.ts";
 
 /** How far along a queue of answers to look for one that suits this client. */
 const LOOK_AHEAD = 64;
-const COST: Record<Quality, number> = { exact: 0, equivalent: 2, approximate: 4 };
+const BEST_FIRST: readonly Quality[] = ["exact", "equivalent", "approximate"];
+
+/** How a client differs from the one that made a recording, as a rank. Each part is 0 or 1. */
+export type ClientMismatch = readonly [otherReplies: number, otherEra: number, otherCapabilities: number];
+
+interface Ranked {
+  choice: Choice;
+  mismatch: ClientMismatch;
+  rank: Rank;
+}
 
 /** Whether a recording holds an answer of the server's about the request itself, not about its envelope or headers. */
 function isServable({ answer, errorCode }: Recording): boolean {
   return answer !== undefined && errorCode !== ERROR.headerMismatch && errorCode !== ERROR.unsupportedVersion;
 }
 
-/** 0 for a recording made by a client like this one, more for others, and undefined if it cannot be played to it. */
-export function strangeness(world: World, recording: Recording, client: Client): number | undefined {
+/** Undefined if the recording cannot be played to this client at all. */
+export function clientMismatch(world: World, recording: Recording, client: Client): ClientMismatch | undefined {
   const fit = isServable(recording) && fitOf(recording, client);
   if (fit !== "full" && fit !== "approximate") return undefined;
   const alike = sameCapabilities(world.capabilitiesOf(recording), client.capabilities);
-  return (
-    (fit === "full" ? 0 : COST.approximate) + (recording.era === client.era ? 0 : COST.equivalent) + (alike ? 0 : 1)
-  );
+  return [Number(fit !== "full"), Number(recording.era !== client.era), Number(!alike)];
 }
 
 /** The best answer among those recorded in this world under this very history. */
@@ -36,11 +45,11 @@ export function underSameHistory(
   client: Client,
   candidates: readonly Candidates[],
 ): Choice | undefined {
-  let best: { choice: Choice; cost: number } | undefined;
+  let best: Ranked | undefined;
   for (const { take, native, ids } of candidates) {
     const found = native && take !== 0 ? inTake(history, call, client, take, ids) : undefined;
-    if (found && (!best || found.cost < best.cost)) best = found;
-    if (best?.cost === 0) break;
+    if (found && (!best || compareRanks(found.rank, best.rank) < 0)) best = found;
+    if (best && isIdeal(best.rank)) break;
   }
   return best?.choice;
 }
@@ -51,7 +60,7 @@ function inTake(
   client: Client,
   take: number,
   ids: readonly number[],
-): { choice: Choice; cost: number } | undefined {
+): Ranked | undefined {
   const { world } = history;
   const cursor = history.cursor(take);
   const { position, timeline } = cursor;
@@ -69,7 +78,7 @@ function inTake(
   if (next && next.index !== position) order.push(next.write.id);
   order.push(...ids.slice(Math.max(start, turn - LOOK_AHEAD), Math.min(turn, end)).reverse());
 
-  let best: { choice: Choice; cost: number } | undefined;
+  let best: Ranked | undefined;
   for (const id of order) {
     const recording = world.recording(id, call);
     const sameKey = recording?.call.ask.key === call.ask.key;
@@ -77,12 +86,13 @@ function inTake(
     // An error that names its tool is that tool's own, whatever `same_as` says.
     const { tool } = recording.call.ask;
     if (tool !== call.ask.tool && recording.failed && spokenText(recording.body).includes(tool)) continue;
-    const strange = strangeness(world, recording, client);
-    if (strange === undefined) continue;
+    const mismatch = clientMismatch(world, recording, client);
+    if (!mismatch) continue;
+    const [otherReplies] = mismatch;
     const isNext = id === next?.write.id;
     const reasons: Reason[] = [];
     if (history.tainted) reasons.push("after-approximate");
-    if (strange >= COST.approximate) reasons.push("reply");
+    if (otherReplies) reasons.push("reply");
     if (timeline.inDoubt(recording)) reasons.push("unanswered");
     let quality = worse(cursor.quality, isNext ? next.quality : "exact");
     if (quality === "approximate" || (!isNext && timeline.overlaps(recording, position ?? 0))) reasons.push("overlap");
@@ -91,8 +101,9 @@ function inTake(
     // Within a take, an answer's turn counts for more than its quality: only a better suited client jumps the queue.
     const choice: Choice = { served: quality, recording, note: reasons.length > 0 ? { reasons } : {} };
     if (end - start > 1) choice.note.queued = true;
-    if (!best || strange < best.cost % 8) best = { choice, cost: COST[quality] * 8 + strange };
-    if (strange === 0) break;
+    if (!best || compareRanks(mismatch, best.mismatch) < 0)
+      best = { choice, mismatch, rank: [BEST_FIRST.indexOf(quality), ...mismatch] };
+    if (isIdeal(mismatch)) break;
   }
   return best;
 }

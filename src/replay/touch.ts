@@ -1,8 +1,9 @@
 /** Whether a write could have changed an answer. Each doubt counts as a yes, which costs a miss and never a lie. */
+
 import { canonicalJson, type Json, leavesOf } from "../base/json/json.ts";
 import { normalPath } from "../mcp/tools/arguments.ts";
-import { IDENTIFIER_NAME, PATH_NAME, plainName, QUALIFIER, SELECTORS } from "../mcp/tools/vocabulary.ts";
-import { WORKDIR } from "../mcp/wire/workdir.ts";
+import { mayBePath } from "../mcp/tools/meaning.ts";
+import { CHANGING_SQL, IDENTIFIER_NAME, plainName, QUALIFIER, SELECTORS } from "../mcp/tools/vocabulary.ts";
 import type { Call } from "./call.ts";
 
 interface Mention {
@@ -21,8 +22,6 @@ interface Mentions {
   selects: string[] | undefined;
 }
 
-const CHANGING_SQL = /^\s*(?:insert|update|delete|create|drop|alter|truncate|replace|merge)\s/;
-
 const cache = new WeakMap<Call, Mentions>();
 
 function mentionsOf(call: Call): Mentions {
@@ -36,7 +35,7 @@ function mentionsOf(call: Call): Mentions {
       .toLowerCase()
       .replace(/^file:\/\//, "")
       .replaceAll("\\", "/");
-    const isPath = PATH_NAME.test(argument) || written.startsWith("/") || written.startsWith(WORKDIR);
+    const isPath = mayBePath(key, written);
     const mention = { text: normalPath(written), argument, isPath };
     mentions.all.push(mention);
     if (SELECTORS.has(argument)) {

@@ -1,5 +1,8 @@
 import { asObject, type JsonObject, jsonEquals } from "../base/json/json.ts";
 import { Memo } from "../base/memo.ts";
+import type { Rank } from "../base/rank.ts";
+import { compareRanks } from "../base/rank.ts";
+import type { Found, Lookup } from "../cassette/lookup.ts";
 import type { Row, Take } from "../cassette/records.ts";
 import { classify } from "../mcp/tools/effect.ts";
 import { aliasesOf, type Rules, ruleFor, type ToolRule } from "../mcp/tools/rules.ts";
@@ -8,7 +11,6 @@ import { readMessage } from "../mcp/wire/message.ts";
 import { META, metaOf } from "../mcp/wire/protocol.ts";
 import { Call } from "./call.ts";
 import { Catalog } from "./catalog.ts";
-import type { Found, Shelf } from "./lookup.ts";
 import { leavesUnreset, Stretch } from "./partial-reset.ts";
 import { Recording } from "./recording.ts";
 import { Timeline } from "./timeline.ts";
@@ -26,9 +28,11 @@ const NO_RULE: ToolRule = {};
 
 /** A cassette as seen from one take, for servers that share a history. It holds no live take's state, so many share one. */
 export class World {
-  readonly shelf: Shelf;
+  readonly lookup: Lookup;
   readonly rules: Rules;
   readonly from: Take | undefined;
+  /** The world whose takes are native. */
+  readonly name: string | undefined;
   readonly #servers: readonly string[];
   readonly #takes = new Memo<number, Take | undefined>(4096);
   readonly #serverOf = new Memo<number, string>(1024);
@@ -42,11 +46,18 @@ export class World {
   /** Set where the world's sandbox does not reset these servers. */
   readonly #stretch: Stretch | undefined;
 
-  constructor(shelf: Shelf, rules: Rules, servers: readonly string[], from: Take | undefined) {
-    this.shelf = shelf;
+  constructor(
+    lookup: Lookup,
+    rules: Rules,
+    servers: readonly string[],
+    from: Take | undefined,
+    name: string | undefined = from?.world,
+  ) {
+    this.lookup = lookup;
     this.rules = rules;
     this.#servers = servers;
     this.from = from;
+    this.name = name;
     if (from && leavesUnreset(from.world, servers)) {
       const wrote = (id: number): boolean => this.timeline(id).at(0) !== undefined;
       this.#stretch = new Stretch(from, { take: (id) => this.take(id), wrote });
@@ -54,20 +65,20 @@ export class World {
   }
 
   take(id: number): Take | undefined {
-    return this.#takes.get(id, () => this.shelf.take(id));
+    return this.#takes.get(id, () => this.lookup.take(id));
   }
 
-  /** Take 0 holds the probes of every world. */
+  /** Whether a take is of the world being served. A lone `server/discover`, stored under id 0, counts for every world. */
   isNative(take: number): boolean {
-    return take === 0 || (this.take(take)?.world === this.from?.world && this.#stretch?.includes(take) !== false);
+    return take === 0 || (this.take(take)?.world === this.name && this.#stretch?.includes(take) !== false);
   }
 
   catalog(server: string): Catalog {
     let catalog = this.#catalogs.get(server);
     if (!catalog) {
-      // Which takes wrote is told from the catalog, so here the world's name alone must do.
-      const isNamesake = (take: number): boolean => take === 0 || this.take(take)?.world === this.from?.world;
-      catalog = new Catalog(this.recordings(this.rank(this.shelf.inLane(server, "tools/list"), isNamesake)));
+      // `isNative` needs the catalog to tell which takes wrote, so here only the names of the worlds are compared.
+      const isNamesake = (take: number): boolean => take === 0 || this.take(take)?.world === this.name;
+      catalog = new Catalog(this.recordings(this.rank(this.lookup.inLane(server, "tools/list"), isNamesake)));
       this.#catalogs.set(server, catalog);
     }
     return catalog;
@@ -94,7 +105,7 @@ export class World {
   }
 
   withKey(key: string): Candidates[] {
-    const found = this.shelf.withKey(key);
+    const found = this.lookup.withKey(key);
     if (found.size <= 1) return this.rank(found);
     const ranked = this.#ranked.get(found) ?? this.rank(found);
     this.#ranked.set(found, ranked);
@@ -102,7 +113,7 @@ export class World {
   }
 
   lane(server: string, method: string, tool?: string): Candidates[] {
-    return this.rank(this.shelf.inLane(server, method, tool));
+    return this.rank(this.lookup.inLane(server, method, tool));
   }
 
   /** The requests about the same thing as this call, under any name of its tool. */
@@ -122,20 +133,22 @@ export class World {
 
   /** The take being served from, then the others of its world from the oldest, then those of other worlds from the newest. */
   rank(found: Found, isNative?: (take: number) => boolean): Candidates[] {
-    const place = ({ take, native }: Candidates): number =>
-      take === this.from?.id ? -1 : native && take ? take : 2 ** 50 - take;
+    const place = ({ take, native }: Candidates): Rank => {
+      if (take === this.from?.id) return [0];
+      return native && take ? [1, take] : [2, -take];
+    };
     return [...found]
       .map(([take, ids]) => ({ take, ids, native: isNative ? isNative(take) : this.isNative(take) }))
-      .sort((a, b) => place(a) - place(b));
+      .sort((a, b) => compareRanks(place(a), place(b)));
   }
 
   timeline(take: number): Timeline {
     return this.#timelines.get(take, () => {
       const lanes = this.#servers.flatMap((server) =>
-        [...this.shelf.firstCalls(server, take)].flatMap((row) => {
+        [...this.lookup.firstCalls(server, take)].flatMap((row) => {
           const tool = this.#askOf(row)?.tool ?? "";
           const { effect } = classify(tool, this.catalog(server).find(tool)?.definition, this.#rule(server, tool));
-          return effect === "read" ? [] : [this.#loadAll(this.shelf.callsOf(server, tool, take))];
+          return effect === "read" ? [] : [this.#loadAll(this.lookup.callsOf(server, tool, take))];
         }),
       );
       return new Timeline(lanes);
@@ -173,15 +186,15 @@ export class World {
     const size = (found: Found): number => [...found.values()].reduce((sum, ids) => sum + ids.length, 0);
     let rarest: { label: string; found: Found } | undefined;
     for (const [name, value] of given) {
-      const found = this.shelf.withArgument(server, tool, name, value);
+      const found = this.lookup.withArgument(server, tool, name, value);
       if (found && (!rarest || size(found) < size(rarest.found))) rarest = { label: `${name}\n${value}`, found };
       if (rarest && size(rarest.found) <= 8) break;
     }
     return this.#byTarget.get(`${server}\n${method}\n${tool}\n${rarest?.label ?? ""}`, () => {
       const targets = new Map<string, Map<number, number[]>>();
-      for (const [take, ids] of rarest?.found ?? this.shelf.inLane(server, method, tool)) {
+      for (const [take, ids] of rarest?.found ?? this.lookup.inLane(server, method, tool)) {
         for (const id of ids) {
-          const ask = this.#askOf(this.shelf.row(id));
+          const ask = this.#askOf(this.lookup.row(id));
           if (!ask) continue;
           const { targetKey } = this.call(ask);
           const takes = targets.get(targetKey) ?? new Map<number, number[]>();
@@ -196,12 +209,12 @@ export class World {
   #askOf(row: Row | undefined, like?: Ask): Ask | undefined {
     const message = row && readMessage(row.bytes);
     if (!message) return undefined;
-    const server = this.#serverOf.get(row.connection, () => this.shelf.connection(row.connection)?.server ?? "");
+    const server = this.#serverOf.get(row.connection, () => this.lookup.connection(row.connection)?.server ?? "");
     return like?.server === server && isSpelledLike(message, like) ? like : askOfMessage(server, message);
   }
 
   #load(id: number, like?: Call): Recording | undefined {
-    const [request, ...parts] = this.shelf.exchange(id);
+    const [request, ...parts] = this.lookup.exchange(id);
     const ask = this.#askOf(request, like?.ask);
     return request && ask && new Recording(request, parts, ask === like?.ask ? like : this.call(ask));
   }

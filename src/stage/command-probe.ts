@@ -54,7 +54,7 @@ export async function runCommandProbe(
       ? `timed out after ${timeout_s} s`
       : outcome.signal
         ? `was ended by ${outcome.signal}`
-        : outcome.startError && `could not start: ${outcome.startError}`;
+        : outcome.startError && `could not start: ${outcome.startError.message}`;
     const output = setting.hide(outcome.output).trim().slice(-OUTPUT_KEPT) || undefined;
     return { ...event, exit_code: failure ? null : (outcome.code ?? null), failure, output };
   } catch (error) {

@@ -6,14 +6,15 @@ import { copyTake } from "../cassette/copy.ts";
 import type { Take } from "../cassette/records.ts";
 import type { TaskSpec } from "../scoring/task/task-spec.ts";
 import { writtenRules } from "../suite/config/config.ts";
-import type { Backing, TakeBacking } from "./backing.ts";
 import type { SealableTake, Stage, TakeRequest } from "./stage.ts";
 import type { StageSource } from "./stage-source.ts";
 import { type Logging, StagedTake } from "./staged-take.ts";
+import type { StageSetup, TakeSetup } from "./take-setup.ts";
+import { setUpTake } from "./take-setup.ts";
 
 export interface StageParts {
   source: StageSource;
-  backing: Backing;
+  setup: StageSetup;
   log: CassetteWriter | undefined;
   stopping: AbortController;
   onWarning(text: string): void;
@@ -37,7 +38,7 @@ export class LoadedStage implements Stage {
     this.#parts = parts;
     this.#tasks = new Map(suite?.tasks.map((task) => [task.task_id, task]));
     this.#rules = writtenRules(config);
-    this.servers = parts.backing.servers;
+    this.servers = [...parts.setup.kinds.keys()];
     this.taskIds = [...this.#tasks.keys()];
     this.log = parts.log;
   }
@@ -63,14 +64,15 @@ export class LoadedStage implements Stage {
   async #openTake(request: TakeRequest): Promise<SealableTake> {
     if (this.#closing) throw new RepriseError("stage-closed", "Reprise is stopping, and opens no more takes.");
     const task = request.task ?? (request.taskId === undefined ? undefined : this.task(request.taskId));
-    const backing = await this.#parts.backing.open(request, task);
+    const setup = await setUpTake(this.#parts.setup, request, task);
     try {
       const { mode, writer, gate, rules } = this.#parts.source;
       const file = this.log ?? (mode === "record" ? writer : undefined);
       const named = file ? request.name : this.#unloggedName(request.name);
       // A verdict needs a log, even where none may be written.
       const cassette = file ?? (task && CassetteWriter.inMemory(gate));
-      const logging = cassette && this.#start(cassette, named, task, backing);
+      const logging = cassette && this.#start(cassette, named, task, setup);
+      setup.take.log = logging && { cassette: logging.cassette, take: () => logging.take };
       const name = logging?.take.name ?? named ?? "";
       const onClosed = (): void => {
         this.#open.delete(name);
@@ -78,11 +80,11 @@ export class LoadedStage implements Stage {
       };
       const { servers } = this;
       const { onWarning } = this.#parts;
-      const take = new StagedTake({ name, request, task, rules, servers, backing, logging, onWarning, onClosed });
+      const take = new StagedTake({ name, request, task, rules, servers, setup, logging, onWarning, onClosed });
       this.#open.set(name, take);
       return take;
     } catch (error) {
-      await backing.close().catch(() => {});
+      await setup.close().catch(() => {});
       throw error;
     }
   }
@@ -91,12 +93,12 @@ export class LoadedStage implements Stage {
     cassette: CassetteWriter,
     name: string | undefined,
     task: TaskSpec | undefined,
-    backing: TakeBacking,
+    { header }: TakeSetup,
   ): Logging {
     const { mode, writer } = this.#parts.source;
-    const { origin, world } = backing;
-    const meta = { ...backing.meta, rules: this.#rules };
-    const take = cassette.startTake({ origin, name, world, taskId: task?.task_id, meta });
+
+    const meta = { ...header.meta, rules: this.#rules };
+    const take = cassette.startTake({ ...header, name, taskId: task?.task_id, meta });
     if (mode !== "record" || !writer || cassette === writer) return { cassette, take };
     // Only a whole take is added, so that a killed or failed one never becomes what a task replays from.
     const sealed = (whole: Take): void => {

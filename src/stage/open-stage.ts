@@ -2,10 +2,12 @@ import { setMaxListeners } from "node:events";
 import { resolve } from "node:path";
 import { RepriseError } from "../base/reprise-error.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
-import { type LiveOptions, liveBacking } from "./live-backing.ts";
+import type { LiveOptions } from "./live-backend.ts";
 import { LoadedStage } from "./loaded-stage.ts";
-import { type ReplayOptions, replayBacking } from "./replay-backing.ts";
-import { openStageSource, type SourceOptions, type StageSource } from "./stage-source.ts";
+import { presetOf, replays } from "./mode.ts";
+import type { ReplayOptions } from "./replayer.ts";
+import { openReplayer } from "./replayer.ts";
+import { liveServersOf, openStageSource, type SourceOptions, type StageSource } from "./stage-source.ts";
 
 export interface ServingOptions extends ReplayOptions, LiveOptions {
   /** Where takes are written. In record mode the default is the cassette, and with a log each is added once whole. */
@@ -35,14 +37,13 @@ export async function stageOn(source: StageSource, options: ServingOptions): Pro
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   options.signal?.addEventListener("abort", () => stopping.abort());
-  const backing =
-    mode === "record" || mode === "live"
-      ? liveBacking(source, options, stopping.signal)
-      : await replayBacking(source, options);
-  if (backing.servers.length === 0) {
+  const kinds = presetOf(mode, { recorded: cassette?.servers() ?? [], reachable: liveServersOf(source.config) });
+  const replayer = replays(mode) ? await openReplayer(source, options) : undefined;
+  if (kinds.size === 0) {
     const place = cassette?.path ?? source.suite?.paths.dir;
     throw new RepriseError("cassette-empty", `${place} holds no recording. Make one with --mode record.`);
   }
   const log = options.log === undefined ? undefined : CassetteWriter.open(options.log, gate);
-  return new LoadedStage({ source, backing, log, stopping, onWarning: options.onWarning ?? (() => {}) });
+  const setup = { source, options, kinds, replayer, stopping: stopping.signal };
+  return new LoadedStage({ source, setup, log, stopping, onWarning: options.onWarning ?? (() => {}) });
 }

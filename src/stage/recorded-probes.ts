@@ -52,8 +52,8 @@ export class RecordedProbes {
   }
 
   #read({ task_id }: TaskSpec, from: Take): Probed[] {
-    const sql = "WHERE world = ? AND (task_id = ? OR id = ?) ORDER BY id != ?, id";
-    return this.#cassette.store.takes(sql, from.world, task_id, from.id, from.id).flatMap((take) => {
+    const others = this.#cassette.findTakes({ world: from.world, taskId: task_id }).filter(({ id }) => id !== from.id);
+    return [from, ...others].flatMap((take) => {
       const { exchanges, events } = this.#cassette.takeLog(take);
       const outcomes = events.filter(isProbeEvent).filter((event) => probeFailure(event) === undefined);
       // What an unanswered call did is not known, so neither is the state that the probe saw.

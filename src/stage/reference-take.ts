@@ -1,5 +1,6 @@
 import { RepriseError } from "../base/reprise-error.ts";
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
+import { SUPPLEMENTS } from "../cassette/origin.ts";
 import type { Take } from "../cassette/records.ts";
 import { check } from "../scoring/check/check.ts";
 import type { TaskSpec } from "../scoring/task/task-spec.ts";
@@ -14,7 +15,7 @@ export function referenceTakeOf(cassette: CassetteReader, task: TaskSpec): Take 
     const message = `Task "${task_id}" has the reference_take "${reference_take}", which ${cassette.path} lacks. Correct the name, or remove it and record the task with --mode record.`;
     throw new RepriseError("take-missing", message);
   }
-  const takes = cassette.store.takes("WHERE task_id = ? AND origin NOT IN ('widen', 'extend') ORDER BY id", task_id);
+  const takes = cassette.findTakes({ taskId: task_id, exceptOrigins: SUPPLEMENTS });
   if (takes.length < 2) return takes[0];
   // Each is judged under its own rules, so that a change of config does not move a task to another take.
   const passes = (take: Take): boolean =>

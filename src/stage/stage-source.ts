@@ -4,7 +4,6 @@ import { RepriseError } from "../base/reprise-error.ts";
 import { CassetteReader } from "../cassette/cassette-reader.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import { isDiallable } from "../engine/dial-server.ts";
-import type { Mode } from "../eval/run/run-format.ts";
 import type { Gate } from "../mcp/secrets/gate.ts";
 import type { Rules } from "../mcp/tools/rules.ts";
 import { type Config, defineConfig, loadConfig, rulesOf, type ServerConfig } from "../suite/config/config.ts";
@@ -12,6 +11,7 @@ import { gateFor } from "../suite/config/config-gate.ts";
 import { openSource } from "../suite/pack/open-source.ts";
 import { requireTrust } from "../suite/pack/trust.ts";
 import { loadSuite, type Suite, suitePaths } from "../suite/suite.ts";
+import type { Mode } from "./mode.ts";
 
 export interface SourceOptions {
   /** A cassette, a suite's folder, a pack or `starter`. */
@@ -24,6 +24,7 @@ export interface SourceOptions {
   trust?: boolean;
   /** Refuses a bare cassette, before a mode that records would create it. */
   needsSuite?: boolean;
+  onWarning?(text: string): void;
 }
 
 /** What a stage is built from, loaded and fit for its mode. */
@@ -63,8 +64,8 @@ export async function openStageSource(options: SourceOptions): Promise<StageSour
         `--mode ${mode} adds to a cassette, and that of ${options.source} cannot change. ${cure}.`,
       );
     }
-    if (mode !== "replay" && source.kind === "suite") await requireTrust(source.path, trust);
-    if (mode !== "replay" && options.config !== undefined) await requireTrust(options.config, trust);
+    if (mode !== "replay" && source.kind === "suite") await requireTrust(source.path, trust, options.onWarning);
+    if (mode !== "replay" && options.config !== undefined) await requireTrust(options.config, trust, options.onWarning);
     const suite = source.kind === "suite" ? await loadSuite(source.path) : undefined;
     const given = options.config === undefined ? (suite?.config ?? defineConfig({})) : await loadConfig(options.config);
     const config = options.servers ? { ...given, servers: { ...given.servers, ...options.servers } } : given;

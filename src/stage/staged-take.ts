@@ -1,21 +1,20 @@
 import { messageOf, RepriseError } from "../base/reprise-error.ts";
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
+import { isRecorded } from "../cassette/origin.ts";
 import type { Connection, Take, TakeLog } from "../cassette/records.ts";
 import { OpenLinks } from "../engine/open-links.ts";
 import { answerRoots } from "../engine/proxy/answer-roots.ts";
-import { ConnectionLog } from "../engine/proxy/connection-log.ts";
-import { type Guard, guarded } from "../engine/proxy/guard.ts";
+import type { Guard } from "../engine/proxy/guard.ts";
 import { hideTools } from "../engine/proxy/hide-tools.ts";
-import { tap } from "../engine/proxy/tap.ts";
 import type { Rules } from "../mcp/tools/rules.ts";
 import type { Dial } from "../mcp/transport/link.ts";
 import { check } from "../scoring/check/check.ts";
 import type { Verdict } from "../scoring/check/verdict.ts";
 import type { TaskSpec } from "../scoring/task/task-spec.ts";
-import type { TakeBacking } from "./backing.ts";
 import { interventions } from "./interventions.ts";
 import { silentServer } from "./silent-server.ts";
 import type { SealableTake, TakeEnding, TakeRequest } from "./stage.ts";
+import type { TakeSetup } from "./take-setup.ts";
 import { runToolProbes } from "./tool-probes.ts";
 import { ToolSet } from "./tool-set.ts";
 
@@ -33,7 +32,7 @@ export interface TakeParts {
   task: TaskSpec | undefined;
   rules: Rules;
   servers: readonly string[];
-  backing: TakeBacking;
+  setup: TakeSetup;
   /** Absent only for a replay that has neither a log nor a task. */
   logging: Logging | undefined;
   onWarning(text: string): void;
@@ -61,7 +60,7 @@ export class StagedTake implements SealableTake {
     this.#guardFor =
       visible || limit || faults.length > 0 ? interventions({ visible, faults, seed, limit }) : undefined;
     this.name = parts.name;
-    this.workdir = parts.backing.workdir;
+    this.workdir = parts.setup.workdir;
     this.servers = servers.filter((server) => visible?.hasAnyOf(server) ?? true);
   }
 
@@ -97,40 +96,32 @@ export class StagedTake implements SealableTake {
   }
 
   #logged(server: string, role: Connection["role"], guard?: Guard): Dial {
-    const { backing, logging, task } = this.#parts;
-    const { dial, gate } = backing.connect(server);
-    const served = guard ? guarded(dial, guard) : dial;
-    if (!logging) return served;
-    return tap(served, () => {
-      const log = new ConnectionLog({ cassette: logging.cassette, server, gate, role, take: () => logging.take });
-      // A server that dies before the first message would otherwise leave no failure in the take.
-      if (task) log.join();
-      return log;
-    });
+    const { setup, task } = this.#parts;
+    return setup.take.connect(server, { role, guard, joinAtOnce: task !== undefined }).dial;
   }
 
   async #seal({ answer, failure, meta }: TakeEnding): Promise<TakeLog | undefined> {
-    const { backing, logging, task, onWarning } = this.#parts;
+    const { setup, logging, task, onWarning } = this.#parts;
     try {
       await this.#links.closeAll();
       if (!logging) return undefined;
       const { cassette } = logging;
       const cause = failure ?? (await this.#probe(logging, answer));
-      if (cause !== undefined) cassette.addEvent(logging.take, { type: "failure", cause }, backing.gate);
-      const take = cassette.endTake(logging.take, { answer, meta }, backing.gate);
+      if (cause !== undefined) cassette.addEvent(logging.take, { type: "failure", cause }, setup.take.gate);
+      const take = cassette.endTake(logging.take, { answer, meta }, setup.take.gate);
       const log = task && cassette.takeLog(take);
       if (!log?.events.some(({ type }) => type === "failure")) logging.sealed?.(take);
       return log;
     } finally {
       // The agent's work is done and scored, so a teardown that fails changes no verdict.
-      await backing.close().catch((error: unknown) => onWarning(messageOf(error)));
+      await setup.close().catch((error: unknown) => onWarning(messageOf(error)));
     }
   }
 
   /** Resolves to the cause if the set-up failed. */
   async #probe({ cassette, take }: Logging, answer: string | undefined): Promise<string | undefined> {
-    const { backing, task } = this.#parts;
-    const live = backing.origin === "record";
+    const { setup, task } = this.#parts;
+    const live = isRecorded(setup.header);
     const silent = task && live ? silentServer([...cassette.exchanges(take)], task) : undefined;
     if (silent !== undefined) return silent;
     const conditions = task?.checkpoints.filter((checkpoint) => checkpoint.kind === "state_condition") ?? [];
@@ -138,8 +129,8 @@ export class StagedTake implements SealableTake {
     // What a recording cannot answer is unknown; only a live probe can fail.
     if (failure !== undefined && live) return failure;
     for (const condition of conditions.filter(({ probe }) => probe.command)) {
-      const outcome = await backing.commandProbe(condition, () => cassette.takeLog({ ...take, answer }));
-      if (outcome) cassette.addEvent(take, outcome, backing.gate);
+      const outcome = await setup.commandProbe(condition, () => cassette.takeLog({ ...take, answer }));
+      if (outcome) cassette.addEvent(take, outcome, setup.take.gate);
     }
     return undefined;
   }

@@ -1,6 +1,6 @@
 /** Replay against the real filesystem and memory servers, on the same calls of seeded random agents. */
 import { statSync } from "node:fs";
-import { columns } from "../../src/apps/terminal/terminal.ts";
+import { columns } from "../../src/base/plain-text.ts";
 import { differential } from "../support/differential.ts";
 import { filesystemScenario, memoryScenario } from "../support/random-agents.ts";
 

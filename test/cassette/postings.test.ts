@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
+import { lookupOf } from "../../src/cassette/lookup.ts";
 import { requestBytes } from "../../src/mcp/wire/message.ts";
-import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 
 test("a writer's shelf still finds everything after the index is brought up to date", () => {
   const cassette = CassetteWriter.inMemory();
@@ -14,7 +14,7 @@ test("a writer's shelf still finds everything after the index is brought up to d
   const old = call("old");
   cassette.postings.save();
   const added = call("added");
-  const shelf = shelfOf(cassette);
+  const shelf = lookupOf(cassette);
   cassette.postings.save();
   const found = ["old", "added"].map((tool) => shelf.inLane("s", "tools/call", tool).get(take));
   cassette.close();

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
+import { lookupOf } from "../../src/cassette/lookup.ts";
 import { Extender } from "../../src/live/extend.ts";
-import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 import { Library } from "../../src/replay/library.ts";
 import { rulesOf } from "../../src/suite/config/config.ts";
 import { FS, makeSuite, recordTake, replayAgent, replayed, type Step, takesOf } from "../support/live-suite.ts";
@@ -13,7 +13,7 @@ const get = (server: string, id: string): Step => [`${server}.get_note`, { id }]
 /** Runs each list of steps as one take, all at once, in extend mode. */
 async function extended({ cassette: path, config }, ...takes: Step[][]) {
   const cassette = CassetteWriter.open(path);
-  const library = new Library(shelfOf(cassette), rulesOf(config));
+  const library = new Library(lookupOf(cassette), rulesOf(config));
   const extender = new Extender({ cassette, library, config });
   const run = async (steps: Step[]) => {
     const { fallback, close } = extender.forTake();

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
+import { lookupOf } from "../../src/cassette/lookup.ts";
 import { player } from "../../src/engine/proxy/player.ts";
 import { Caller } from "../../src/mcp/client/caller.ts";
-import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 import { Histories, Library } from "../../src/replay/library.ts";
 
 const list = (...names) => ({ method: "tools/list", params: {}, result: { tools: names.map((name) => ({ name })) } });
@@ -22,7 +22,7 @@ function replayOf(...exchanges) {
     if (announces) append("server", exchange, { method: "notifications/tools/list_changed" });
     append("answer", exchange, { id: 1, result }, "live");
   }
-  return Caller.connect(player({ server: "s", histories: new Histories(new Library(shelfOf(cassette))) }));
+  return Caller.connect(player({ server: "s", histories: new Histories(new Library(lookupOf(cassette))) }));
 }
 
 test("a list that a write changed is not faithful before that write, and refuses no tool", async () => {

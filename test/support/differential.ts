@@ -2,8 +2,8 @@
 import { copyFileSync } from "node:fs";
 import { canonicalJson } from "../../src/base/json/json.ts";
 import { CassetteReader } from "../../src/cassette/cassette-reader.ts";
+import { lookupOf } from "../../src/cassette/lookup.ts";
 import { widen } from "../../src/live/widen.ts";
-import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 import { Library } from "../../src/replay/library.ts";
 import { rulesOf } from "../../src/suite/config/config.ts";
 import { liveAgent, replayAgent, type Step } from "./live-suite.ts";
@@ -23,7 +23,7 @@ function contestant(path: string, config) {
       if (!firstAnswers.has(key)) firstAnswers.set(key, withoutFileTimes(canonicalJson(error ?? result)));
     }
   }
-  return { cassette, firstAnswers, library: new Library(shelfOf(cassette), rulesOf(config)) };
+  return { cassette, firstAnswers, library: new Library(lookupOf(cassette), rulesOf(config)) };
 }
 
 export function emptyTally() {

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { mapStrings } from "../../src/base/json/json.ts";
 import { CassetteReader, readCassette } from "../../src/cassette/cassette-reader.ts";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
+import { lookupOf } from "../../src/cassette/lookup.ts";
 import { dialServer } from "../../src/engine/dial-server.ts";
 import { ConnectionLog } from "../../src/engine/proxy/connection-log.ts";
 import { player } from "../../src/engine/proxy/player.ts";
@@ -10,7 +11,6 @@ import { tap } from "../../src/engine/proxy/tap.ts";
 import { Caller } from "../../src/mcp/client/caller.ts";
 import { Gate } from "../../src/mcp/secrets/gate.ts";
 import { textOf } from "../../src/mcp/wire/protocol.ts";
-import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 import { Histories, Library } from "../../src/replay/library.ts";
 import { loadConfig, rulesOf } from "../../src/suite/config/config.ts";
 import { openSandbox } from "../../src/suite/sandbox/sandbox.ts";
@@ -122,7 +122,7 @@ export async function replayed(
   const take = writer?.startTake({ origin: "replay", meta: { from } });
   const through = (dial, server, gate) =>
     writer ? tap(dial, () => new ConnectionLog({ cassette: writer, server, gate, take: () => take })) : dial;
-  const agent = replayAgent(new Library(shelfOf(cassette), rulesOf(config)), {
+  const agent = replayAgent(new Library(lookupOf(cassette), rulesOf(config)), {
     through,
     from: from && cassette.take(from),
   });

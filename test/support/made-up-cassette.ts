@@ -1,9 +1,9 @@
 import { stringifyJson } from "../../src/base/json/json.ts";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
+import { lookupOf } from "../../src/cassette/lookup.ts";
 import { player } from "../../src/engine/proxy/player.ts";
 import { Caller } from "../../src/mcp/client/caller.ts";
 import { textOf } from "../../src/mcp/wire/protocol.ts";
-import { shelfOf } from "../../src/replay/cassette-lookup.ts";
 import { Histories, Library } from "../../src/replay/library.ts";
 
 /** Writes a take message by message, so that a test decides exactly what overlapped and what went unanswered. */
@@ -41,7 +41,7 @@ export function madeUpTake(cassette: CassetteWriter, { tools = [], ...options } 
 
 /** A scripted agent in a new take. Each call resolves to how it was served and, unless it missed, the text. */
 export function agentOn(cassette: CassetteWriter, { tools = {}, sharedState = [], from, strict } = {}) {
-  const library = new Library(shelfOf(cassette), { sharedState, tools: new Map(Object.entries(tools)) });
+  const library = new Library(lookupOf(cassette), { sharedState, tools: new Map(Object.entries(tools)) });
   const histories = new Histories(library, from && cassette.take(from));
   const callers = new Map();
   const reply = async (tool, args, server = "s") => {

@@ -1,5 +1,6 @@
+import { columns, plain } from "../../base/plain-text.ts";
 import type { PackFacts } from "../../suite/pack/read-pack.ts";
-import { columns, plain, print, printJson } from "../terminal/terminal.ts";
+import { print, printJson } from "../terminal/terminal.ts";
 
 export function printPack({ manifest, fileSha256, signer }: PackFacts, json: boolean | undefined): void {
   if (json) {

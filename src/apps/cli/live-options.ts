@@ -9,6 +9,7 @@ import { isPack, isStarter } from "../../suite/pack/open-source.ts";
 import { isTrusted, requireTrust, TRUST_OPTION } from "../../suite/pack/trust.ts";
 import { suitePaths, tasksIn } from "../../suite/suite.ts";
 import { stopSignal } from "../terminal/stop-signal.ts";
+import { warn } from "../terminal/terminal.ts";
 
 export interface LiveFlags {
   cassette: string;
@@ -63,7 +64,7 @@ export async function liveInput({ cassette: given, config: named, take, rate, tr
   const config = await loadConfig(named ?? paths.config);
   const cassette = isFolder ? paths.cassette : given;
   // An unpacked cassette is another's too: its writes are made again, and its tasks bring hooks.
-  await requireTrust(isTrusted(config.path) ? cassette : config.path, trust);
+  await requireTrust(isTrusted(config.path) ? cassette : config.path, trust, warn);
   const tasks = resolve(cassette) === resolve(suitePaths(config.dir).cassette) ? tasksIn(config.dir) : [];
   return { cassette, config, tasks, takes: take, rate, signal: stopSignal() };
 }

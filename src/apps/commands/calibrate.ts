@@ -1,3 +1,4 @@
+import { columns, plain } from "../../base/plain-text.ts";
 import { RepriseError } from "../../base/reprise-error.ts";
 import type { Agreement } from "../../eval/calibrate/agreement.ts";
 import { type Calibration, calibrate } from "../../eval/calibrate/calibrate.ts";
@@ -5,7 +6,7 @@ import { labelsPathOf, readLabels } from "../../eval/calibrate/labels.ts";
 import { scoredIn } from "../../eval/calibrate/scored.ts";
 import { SCORINGS } from "../../scoring/check/verdict.ts";
 import { defineCommand } from "../cli/command.ts";
-import { columns, plain, print, printJson, warn } from "../terminal/terminal.ts";
+import { print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

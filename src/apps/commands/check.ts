@@ -1,3 +1,4 @@
+import { columns, plain } from "../../base/plain-text.ts";
 import { RepriseError, worstExit } from "../../base/reprise-error.ts";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { processPerCallHint } from "../../cassette/process-per-call.ts";
@@ -8,7 +9,7 @@ import { readAnswer } from "../../suite/tasks/agent-text.ts";
 import { agentTakes, checkLog } from "../../suite/tasks/check-log.ts";
 import { loadTasks } from "../../suite/tasks/load-tasks.ts";
 import { defineCommand } from "../cli/command.ts";
-import { columns, paint, plain, print, printJson, warn } from "../terminal/terminal.ts";
+import { paint, print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>
@@ -24,7 +25,7 @@ export default defineCommand({
   async run(options) {
     const tasks = loadTasks(options.task);
     const log = CassetteReader.open(options.log);
-    log.store.holdReads();
+    log.holdReads();
     try {
       const takes = options.take === undefined ? undefined : [log.take(options.take)];
       const answer = options.answer === undefined ? undefined : readAnswer(options.answer, log);

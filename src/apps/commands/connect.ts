@@ -1,5 +1,5 @@
 import { EXIT } from "../../base/reprise-error.ts";
-import { dialUrl } from "../../mcp/http/dial-url.ts";
+import { startServer } from "../../engine/start-server.ts";
 import { failIfUnreachable } from "../../mcp/transport/fail-if-unreachable.ts";
 import { expandVariables, mapValues } from "../../suite/config/variables.ts";
 import { defineCommand } from "../cli/command.ts";
@@ -16,7 +16,8 @@ export default defineCommand({
 
   async run({ url, header, transport }) {
     const headers = mapValues(headersOf(header), (value) => expandVariables(value, "--header"));
-    await beStdioServer(failIfUnreachable(dialUrl(expandVariables(url, "The URL"), { headers, transport })));
+    const dial = await startServer({ url: expandVariables(url, "The URL"), headers, transport });
+    await beStdioServer(failIfUnreachable(dial));
     return EXIT.done;
   },
 });

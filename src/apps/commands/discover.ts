@@ -3,11 +3,12 @@ import { discover, type Found } from "../../authoring/discover/discover.ts";
 import { PUBLIC_REGISTRY } from "../../authoring/discover/registry.ts";
 import { type Vetting, vet } from "../../authoring/discover/vet.ts";
 import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { clip, columns } from "../../base/plain-text.ts";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { wholeNumber } from "../../base/whole-number.ts";
 import { configText } from "../../suite/config/config-text.ts";
 import { defineCommand } from "../cli/command.ts";
-import { clip, columns, print, printJson, warn } from "../terminal/terminal.ts";
+import { print, printJson, warn } from "../terminal/terminal.ts";
 
 type Result = Found & { vetting?: Vetting };
 

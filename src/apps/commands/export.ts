@@ -1,8 +1,8 @@
 import { EXPORT_FORMATS, exportSource } from "../../authoring/export/export.ts";
-import { printSummary } from "../../authoring/import/summary.ts";
 import { FORCE_OPTION } from "../../base/files/staged-output.ts";
 import { openSource } from "../../suite/pack/open-source.ts";
 import { defineCommand } from "../cli/command.ts";
+import { printSummary } from "../cli/print-summary.ts";
 
 export default defineCommand({
   options: (yargs) =>

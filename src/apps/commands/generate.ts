@@ -1,4 +1,5 @@
 import { type Funnel, generate } from "../../authoring/generate/generate.ts";
+import { columns } from "../../base/plain-text.ts";
 import { EXIT } from "../../base/reprise-error.ts";
 import { wholeNumber } from "../../base/whole-number.ts";
 import { requireTrust, TRUST_OPTION } from "../../suite/pack/trust.ts";
@@ -6,7 +7,7 @@ import { defineCommand } from "../cli/command.ts";
 import { modelOptions } from "../cli/model-options.ts";
 import { withModels } from "../cli/with-models.ts";
 import { exitCodeFor, stopSignal } from "../terminal/stop-signal.ts";
-import { columns, print, printJson, warn } from "../terminal/terminal.ts";
+import { print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>
@@ -42,7 +43,7 @@ export default defineCommand({
       for (const flag of ["goals", "jobs", "max-turns"] as const) wholeNumber(`--${flag}`, options[flag], 1);
       wholeNumber("--budget", budget, 0);
       const models = { author: open(model), explorers: explorer.map(open), validator: open(validator) };
-      await requireTrust(options.config, options.trust);
+      await requireTrust(options.config, options.trust, warn);
       if (explorer.includes(validator))
         warn(`"${validator}" will check its own solutions. --validator names another model.`);
       const signal = stopSignal();

@@ -1,7 +1,7 @@
 import { IMPORT_FORMATS, importSuite } from "../../authoring/import/import.ts";
-import { printSummary } from "../../authoring/import/summary.ts";
 import { FORCE_OPTION } from "../../base/files/staged-output.ts";
 import { defineCommand } from "../cli/command.ts";
+import { printSummary } from "../cli/print-summary.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,8 +1,9 @@
 import { initSuite } from "../../authoring/init/init.ts";
+import { plain } from "../../base/plain-text.ts";
 import { loadConfig } from "../../suite/config/config.ts";
 import { isTrusted, markUntrusted } from "../../suite/pack/trust.ts";
 import { defineCommand } from "../cli/command.ts";
-import { plain, print, warn } from "../terminal/terminal.ts";
+import { print, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

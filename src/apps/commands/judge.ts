@@ -1,3 +1,4 @@
+import { columns } from "../../base/plain-text.ts";
 import { EXIT } from "../../base/reprise-error.ts";
 import { wholeNumber } from "../../base/whole-number.ts";
 import { judgeRun } from "../../eval/judge/judge-run.ts";
@@ -5,7 +6,7 @@ import { judgedRows } from "../../eval/judge/judged-text.ts";
 import { defineCommand } from "../cli/command.ts";
 import { modelOptions } from "../cli/model-options.ts";
 import { withModels } from "../cli/with-models.ts";
-import { columns, print, printJson, warn } from "../terminal/terminal.ts";
+import { print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

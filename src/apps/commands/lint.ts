@@ -1,8 +1,9 @@
 import { lintSuite } from "../../authoring/lint/lint-suite.ts";
+import { plain } from "../../base/plain-text.ts";
 import { EXIT } from "../../base/reprise-error.ts";
 import { openSource } from "../../suite/pack/open-source.ts";
 import { defineCommand } from "../cli/command.ts";
-import { paint, plain, print, printJson, warn } from "../terminal/terminal.ts";
+import { paint, print, printJson, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

@@ -1,9 +1,10 @@
 import { readNames } from "../../authoring/redact/names.ts";
 import { redact } from "../../authoring/redact/redact.ts";
+import { plain } from "../../base/plain-text.ts";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { openSource } from "../../suite/pack/open-source.ts";
 import { defineCommand } from "../cli/command.ts";
-import { plain, print, warn } from "../terminal/terminal.ts";
+import { print, warn } from "../terminal/terminal.ts";
 
 export default defineCommand({
   options: (yargs) =>

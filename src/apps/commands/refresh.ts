@@ -1,4 +1,5 @@
 import { stringifyJson } from "../../base/json/json.ts";
+import { clip, columns, plain } from "../../base/plain-text.ts";
 import { EXIT, type ExitCode, RepriseError, worstExit } from "../../base/reprise-error.ts";
 import type { Comparison } from "../../live/compare-take.ts";
 import { STATUSES, type Status } from "../../live/drift.ts";
@@ -6,7 +7,7 @@ import { Halt } from "../../live/pace.ts";
 import { refresh } from "../../live/refresh.ts";
 import { defineCommand } from "../cli/command.ts";
 import { liveInput, liveOptions } from "../cli/live-options.ts";
-import { clip, columns, paint, plain, print, printJson, warn } from "../terminal/terminal.ts";
+import { paint, print, printJson, warn } from "../terminal/terminal.ts";
 
 const COLOURS = {
   identical: "green",

@@ -1,5 +1,5 @@
 import { DEFAULT_DISTRACTORS, DEFAULT_MAX_TURNS, POOLS, STRATEGIES, TRANSPORTS } from "../../eval/harness/choices.ts";
-import { MODES } from "../../eval/run/run-format.ts";
+import { MODES } from "../../stage/mode.ts";
 import { TRUST_OPTION } from "../../suite/pack/trust.ts";
 import { defineCommand } from "../cli/command.ts";
 import { modelOptions } from "../cli/model-options.ts";
@@ -74,5 +74,5 @@ export default defineCommand({
       .example("$0 run starter --reference --out runs/reference", "")
       .example('$0 run my-suite --agent "node agent.js {mcp_url} {prompt}" --out runs/mine', ""),
 
-  run: async (flags) => (await import("../cli/run-command.ts")).runCommand(flags),
+  run: async (flags) => (await import("../cli/run-at-terminal.ts")).runAtTerminal(flags),
 });

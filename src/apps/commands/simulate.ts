@@ -1,4 +1,5 @@
 import type { SuiteOptions } from "../../authoring/simulate/simulate-suite.ts";
+import { columns, plain } from "../../base/plain-text.ts";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { wholeNumber } from "../../base/whole-number.ts";
 import { isFaithfulEnough, serversWith, simulatorPaths } from "../../engine/simulator/simulator-files.ts";
@@ -8,7 +9,7 @@ import { openSource } from "../../suite/pack/open-source.ts";
 import { defineCommand } from "../cli/command.ts";
 import { modelOptions } from "../cli/model-options.ts";
 import { beStdioServer, checkServerName } from "../stdio/stdio-server.ts";
-import { columns, plain, print, printJson, warn } from "../terminal/terminal.ts";
+import { print, printJson, warn } from "../terminal/terminal.ts";
 
 const percent = (rate: number): string => `${(Math.floor(rate * 1000) / 10).toFixed(1)}%`;
 

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { columns, plain } from "../../base/plain-text.ts";
 import { messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
 import { type CassetteWriter, writeCassette } from "../../cassette/cassette-writer.ts";
 import { cutTake } from "../../cassette/copy.ts";
 import { suitePaths } from "../../suite/config/suite-paths.ts";
 import { defineCommand } from "../cli/command.ts";
-import { columns, plain, print, printJson, warn } from "../terminal/terminal.ts";
+import { print, printJson, warn } from "../terminal/terminal.ts";
 
 const END_BY_OWNER =
   "If serve is writing it, POST /takes/TAKE/end ends it, where TAKE is default for the bare routes. Else let its command finish.";

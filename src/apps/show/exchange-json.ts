@@ -1,5 +1,6 @@
 import { asString } from "../../base/json/json.ts";
-import { type Exchange, isFaithful, type Take } from "../../cassette/records.ts";
+import type { Exchange, Take } from "../../cassette/records.ts";
+import { isGap } from "../../mcp/wire/served.ts";
 import { type CurePaths, curesFor } from "../../replay/cure.ts";
 
 export function promptOf({ method, params }: Exchange): string | undefined {
@@ -23,7 +24,7 @@ export function exchangeJson(take: Take, exchange: Exchange, paths: CurePaths): 
     reasons: note.reasons,
     detail: note.detail ?? note.failure,
     nearest: note.nearest,
-    cures: served && !isFaithful(served) ? curesFor(exchange, paths) : undefined,
+    cures: isGap(served) ? curesFor(exchange, paths) : undefined,
     redacted: note.redacted,
     cancelled: exchange.cancelled || undefined,
     rounds: exchange.rounds > 1 ? exchange.rounds : undefined,

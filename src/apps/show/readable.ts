@@ -1,9 +1,12 @@
 import { asObject, asString, stringifyJson } from "../../base/json/json.ts";
+import { clip, columns, plain } from "../../base/plain-text.ts";
 import type { TakeStatus } from "../../cassette/cassette-reader.ts";
-import { type Exchange, isFaithful, type Reason, type Take, type TakeEvent } from "../../cassette/records.ts";
+import type { Exchange, Take, TakeEvent } from "../../cassette/records.ts";
+import type { Reason } from "../../mcp/wire/outcome.ts";
 import { isCall, isToolError, LISTS, textOf } from "../../mcp/wire/protocol.ts";
+import { isFaithful, isMiss, isStandIn } from "../../mcp/wire/served.ts";
 import { type CurePaths, curesFor } from "../../replay/cure.ts";
-import { clip, columns, paint, plain } from "../terminal/terminal.ts";
+import { paint } from "../terminal/terminal.ts";
 import { promptOf } from "./exchange-json.ts";
 import type { ClassedTool } from "./tool-classes.ts";
 
@@ -37,8 +40,7 @@ export function takeHeading(take: Take, status: TakeStatus): string {
 export function exchangeLines(exchange: Exchange, paths: CurePaths): string[] {
   const { seq, server, method, tool, served, note } = exchange;
   const state = served ?? (note.failure ? "failed" : exchange.cancelled ? "cancelled" : "unanswered");
-  const colour =
-    served && isFaithful(served) ? "dim" : served === "approximate" || served === "simulated" ? "yellow" : "red";
+  const colour = isFaithful(served) ? "dim" : isStandIn(served) ? "yellow" : "red";
   const marks = [
     note.redacted && "redacted",
     exchange.probe && "probe",
@@ -52,7 +54,7 @@ export function exchangeLines(exchange: Exchange, paths: CurePaths): string[] {
   const head = clip(what + args, WIDTH) + marks.map((mark) => (mark ? ` [${mark}]` : "")).join("");
   const details: string[] = [];
   const answer = summaryOf(exchange);
-  if (answer !== undefined && served !== "miss") details.push(`→ ${clip(answer, WIDTH - 2)}`);
+  if (answer !== undefined && !isMiss(served)) details.push(`→ ${clip(answer, WIDTH - 2)}`);
   if (note.detail) details.push(plain(note.detail));
   else if (note.reasons) details.push(note.reasons.flatMap((reason) => REASONS[reason] ?? []).join("; "));
   if (note.nearest) {
@@ -63,7 +65,7 @@ export function exchangeLines(exchange: Exchange, paths: CurePaths): string[] {
       ),
     );
   }
-  if (served === "miss" && isCall(method))
+  if (isMiss(served) && isCall(method))
     details.push(...curesFor(exchange, paths).map((cure) => `cure: ${plain(cure)}`));
   return [
     `${String(seq).padStart(5)}  ${paint(colour, state.padEnd(11))} ${head}`,

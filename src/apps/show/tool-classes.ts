@@ -2,6 +2,7 @@ import { asArray, asObject, asString, type JsonObject } from "../../base/json/js
 import type { Exchange } from "../../cassette/records.ts";
 import { classify, type ToolClass } from "../../mcp/tools/effect.ts";
 import { type Rules, ruleFor } from "../../mcp/tools/rules.ts";
+import { isRejected } from "../../mcp/wire/served.ts";
 
 export interface ClassedTool extends ToolClass {
   server: string;
@@ -17,7 +18,7 @@ export class ToolClasses {
   see({ server, method, tool, result, served }: Exchange): void {
     const tools = this.#byServer.get(server) ?? new Map<string, JsonObject | undefined>();
     this.#byServer.set(server, tools);
-    if (tool !== undefined && served !== "rejected" && !tools.has(tool)) tools.set(tool, undefined);
+    if (tool !== undefined && !isRejected(served) && !tools.has(tool)) tools.set(tool, undefined);
     if (method !== "tools/list") return;
     for (const definition of asArray(asObject(result).tools).map(asObject))
       tools.set(asString(definition.name) ?? "", definition);

@@ -1,7 +1,5 @@
 import { CassetteWriter } from "../../cassette/cassette-writer.ts";
-import type { Take } from "../../cassette/records.ts";
-import { ConnectionLog } from "../../engine/proxy/connection-log.ts";
-import { tap } from "../../engine/proxy/tap.ts";
+import { OpenTake } from "../../engine/open-take.ts";
 import { findSecrets, MIN_SECRET_LENGTH } from "../../mcp/secrets/secrets.ts";
 import { warn } from "../terminal/terminal.ts";
 import { loadSettings } from "./settings.ts";
@@ -29,20 +27,24 @@ export async function record(options: RecordOptions): Promise<number> {
       `${tooShort.join(", ")}: under ${MIN_SECRET_LENGTH} characters, so not redacted. To redact one anyway, list it under redact.env in --config.`,
     );
   }
-  const { dial, gate, sandbox } = await openUpstream({ ...options, server }, settings);
-  let cassette: CassetteWriter | undefined;
+  const take = new OpenTake(settings.gate);
   try {
+    const dial = await openUpstream(take, { ...options, server }, settings);
     const live = options.readOnly
       ? (await import("../../engine/proxy/read-only.ts")).readOnly(dial, server, settings.rules)
       : dial;
-    const writer = CassetteWriter.open(options.cassette, gate);
-    cassette = writer;
-    const wanted = { name: options.take, world: options.world ?? sandbox?.world, meta: { rules: settings.written } };
-    const take = (): Take => writer.joinTake(server, { origin: "record", ...wanted });
-    return exitLike(await beStdioServer(tap(live, () => new ConnectionLog({ cassette: writer, server, gate, take }))));
+    const cassette = CassetteWriter.open(options.cassette, take.gate);
+    const wanted = {
+      name: options.take,
+      world: options.world ?? take.sandbox?.world,
+      meta: { rules: settings.written },
+    };
+    take.backends.set(server, { dial: () => live });
+    take.log = { cassette, take: () => cassette.joinTake(server, { origin: "record", ...wanted }) };
+    return exitLike(await beStdioServer(take.connect(server).dial));
   } finally {
-    cassette?.close();
-    await sandbox?.close();
+    take.log?.cassette.close();
+    await take.close();
     leaveSoon();
   }
 }

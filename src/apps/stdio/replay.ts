@@ -3,16 +3,16 @@ import { resolve } from "node:path";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { CassetteWriter } from "../../cassette/cassette-writer.ts";
-import type { Take } from "../../cassette/records.ts";
-import { ConnectionLog } from "../../engine/proxy/connection-log.ts";
+import { lookupOf } from "../../cassette/lookup.ts";
+import { OpenTake } from "../../engine/open-take.ts";
+import type { PlayerOptions } from "../../engine/proxy/player.ts";
 import { player } from "../../engine/proxy/player.ts";
 import { followLog } from "../../engine/proxy/shared-take.ts";
-import { tap } from "../../engine/proxy/tap.ts";
 import { simulatorFallback } from "../../engine/simulator/fallback.ts";
 import { groupOf } from "../../mcp/tools/rules.ts";
 import { isCall } from "../../mcp/wire/protocol.ts";
+import { isMiss } from "../../mcp/wire/served.ts";
 import { REPLAY_WORKDIR } from "../../mcp/wire/workdir.ts";
-import { shelfOf } from "../../replay/cassette-lookup.ts";
 import { Histories, Library } from "../../replay/library.ts";
 import { suitePaths } from "../../suite/config/suite-paths.ts";
 import { openSource, type Source } from "../../suite/pack/open-source.ts";
@@ -43,7 +43,7 @@ export async function replay(options: ReplayOptions): Promise<number> {
   let cassette: CassetteReader | undefined;
   try {
     cassette = CassetteReader.open(source.cassette);
-    cassette.store.holdReads();
+    cassette.holdReads();
     if (log && isSameFile(log, source.cassette)) {
       throw new RepriseError("usage", "--log must be another file than the cassette, which replay never changes.");
     }
@@ -74,31 +74,23 @@ async function serve(source: Source, cassette: CassetteReader, options: ReplayOp
     );
   }
   const from = options.from === undefined ? undefined : cassette.take(options.from);
-  const histories = new Histories(new Library(shelfOf(cassette), settings.rules), from);
+  const histories = new Histories(new Library(lookupOf(cassette), settings.rules), from);
   const workdir = options.workdir ? resolve(options.workdir) : cassette.sandboxed ? REPLAY_WORKDIR : undefined;
-  const gate = settings.gate.with({ workdirs: workdir ? [workdir] : [] });
+  const take = new OpenTake(settings.gate.with({ workdirs: workdir ? [workdir] : [] }));
   const folder = source.kind === "suite" ? source.path : settings.config?.dir;
   const fallback = folder && !strict ? simulatorFallback(suitePaths(folder).simulators) : undefined;
   let misses = 0;
-  const dial = player({
-    server,
-    histories,
-    gate,
-    workdir,
-    strict,
-    fallback,
-    onServed({ ask }, { served }) {
-      if (served === "miss" && isCall(ask.method)) misses++;
-    },
+  const onServed: PlayerOptions["onServed"] = ({ ask }, { served }) => {
+    if (isMiss(served) && isCall(ask.method)) misses++;
+  };
+  take.backends.set(server, {
+    dial: (gate) => player({ server, histories, gate, workdir, strict, fallback, onServed }),
   });
-  const log = options.log ? CassetteWriter.open(options.log, gate) : undefined;
+  const log = options.log ? CassetteWriter.open(options.log, take.gate) : undefined;
+  const meta = { cassette: options.cassette, from: from?.name, rules: settings.written };
+  take.log = log && { cassette: log, take: () => log.joinTake(server, { origin: "replay", name: options.take, meta }) };
   try {
-    if (log) {
-      const meta = { cassette: options.cassette, from: from?.name, rules: settings.written };
-      const take = (): Take => log.joinTake(server, { origin: "replay", name: options.take, meta });
-      const connection = new ConnectionLog({ cassette: log, server, gate, take });
-      await beStdioServer(tap(dial, () => connection, { synchronize: followLog(connection, histories) }));
-    } else await beStdioServer(dial);
+    await beStdioServer(take.connect(server, { follow: (connection) => followLog(connection, histories) }).dial);
     return misses;
   } finally {
     log?.close();

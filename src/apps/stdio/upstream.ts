@@ -1,16 +1,16 @@
 import { realpathSync } from "node:fs";
-import { delimiter, dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { RepriseError } from "../../base/reprise-error.ts";
+import type { OpenTake } from "../../engine/open-take.ts";
+import { startServer } from "../../engine/start-server.ts";
 import type { Gate } from "../../mcp/secrets/gate.ts";
 import { findSecrets } from "../../mcp/secrets/secrets.ts";
 import { groupOf } from "../../mcp/tools/rules.ts";
 import { failIfUnreachable } from "../../mcp/transport/fail-if-unreachable.ts";
 import type { Dial } from "../../mcp/transport/link.ts";
-import { dialStdio } from "../../mcp/transport/stdio-upstream.ts";
 import type { Config } from "../../suite/config/config.ts";
 import { expandVariables, usesSandbox } from "../../suite/config/variables.ts";
-import type { Sandbox } from "../../suite/sandbox/sandbox.ts";
-import { passStderr } from "../terminal/terminal.ts";
+import { passStderr, warn } from "../terminal/terminal.ts";
 import { headersOf } from "./header-flags.ts";
 import type { Settings } from "./settings.ts";
 
@@ -26,14 +26,8 @@ export interface UpstreamOptions {
   trust?: boolean;
 }
 
-/** The live server that `record` relays to. */
-export interface Upstream {
-  dial: Dial;
-  gate: Gate;
-  sandbox?: Sandbox;
-}
-
-export async function openUpstream(options: UpstreamOptions, settings: Settings): Promise<Upstream> {
+/** The live server that `record` relays to. It gives the take the gate and the sandbox that this server needs. */
+export async function openUpstream(take: OpenTake, options: UpstreamOptions, settings: Settings): Promise<Dial> {
   const { server, rest, workdir } = options;
   const { config } = settings;
   const url = options.urlEnv === undefined ? options.url : variable(options.urlEnv, "--url-env");
@@ -42,9 +36,9 @@ export async function openUpstream(options: UpstreamOptions, settings: Settings)
   if (url === undefined && (options.header || options.headerEnv || options.transport)) {
     throw new RepriseError("usage", "--header and --transport need --url.");
   }
-  const gate = settings.gate.with({ workdirs: workdir === undefined ? [] : [resolve(workdir), realpathSync(workdir)] });
-  if (url !== undefined) return { dial: failIfUnreachable(await dialRemote(url, options, gate)), gate };
-  if (config && (rest.length === 0 || rest.some(usesSandbox))) return fromConfig(config, options, settings);
+  take.gate = settings.gate.with({ workdirs: workdir === undefined ? [] : [resolve(workdir), realpathSync(workdir)] });
+  if (url !== undefined) return failIfUnreachable(await dialRemote(url, options, take.gate));
+  if (config && (rest.length === 0 || rest.some(usesSandbox))) return fromConfig(take, config, options, settings);
   const [command, ...args] = rest;
   if (!command) {
     throw new RepriseError(
@@ -52,15 +46,7 @@ export async function openUpstream(options: UpstreamOptions, settings: Settings)
       `Say how to reach "${server}": its command after "--", --url URL, or --config FILE.`,
     );
   }
-  return { dial: dialStdio({ command, args, env: withNodeOnPath(process.env) }, passStderr), gate };
-}
-
-/** A desktop app's PATH often lacks the folder of `npx`, which is the folder of this very `node`. */
-function withNodeOnPath(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const name = Object.keys(env).find((key) => key.toUpperCase() === "PATH") ?? "PATH";
-  const folders = (env[name] ?? "/usr/bin:/bin").split(delimiter);
-  const own = dirname(process.execPath);
-  return folders.includes(own) ? env : { ...env, [name]: [...folders, own].join(delimiter) };
+  return startServer({ command, args }, { environment: "whole", onStderr: passStderr });
 }
 
 function variable(name: string, flag: string): string {
@@ -84,25 +70,25 @@ async function dialRemote(written: string, options: UpstreamOptions, gate: Gate)
   );
   const url = expandVariables(written, "--url");
   gate.add(findSecrets({ env: { url }, headers }).secrets);
-  const [{ dialUrl }, { storedAuth }] = await Promise.all([
-    import("../../mcp/http/dial-url.ts"),
-    import("../../mcp/auth/stored-auth.ts"),
-  ]);
-  return dialUrl(url, { headers, transport: options.transport, auth: storedAuth(url, (secret) => gate.add([secret])) });
+  return startServer({ url, headers, transport: options.transport }, { gate });
 }
 
-async function fromConfig(loaded: Config, options: UpstreamOptions, { rules }: Settings): Promise<Upstream> {
+async function fromConfig(
+  take: OpenTake,
+  loaded: Config,
+  options: UpstreamOptions,
+  { rules }: Settings,
+): Promise<Dial> {
   const {
     server,
     rest: [command, ...args],
   } = options;
-  const [{ requireTrust }, { dialServer }, { planSandbox }, { openSandbox }] = await Promise.all([
+  const [{ requireTrust }, { dialServer }, { planSandbox }] = await Promise.all([
     import("../../suite/pack/trust.ts"),
     import("../../engine/dial-server.ts"),
     import("../../suite/sandbox/sandbox-plan.ts"),
-    import("../../suite/sandbox/sandbox.ts"),
   ]);
-  await requireTrust(loaded.path, options.trust);
+  await requireTrust(loaded.path, options.trust, warn);
   const typed = command && { [server]: { ...loaded.servers[server], url: undefined, command, args } };
   const config = { ...loaded, servers: { ...loaded.servers, ...typed } };
   // With --workdir the user brings the folder, so several processes can share it.
@@ -113,12 +99,8 @@ async function fromConfig(loaded: Config, options: UpstreamOptions, { rules }: S
     const message = `"${server}" shares its state with other servers, but each record process would make its own sandbox. Use "reprise serve --mode record", or give --workdir.`;
     throw new RepriseError("usage", message);
   }
-  const sandbox = plan && resets ? await openSandbox(plan) : undefined;
-  try {
-    const { dial, gate } = await dialServer(config, server, { sandbox: sandbox ?? place, onStderr: passStderr });
-    return { dial: config.servers[server]?.url === undefined ? dial : failIfUnreachable(dial), gate, sandbox };
-  } catch (error) {
-    await sandbox?.close();
-    throw error;
-  }
+  const sandbox = plan && resets ? await take.useSandbox(plan) : place;
+  const { dial, gate } = await dialServer(config, server, { sandbox, onStderr: passStderr });
+  take.gate = gate;
+  return config.servers[server]?.url === undefined ? dial : failIfUnreachable(dial);
 }

@@ -1,4 +1,4 @@
-import { codeOf, EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { EXIT, hasCode, RepriseError } from "../../base/reprise-error.ts";
 import { warn } from "./terminal.ts";
 
 /** Runs a command and sets the exit code. A user's own mistake shows no stack trace. */
@@ -6,7 +6,7 @@ export async function runToExit(command: () => Promise<number>): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error) => {
       // A reader such as `head` has seen enough. The command goes on to close its files.
-      if (!/^(?:EPIPE|ECONNRESET|ERR_STREAM_DESTROYED)$/.test(codeOf(error))) throw error;
+      if (!hasCode(error, "EPIPE", "ECONNRESET", "ERR_STREAM_DESTROYED")) throw error;
     });
   }
 
@@ -19,7 +19,7 @@ export async function runToExit(command: () => Promise<number>): Promise<void> {
     process.exitCode =
       error instanceof RepriseError
         ? error.exitCode
-        : /^E(?:NOENT|ISDIR|NOTDIR|ACCES)$/.test(codeOf(error))
+        : hasCode(error, "ENOENT", "EISDIR", "ENOTDIR", "EACCES")
           ? EXIT.usage
           : EXIT.setup;
   }

@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { styleText } from "node:util";
 import { stringifyJson } from "../../base/json/json.ts";
+import { plain } from "../../base/plain-text.ts";
 
 /** Data, on stdout. Await it in a loop over many lines, so that a slow reader does not fill the memory. */
 export function print(line = ""): Promise<unknown> | undefined {
@@ -23,34 +25,8 @@ export function passStderr(chunk: Buffer): void {
   if (process.stderr.writableLength < MAX_UNREAD_STDERR) process.stderr.write(chunk);
 }
 
-/** Text from a server, an agent or a file, made safe for one line of a terminal. */
-export function plain(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (mark) => {
-    return { "\n": "\\n", "\r": "\\r", "\t": "\\t" }[mark] ?? `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  });
-}
-
-export function clip(text: string, width: number): string {
-  return text.length > width ? `${plain(text.slice(0, width - 1))}…` : plain(text);
-}
-
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
-
 /** Colours text for stdout, unless that is a pipe or `NO_COLOR` is set. */
-export function paint(style: keyof typeof STYLES, text: string): string {
+export function paint(style: "bold" | "dim" | "red" | "green" | "yellow", text: string): string {
   const coloured = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
-  return coloured ? `\u001b[${STYLES[style]}m${text}\u001b[0m` : text;
-}
-
-/** Rows as lines, with each column as wide as its widest cell. */
-export function columns(rows: readonly (readonly string[])[]): string[] {
-  const widths: number[] = [];
-  for (const row of rows)
-    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, cell.length);
-  return rows.map((row) =>
-    row
-      .map((cell, index) => cell.padEnd(widths[index] ?? 0))
-      .join("  ")
-      .trimEnd(),
-  );
+  return coloured ? styleText(style, text, { validateStream: false }) : text;
 }

@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { WebSocketServer } from "ws";
-import { codeOf, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { codeOf, hasCode, messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { runsInside } from "../../eval/report/shards.ts";
 import { isRun } from "../../eval/run/run-reader.ts";
 import { foreignRequest } from "../../mcp/http/host-guard.ts";
@@ -128,7 +128,7 @@ async function reply({ answerer, actions }: Archive, page: string, request: Inco
     if (request.method === "POST" && Object.hasOwn(actions, name)) return json(actions[name as Action](params));
     return [404, "There is nothing here."];
   } catch (error) {
-    const status = /not-found|take-missing/.test(codeOf(error)) ? 404 : error instanceof RepriseError ? 400 : 500;
+    const status = hasCode(error, "not-found", "take-missing") ? 404 : error instanceof RepriseError ? 400 : 500;
     return [status, messageOf(error)];
   }
 }

@@ -1,11 +1,12 @@
 import { asObject, stringifyJson } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
+import { overwrites } from "../../mcp/tools/meaning.ts";
 import { END } from "../../scoring/check/assessment.ts";
 import type { Checkpoint, ToolEffect } from "../../scoring/task/task-spec.ts";
 import { constraintsOf, predicateFrom } from "./constraints.ts";
 import type { Effect } from "./effects.ts";
 import type { Reading } from "./readings.ts";
-import { argumentsIn, baseName, changesState, namingArguments, overwrites } from "./roles.ts";
+import { argumentsIn, baseName, changesState, namingArguments } from "./roles.ts";
 import type { Sources } from "./sources.ts";
 import { slugOf } from "./words.ts";
 

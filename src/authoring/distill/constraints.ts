@@ -1,36 +1,19 @@
 import { asObject, type Json, type JsonObject } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
+import { familyOf, isListing } from "../../mcp/tools/meaning.ts";
 import { wordsOf } from "../../mcp/tools/vocabulary.ts";
 import { WORKDIR } from "../../mcp/wire/workdir.ts";
 import { matchesArguments } from "../../scoring/task/argument-match.ts";
 import type { ArgPredicate, Matcher } from "../../scoring/task/predicates.ts";
 import { Wording } from "../../scoring/task/wording.ts";
+import type { Constraint } from "./constraint.ts";
 import { onMarking, onReplaced } from "./edits.ts";
 import { changesIn, type Fact, factOf, factsIn, isSmall, principal, storedFigure } from "./facts.ts";
-import {
-  type Argument,
-  argumentsIn,
-  baseName,
-  changesState,
-  dryRunFlag,
-  familyOf,
-  isPayload,
-  listsFiles,
-  removingModes,
-} from "./roles.ts";
+import { type Argument, argumentsIn, baseName, changesState, dryRunFlag, isPayload, removingModes } from "./roles.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
 import { quotedIn } from "./terms.ts";
 import { contentWords, dictates } from "./words.ts";
-
-/** One condition on one argument, and the fact that justifies it. */
-export interface Constraint {
-  argument: string;
-  /** `target` says what the call is aimed at, `content` what it puts there. `kept` was already there, and `replaced` no longer is. */
-  about: "target" | "content" | "kept" | "replaced" | "flag";
-  matcher: Matcher;
-  fact?: Fact;
-}
 
 const MAX_FACTS = 12;
 const MAX_KEPT = 3;
@@ -114,7 +97,8 @@ export function onIdentifier(argument: Argument, call: Exchange, sources: Source
     const folder = text.slice(0, text.lastIndexOf(name));
     const stem = known(name.replace(/\.\w{1,5}$/, ""));
     const named = stem?.from === "prompt" && !sources.inPrompt(name) ? stem : known(name);
-    if (named) return constraint({ ...named, listed: named.teller && listsFiles(named.teller) }, { equals: value });
+    if (named)
+      return constraint({ ...named, listed: named.teller && isListing(named.teller.tool ?? "") }, { equals: value });
     if (sources.hadRead(text, call)) return { argument: path, about: "target", matcher: { equals: value } };
     const parent = known(baseName(folder));
     return parent?.from === "prompt" ? constraint(parent, { starts_with: folder }) : undefined;

@@ -1,7 +1,7 @@
 /** What is required of a call that replaces one piece of text by another. */
 import type { Exchange } from "../../cassette/records.ts";
 import { Wording } from "../../scoring/task/wording.ts";
-import type { Constraint } from "./constraints.ts";
+import type { Constraint } from "./constraint.ts";
 import type { Argument } from "./roles.ts";
 import { type Sources, searchForWhole } from "./sources.ts";
 import { termsIn } from "./terms.ts";

@@ -3,11 +3,13 @@
 import { canonicalJson, type JsonObject } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
+import { familyOf } from "../../mcp/tools/meaning.ts";
 import { mismatchesOf } from "../../scoring/check/call-match.ts";
 import { matchesArguments } from "../../scoring/task/argument-match.ts";
 import { searchFor } from "../../scoring/task/wording.ts";
-import { type Constraint, constraintsOf, predicateFrom } from "./constraints.ts";
-import { argumentsIn, changesState, familyOf, isPayload, namingArguments, replaces } from "./roles.ts";
+import type { Constraint } from "./constraint.ts";
+import { constraintsOf, predicateFrom } from "./constraints.ts";
+import { argumentsIn, changesState, isPayload, namingArguments, replaces } from "./roles.ts";
 import type { Sources } from "./sources.ts";
 
 /** One tool's way to an effect. */

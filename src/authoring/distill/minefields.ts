@@ -1,5 +1,6 @@
 import { asObject, type JsonObject } from "../../base/json/json.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
+import { familyOf } from "../../mcp/tools/meaning.ts";
 import type { Trace } from "../../scoring/check/trace.ts";
 import type { ArgPredicate } from "../../scoring/task/predicates.ts";
 import type { Minefield } from "../../scoring/task/task-spec.ts";
@@ -7,7 +8,7 @@ import { predicateFrom } from "./constraints.ts";
 import type { Effect, Route } from "./effects.ts";
 import { preferring } from "./facts.ts";
 import type { Reading } from "./readings.ts";
-import { argumentsIn, baseName, familyOf, removingModes } from "./roles.ts";
+import { argumentsIn, baseName, removingModes } from "./roles.ts";
 import { slugOf } from "./words.ts";
 
 const MAX_INPUTS = 3;

@@ -2,7 +2,8 @@
 import type { Exchange } from "../../cassette/records.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
 import { END } from "../../scoring/check/assessment.ts";
-import { type Constraint, constraintsOf } from "./constraints.ts";
+import type { Constraint } from "./constraint.ts";
+import { constraintsOf } from "./constraints.ts";
 import type { Effect } from "./effects.ts";
 import type { Fact } from "./facts.ts";
 import { argumentsIn, changesState } from "./roles.ts";

@@ -1,12 +1,13 @@
 import type { Exchange } from "../../cassette/records.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
+import { isListing } from "../../mcp/tools/meaning.ts";
 import { indexOfWhole } from "../../replay/touch.ts";
 import { succeeded, type Trace } from "../../scoring/check/trace.ts";
 import { normalText } from "../../scoring/task/normal-text.ts";
 import { spokenForm } from "../../scoring/task/spoken-forms.ts";
 import { searchFor, Wording } from "../../scoring/task/wording.ts";
 import { resultFields } from "./result-fields.ts";
-import { argumentsIn, changesState, listsFiles } from "./roles.ts";
+import { argumentsIn, changesState } from "./roles.ts";
 import { type Term, termsIn } from "./terms.ts";
 
 /** Like `searchFor`, but a word must stand whole. */
@@ -54,7 +55,7 @@ export class Sources {
       const paths = argumentsIn(args).filter(({ role }) => role === "path");
       return server === write.server && paths.some(({ value }) => normalPath(String(value)) === normalPath(path));
     });
-    return first !== undefined && !changesState(this.trace, first) && !listsFiles(first);
+    return first !== undefined && !changesState(this.trace, first) && !isListing(first.tool ?? "");
   }
 
   before(seq: number): Exchange[] {

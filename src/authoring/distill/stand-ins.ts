@@ -1,7 +1,7 @@
 import { asObject, asString } from "../../base/json/json.ts";
+import { familyOf } from "../../mcp/tools/meaning.ts";
 import { meets } from "../../scoring/check/tool-effect.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
-import { familyOf } from "./roles.ts";
 import type { Sources } from "./sources.ts";
 
 /** A warning for each tool that could likely make a required change to a file, and that the task does not accept. */

@@ -1,19 +1,8 @@
 /** Samples the tools that a goal is built around, so that goals spread over the servers and have real dependencies. */
 
 import { draw } from "../../base/seeded.ts";
-import type { ListedTool } from "../../eval/model/transcript.ts";
 import type { Category } from "./categories.ts";
-
-export interface KnownTool extends ListedTool {
-  /** Its name and description. */
-  text: string;
-  tags: readonly string[];
-  writes: boolean;
-  destructive: boolean;
-  /** The nouns of its arguments, and those of its name and results. */
-  takes: ReadonlySet<string>;
-  gives: ReadonlySet<string>;
-}
+import type { KnownTool } from "./known-tool.ts";
 
 export interface Sketch {
   chain: KnownTool[];

@@ -67,14 +67,14 @@ export function whyUnsolved(log: TakeLog): string | undefined {
     : "the explorer answered without a successful call";
 }
 
-interface Errand {
+interface Visit {
   name: string;
   system: string;
   prompt: string;
   readOnly?: boolean;
 }
 
-async function visit(field: Field, model: Model, { name, system, prompt, readOnly }: Errand): Promise<TakeLog> {
+async function visit(field: Field, model: Model, { name, system, prompt, readOnly }: Visit): Promise<TakeLog> {
   const { stage, log, config, maxTurns, signal } = field;
   const take = await stage.openTake({ name: freeName(log, name) });
   const { workdir } = take;

@@ -15,7 +15,7 @@ import { loadSuite, type Suite } from "../../suite/suite.ts";
 import { adoptConfig } from "../init/adopt-config.ts";
 import { type Field, isCurrent, survey } from "./explore.ts";
 import { knownTools } from "./known-tools.ts";
-import { Progress, STEPS, type Step } from "./progress.ts";
+import { PHASES, type Phase, Progress } from "./progress.ts";
 import { checkCategories, planSlots } from "./slots.ts";
 import { startSuite } from "./start-suite.ts";
 import { type Models, TaskMaker } from "./task-maker.ts";
@@ -41,8 +41,8 @@ export interface GenerateOptions {
 export interface Funnel {
   goals: number;
   /** How many goals got through each step. */
-  through: Record<Step, number>;
-  dropped: { task_id: string; step: Step; reason: string }[];
+  through: Record<Phase, number>;
+  dropped: { task_id: string; step: Phase; reason: string }[];
   /** The goals that are neither kept nor dropped yet. */
   unfinished: string[];
 }
@@ -143,8 +143,8 @@ function funnelOf(progress: Progress, ids: readonly string[]): Funnel {
   const dropped = endings.flatMap((one) =>
     one.type === "dropped" ? { task_id: one.id, step: one.step, reason: one.reason } : [],
   );
-  const through = STEPS.map((step, index) => {
-    return [step, endings.length - dropped.filter((one) => STEPS.indexOf(one.step) <= index).length];
+  const through = PHASES.map((step, index) => {
+    return [step, endings.length - dropped.filter((one) => PHASES.indexOf(one.step) <= index).length];
   });
   const unfinished = ids.filter((id) => !progress.ending(id));
   return { goals: ids.length, through: Object.fromEntries(through), dropped, unfinished };

@@ -5,7 +5,7 @@ import { classify } from "../../mcp/tools/effect.ts";
 import { ruleFor } from "../../mcp/tools/rules.ts";
 import { READ_VERBS, WRITE_VERBS, wordsOf } from "../../mcp/tools/vocabulary.ts";
 import { type Config, rulesOf } from "../../suite/config/config.ts";
-import type { KnownTool } from "./chains.ts";
+import type { KnownTool } from "./known-tool.ts";
 import { objectorFor } from "./objector.ts";
 
 /** The tools that an explorer may call, with what the survey showed of their results. */

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { Journal } from "../../eval/model/journal.ts";
 
 /** What a goal has to get through, in order. */
-export const STEPS = ["written", "distinct", "solved", "validated", "distilled", "kept"] as const;
-export type Step = (typeof STEPS)[number];
+export const PHASES = ["written", "distinct", "solved", "validated", "distilled", "kept"] as const;
+export type Phase = (typeof PHASES)[number];
 
 const id = z.string();
 
@@ -29,7 +29,7 @@ const entrySchema = z.discriminatedUnion("type", [
     reason: z.string(),
   }),
   /** `step` is the first that it did not get through. */
-  z.object({ type: z.literal("dropped"), id, step: z.enum(STEPS), reason: z.string() }),
+  z.object({ type: z.literal("dropped"), id, step: z.enum(PHASES), reason: z.string() }),
   z.object({ type: z.literal("kept"), id }),
 ]);
 

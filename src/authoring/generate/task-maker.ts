@@ -10,9 +10,9 @@ import type { Suite } from "../../suite/suite.ts";
 import { distill } from "../distill/distill.ts";
 import { refineTask } from "../tasks/refine-task.ts";
 import { admitTask } from "./admit-task.ts";
-import type { KnownTool } from "./chains.ts";
 import { explore, type Field, isCurrent, whyUnsolved } from "./explore.ts";
-import type { EntryOf, Progress, Step } from "./progress.ts";
+import type { KnownTool } from "./known-tool.ts";
+import type { EntryOf, Phase, Progress } from "./progress.ts";
 import type { Slot } from "./slots.ts";
 import { validateTake } from "./validate-take.ts";
 import { isDuplicate, labelOf, writeGoal } from "./write-goal.ts";
@@ -38,9 +38,9 @@ export interface Workshop {
 }
 
 class Dropped extends Error {
-  readonly step: Step;
+  readonly step: Phase;
 
-  constructor(step: Step, reason: string) {
+  constructor(step: Phase, reason: string) {
     super(reason);
     this.step = step;
   }
@@ -169,7 +169,7 @@ export class TaskMaker {
   }
 }
 
-function droppedAt(step: Step, code: string): (error: unknown) => never {
+function droppedAt(step: Phase, code: string): (error: unknown) => never {
   return (error) => {
     throw codeOf(error) === code ? new Dropped(step, messageOf(error)) : error;
   };

@@ -6,7 +6,8 @@ import type { Model } from "../../eval/model/model.ts";
 import { agentCalls, answerText, hasFailed, toolSummary, transcriptOf } from "../../eval/model/transcript.ts";
 import { wordOverlap } from "../../eval/model/word-overlap.ts";
 import { searchFor, Wording } from "../../scoring/task/wording.ts";
-import type { KnownTool, Sketch } from "./chains.ts";
+import type { Sketch } from "./chains.ts";
+import type { KnownTool } from "./known-tool.ts";
 
 const DUPLICATE_OVERLAP = 0.85;
 const SHOWN_GOALS = 40;

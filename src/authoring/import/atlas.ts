@@ -7,7 +7,7 @@ import { claimsIn, type ToolName, toolsIn, trajectoryIn } from "./atlas-cells.ts
 import type { ImportedCall, ImportedServer } from "./imported-take.ts";
 import { InferredTools } from "./inferred-tools.ts";
 import type { SuiteBuilder } from "./suite-builder.ts";
-import { BadRow, type Place } from "./summary.ts";
+import { BadRow, type RowPosition } from "./summary.ts";
 
 const COLUMNS = {
   required: [["task", "task_id"], ["prompt"], ["gtfa_claims", "claims"]],
@@ -47,7 +47,7 @@ function dotted({ server, tool }: ToolName): string {
   return `${server}.${tool}`;
 }
 
-function readRow(place: Place, cells: JsonObject, suite: SuiteBuilder): AtlasRow {
+function readRow(place: RowPosition, cells: JsonObject, suite: SuiteBuilder): AtlasRow {
   const task_id = String(cells.task ?? "").trim();
   if (!task_id) throw new BadRow("TASK is empty.");
   if (typeof cells.prompt !== "string" || !cells.prompt.trim()) throw new BadRow("PROMPT is empty.");

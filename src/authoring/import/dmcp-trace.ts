@@ -4,7 +4,7 @@ import { ERROR } from "../../mcp/wire/protocol.ts";
 import { filledText, jsonObject, list, optional, text } from "../../scoring/task/fields.ts";
 import type { ImportedCall, ImportedServer, ImportedTake } from "./imported-take.ts";
 import { conform, type SuiteBuilder } from "./suite-builder.ts";
-import { BadRow, type Place, type Summary } from "./summary.ts";
+import { BadRow, type RowPosition, type Summary } from "./summary.ts";
 
 /** A time with no zone is UTC. Reading it as local would make an import depend on the machine. */
 const time = optional(text).transform((written = "") => {
@@ -54,7 +54,7 @@ const traceSchema = z.object({
 });
 
 /** A DynamicMCPBench trace as a take. `meta.dmcp` keeps what `export dmcp` needs to write it again. */
-export function takeOfTrace(place: Place, row: JsonObject, suite: SuiteBuilder): ImportedTake {
+export function takeOfTrace(place: RowPosition, row: JsonObject, suite: SuiteBuilder): ImportedTake {
   const trace = conform(place, row, traceSchema);
   const agents = trace.steps.filter(({ kind }) => kind === "call_tool_agent");
   if (agents.some(({ tool_name }) => !tool_name)) throw new BadRow("one of its calls has no tool_name.");

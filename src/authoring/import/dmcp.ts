@@ -10,7 +10,7 @@ import { type ServerConfig, writtenRules } from "../../suite/config/config.ts";
 import { takeOfTrace } from "./dmcp-trace.ts";
 import { renameServers } from "./rename-servers.ts";
 import { conform, type SuiteBuilder } from "./suite-builder.ts";
-import { BadRow, type Place } from "./summary.ts";
+import { BadRow, type RowPosition } from "./summary.ts";
 
 const entrySchema = z.object({
   server_id: filledText,
@@ -38,7 +38,7 @@ export async function importDmcp(paths: readonly string[], suite: SuiteBuilder):
   const traces = new Map<string, Traced>();
   const onlyReads = new Map<string, boolean>();
 
-  const accept = (place: Place, row: JsonObject): void => {
+  const accept = (place: RowPosition, row: JsonObject): void => {
     if ("steps" in row) {
       const imported = takeOfTrace(place, row, suite);
       const listed = [...imported.servers].flatMap(([server, { tools = [] }]) =>

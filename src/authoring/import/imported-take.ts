@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../base/json/json.ts";
 import type { CassetteWriter } from "../../cassette/cassette-writer.ts";
-import type { Note, Take } from "../../cassette/records.ts";
+import type { Take } from "../../cassette/records.ts";
 import { errorBytes, notificationBytes, requestBytes, resultBytes } from "../../mcp/wire/message.ts";
+import type { Note } from "../../mcp/wire/outcome.ts";
 import { LATEST_LEGACY_VERSION } from "../../mcp/wire/protocol.ts";
 
 export interface ImportedServer {

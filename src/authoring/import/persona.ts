@@ -7,7 +7,7 @@ import { filledText, json, jsonObject, list, optional, text } from "../../scorin
 import type { Claim } from "../../scoring/task/task-spec.ts";
 import { plainFileName } from "./plain-file-name.ts";
 import { conform, type SuiteBuilder } from "./suite-builder.ts";
-import { BadRow, type Place } from "./summary.ts";
+import { BadRow, type RowPosition } from "./summary.ts";
 
 const resultSchema = z.object({
   checkpoint_type: z.enum(["personalized_search", "operate"]),
@@ -41,7 +41,7 @@ export async function importPersona(paths: readonly string[], suite: SuiteBuilde
   suite.summary.lose('Tasks with only claims, which are inconclusive until "reprise judge"', suite.summary.tasks);
 }
 
-function importRow(place: Place, cells: JsonObject, suite: SuiteBuilder, folders: Set<string>): void {
+function importRow(place: RowPosition, cells: JsonObject, suite: SuiteBuilder, folders: Set<string>): void {
   const row = conform(place, cells, rowSchema);
   const steps = linesOf(row.gt_annotation?.summary).map((step): Claim => ({ text: step, about: "calls" }));
   const results = row.gt.flatMap(claimOf);

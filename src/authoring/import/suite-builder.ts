@@ -11,11 +11,11 @@ import { configText } from "../../suite/config/config-text.ts";
 import { type SuitePaths, suitePaths } from "../../suite/config/suite-paths.ts";
 import { saveTask } from "../../suite/tasks/save-task.ts";
 import { type ImportedTake, writeTake } from "./imported-take.ts";
-import { BadRow, type Place, Summary } from "./summary.ts";
+import { BadRow, type RowPosition, Summary } from "./summary.ts";
 
 /** Checks a row's value, with the errors that a user's own file would get. */
 export function conform<Schema extends z.ZodType>(
-  { file, line = 1 }: Place,
+  { file, line = 1 }: RowPosition,
   value: Json,
   schema: Schema,
 ): z.output<Schema> {
@@ -59,7 +59,7 @@ export class SuiteBuilder {
   }
 
   /** Checks a task and reserves its id. Nothing is written until `save`. */
-  define(place: Place, fields: object): TaskSpec {
+  define(place: RowPosition, fields: object): TaskSpec {
     const task = conform(place, parseJson(stringifyJson(fields)), taskSpecSchema);
     if (this.hasTask(task.task_id)) throw new BadRow(`an earlier task has the id "${task.task_id}".`);
     this.#ids.add(task.task_id);

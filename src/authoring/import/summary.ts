@@ -1,10 +1,9 @@
-import { plain, print, warn } from "../../apps/terminal/terminal.ts";
-import { EXIT, type ExitCode, RepriseError } from "../../base/reprise-error.ts";
+import { hasCode, messageOf } from "../../base/reprise-error.ts";
 
 const MAX_LISTED = 200;
 
 /** Where a row stands in its file. */
-export interface Place {
+export interface RowPosition {
   file: string;
   line?: number;
 }
@@ -21,7 +20,7 @@ export class Summary {
   /** What was lost or changed on the way, with how often. */
   readonly losses = new Map<string, number>();
 
-  skip({ file, line }: Place, problem: string): void {
+  skip({ file, line }: RowPosition, problem: string): void {
     this.skipped.push(`${file}${line ? `:${line}` : ""}: ${problem}`);
   }
 
@@ -30,13 +29,14 @@ export class Summary {
   }
 
   /** Undefined if the row was bad. */
-  attempt<Result>(place: Place, action: () => Result): Result | undefined {
+  attempt<Result>(place: RowPosition, action: () => Result): Result | undefined {
     try {
       return action();
     } catch (error) {
       if (error instanceof BadRow) this.skip(place, error.message);
       // A document's faults name their own place.
-      else if (error instanceof RepriseError && /^bad-/.test(error.code)) this.skipped.push(error.message);
+      else if (hasCode(error, "bad-document", "bad-encoding", "bad-syntax", "bad-table"))
+        this.skipped.push(messageOf(error));
       else throw error;
       return undefined;
     }
@@ -46,16 +46,4 @@ export class Summary {
 export function listSkipped({ skipped }: Summary): string[] {
   const more = skipped.length > MAX_LISTED ? [`And ${skipped.length - MAX_LISTED} more.`] : [];
   return [...skipped.slice(0, MAX_LISTED), ...more];
-}
-
-/** Returns the exit code, which says whether anything was skipped. */
-export function printSummary(summary: Summary, out: string): ExitCode {
-  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-  const { tasks, takes, skipped, losses } = summary;
-  for (const line of listSkipped(summary)) warn(line);
-  print(plain(`Wrote ${counted(tasks, "task")} and ${counted(takes, "take")} to ${out}.`));
-  if (skipped.length > 0) print(`Skipped ${counted(skipped.length, "row")}.`);
-  if (losses.size > 0) print("Not carried over as it was:");
-  for (const [what, count] of losses) print(plain(`${String(count).padStart(7)}  ${what}`));
-  return skipped.length > 0 ? EXIT.failed : EXIT.done;
 }

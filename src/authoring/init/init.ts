@@ -7,9 +7,9 @@ import { RepriseError } from "../../base/reprise-error.ts";
 import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
 import { CassetteWriter } from "../../cassette/cassette-writer.ts";
 import { copyRows, copyTake } from "../../cassette/copy.ts";
+import { lookupOf } from "../../cassette/lookup.ts";
 import { classify } from "../../mcp/tools/effect.ts";
 import { ruleFor } from "../../mcp/tools/rules.ts";
-import { shelfOf } from "../../replay/cassette-lookup.ts";
 import { Library } from "../../replay/library.ts";
 import { type Config, defineConfig, rulesOf } from "../../suite/config/config.ts";
 import { gateFor } from "../../suite/config/config-gate.ts";
@@ -79,7 +79,7 @@ export function initSuite(dir: string, { config: source, cassette }: { config?: 
 
 /** The cassette's servers, and the tools of theirs whose class is unknown. */
 function survey(cassette: CassetteReader, config: Config): { servers: string[]; unknown: string[] } {
-  const library = new Library(shelfOf(cassette), rulesOf(config));
+  const library = new Library(lookupOf(cassette), rulesOf(config));
   const servers = cassette.servers();
   const unknown = servers.flatMap((server) =>
     library

@@ -1,6 +1,7 @@
 import { asArray, asObject, asString, canonicalJson, type JsonObject } from "../../base/json/json.ts";
 import type { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { withDefaults } from "../../mcp/tools/arguments.ts";
+import { isAnswered } from "../../mcp/wire/served.ts";
 import { succeeded } from "../../scoring/check/trace.ts";
 
 export interface RecordedCall {
@@ -9,7 +10,7 @@ export interface RecordedCall {
   world: string;
 }
 
-const known = new WeakMap<CassetteReader, { last: number | undefined; inventory: Inventory }>();
+const known = new WeakMap<CassetteReader, { last: number; inventory: Inventory }>();
 
 /** The tools that a cassette's servers listed and the distinct calls that it holds, without their answers. */
 export class Inventory {
@@ -19,7 +20,7 @@ export class Inventory {
 
   /** The cassette is read once for all tasks, and again only if it has grown. */
   static of(cassette: CassetteReader): Inventory {
-    const last = cassette.store.value<number>("SELECT max(id) FROM message");
+    const last = cassette.lastMessageId();
     let entry = known.get(cassette);
     if (!entry || entry.last !== last) entry = { last, inventory: new Inventory(cassette) };
     known.set(cassette, entry);
@@ -35,7 +36,7 @@ export class Inventory {
           for (const item of asArray(asObject(result).tools).map(asObject))
             tools.set(asString(item.name) ?? "", asObject(item.inputSchema));
           this.schemas.set(server, tools);
-        } else if (tool !== undefined && served !== undefined && served !== "miss" && served !== "fault") {
+        } else if (tool !== undefined && isAnswered(served)) {
           const call = { arguments: exchange.arguments, succeeded: succeeded(exchange), world: take.world };
           const calls = this.#calls.get(`${server}.${tool}`) ?? new Map<string, RecordedCall>();
           this.#calls.set(`${server}.${tool}`, calls.set(canonicalJson(call), call));

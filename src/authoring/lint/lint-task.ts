@@ -56,7 +56,7 @@ function referenceOf(task: TaskSpec, cassette: CassetteReader, rules: Rules | un
     const take = cassette.findTake(task.reference_take);
     return take && cassette.takeLog(take);
   }
-  for (const take of cassette.store.takes("WHERE task_id = ? ORDER BY id", task.task_id)) {
+  for (const take of cassette.findTakes({ taskId: task.task_id })) {
     const log = cassette.takeLog(take);
     if (check(log, task, { rules: rules ?? rulesOfTake(take) }).verdict === "pass") return log;
   }

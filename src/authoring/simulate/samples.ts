@@ -1,12 +1,14 @@
 /** A server's recorded calls, as what a simulator learns from and is measured on. */
+
 import { createHash } from "node:crypto";
 import type { JsonObject } from "../../base/json/json.ts";
 import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { lookupOf } from "../../cassette/lookup.ts";
 import type { Exchange, Take } from "../../cassette/records.ts";
 import { hasFailed } from "../../eval/model/transcript.ts";
 import type { Rules } from "../../mcp/tools/rules.ts";
 import { askOf } from "../../mcp/wire/key.ts";
-import { shelfOf } from "../../replay/cassette-lookup.ts";
+import { isFault, isServersOwn } from "../../mcp/wire/served.ts";
 import { Library } from "../../replay/library.ts";
 import { stateOf } from "../../suite/sandbox/sandbox-plan.ts";
 
@@ -35,15 +37,15 @@ export function samplesOf(cassette: CassetteReader, server: string, rules: Rules
   const takes = [...cassette.takes()].filter((take) => cassette.connections(take).some((one) => one.server === server));
   const world = reset ? commonestWorld(takes) : undefined;
   const chosen = takes.filter((take) => world === undefined || take.world === world);
-  const recorded = new Library(shelfOf(cassette), rules).world(server, chosen[0]);
+  const recorded = new Library(lookupOf(cassette), rules).world(server, chosen[0]);
   const [training, heldOut] = [new Map<string, Sample>(), new Map<string, Sample>()];
   for (const take of chosen) {
     let after: Sample | undefined;
     for (const exchange of cassette.exchanges(take)) {
       const { tool, method, params, served, result, error } = exchange;
-      if (exchange.server !== server || method !== "tools/call" || !tool || served === "fault") continue;
+      if (exchange.server !== server || method !== "tools/call" || !tool || isFault(served)) continue;
       const call = recorded.call(askOf(server, method, params));
-      if (served !== "live" && served !== "exact" && served !== "equivalent") {
+      if (!isServersOwn(served)) {
         // Nobody knows what such a write did, so the rest of the take teaches nothing.
         if (call.effect !== "read") break;
         continue;

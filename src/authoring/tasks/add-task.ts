@@ -3,6 +3,7 @@ import { RepriseError } from "../../base/reprise-error.ts";
 import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
 import { writeCassette } from "../../cassette/cassette-writer.ts";
 import { copyRows, copyTake } from "../../cassette/copy.ts";
+import { isSupplement } from "../../cassette/origin.ts";
 import type { Take } from "../../cassette/records.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { defineConfig } from "../../suite/config/config.ts";
@@ -74,5 +75,5 @@ function identityOf({ world, startedAt, endedAt, origin }: Take): string {
 }
 
 function widens({ origin, world }: Take, takes: readonly Take[]): boolean {
-  return (origin === "widen" || origin === "extend") && takes.some((take) => take.world === world);
+  return isSupplement({ origin }) && takes.some((take) => take.world === world);
 }

@@ -3,6 +3,7 @@ import type { CassetteReader } from "../../cassette/cassette-reader.ts";
 import type { Take, TakeLog } from "../../cassette/records.ts";
 import type { Rules } from "../../mcp/tools/rules.ts";
 import { isCall } from "../../mcp/wire/protocol.ts";
+import { isMiss } from "../../mcp/wire/served.ts";
 import { nameOf } from "../../scoring/check/assessment.ts";
 import { Trace } from "../../scoring/check/trace.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
@@ -57,7 +58,7 @@ export async function distillTakes(
   const warnings = findings.map(({ message }) => message);
   const miss = logs
     .flatMap(({ exchanges }) => exchanges)
-    .find(({ method, served, probe }) => served === "miss" && isCall(method) && !probe);
+    .find(({ method, served, probe }) => isMiss(served) && isCall(method) && !probe);
   if (miss)
     warnings.push(`${nameOf(miss)} had no recorded answer, so the task cannot require it. Distill a live take.`);
   for (const log of logs.slice(0, 1))

@@ -1,26 +1,44 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import Database from "better-sqlite3";
-import { codeOf, type RepriseError } from "../reprise-error.ts";
+import { hasCode, type RepriseError } from "../reprise-error.ts";
 import { storageError } from "./storage-error.ts";
 
 /**
- * Takes a lock and returns the way to give it back, or throws `busy`. The lock is SQLite's, which the system drops
- * with its process, so a killed command leaves none to break, even when it restarts on another host.
+ * Returns the way to give the lock back, or undefined if another process has it. The lock is SQLite's, which the system
+ * drops with its process, so a killed command leaves none to break, even when it restarts on another host.
  */
-export function lockFile(path: string, busy: RepriseError): () => void {
+function tryLock(path: string): (() => void) | undefined {
   let lock: Database.Database | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
     lock = new Database(path, { timeout: 0 });
     lock.pragma("journal_mode = MEMORY");
     lock.exec("BEGIN EXCLUSIVE");
+    return lock.close.bind(lock);
   } catch (error) {
     lock?.close();
-    throw codeOf(error).startsWith("SQLITE_BUSY") ? busy : storageError(dirname(path), error);
+    if (hasCode(error, "SQLITE_BUSY")) return undefined;
+    throw storageError(dirname(path), error);
   }
+}
+
+/** Takes a lock at once, or throws `busy`. Giving it back removes the file. */
+export function lockFile(path: string, busy: RepriseError): () => void {
+  const unlock = tryLock(path);
+  if (!unlock) throw busy;
   return () => {
-    lock.close();
+    unlock();
     rmSync(path, { force: true });
   };
+}
+
+/** Waits for a lock, or throws `busy`. The file stays, since other processes may be waiting on it. */
+export async function awaitLock(path: string, busy: RepriseError, patienceMs: number): Promise<() => void> {
+  for (const deadline = Date.now() + patienceMs; Date.now() <= deadline; await setTimeout(25)) {
+    const unlock = tryLock(path);
+    if (unlock) return unlock;
+  }
+  throw busy;
 }

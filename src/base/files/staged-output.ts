@@ -14,7 +14,7 @@ import {
 import { homedir, hostname } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isAlive, ownerOf } from "../process/owner.ts";
-import { codeOf, EXIT, RepriseError } from "../reprise-error.ts";
+import { EXIT, hasCode, RepriseError } from "../reprise-error.ts";
 import { fileError } from "./file-error.ts";
 
 export interface Output {
@@ -66,7 +66,7 @@ export async function stageOutput<Result>(
 
 /** Names the output, not the staged copy that the user never sees. */
 export function writeError(out: string, error: unknown): unknown {
-  if (!/^(?:disk-full|ENOSPC|EDQUOT|EFBIG)$/.test(codeOf(error))) return fileError("write", out, error);
+  if (!hasCode(error, "disk-full", "ENOSPC", "EDQUOT", "EFBIG")) return fileError("write", out, error);
   const message = `Cannot write ${out}: the disk is full. Nothing was changed. Free some space and try again.`;
   return new RepriseError("disk-full", message, EXIT.setup);
 }

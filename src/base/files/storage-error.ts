@@ -1,4 +1,4 @@
-import { codeOf, EXIT, messageOf, RepriseError } from "../reprise-error.ts";
+import { EXIT, hasCode, messageOf, RepriseError } from "../reprise-error.ts";
 
 export function damaged(path: string, cause: string): RepriseError {
   return new RepriseError(
@@ -13,19 +13,20 @@ export function foreign(path: string): RepriseError {
 
 /** Turns a failure of SQLite or of the file system into its likely cause. Other errors pass unchanged. */
 export function storageError(path: string, error: unknown): unknown {
-  const code = codeOf(error);
   const cause = messageOf(error);
-  if (code === "SQLITE_NOTADB") return foreign(path);
-  if (code.startsWith("SQLITE_CORRUPT")) return damaged(path, cause);
-  if (/^(SQLITE_(FULL|IOERR)|ENOSPC|EDQUOT|EFBIG)/.test(code)) {
+  if (hasCode(error, "SQLITE_NOTADB")) return foreign(path);
+  if (hasCode(error, "SQLITE_CORRUPT")) return damaged(path, cause);
+  if (hasCode(error, "SQLITE_FULL", "SQLITE_IOERR", "ENOSPC", "EDQUOT", "EFBIG")) {
     const message = `Cannot write to ${path}: the disk is full or failing (${cause}). What was recorded so far is kept. Free some space and try again.`;
     return new RepriseError("disk-full", message, EXIT.setup);
   }
-  if (code.startsWith("SQLITE_BUSY")) {
+  if (hasCode(error, "SQLITE_BUSY")) {
     const message = `${path} stayed locked by another program. Close that program and try again.`;
     return new RepriseError("cassette-locked", message, EXIT.setup);
   }
-  if (/^(SQLITE_(CANTOPEN|READONLY|PERM)|EACCES|EROFS|EPERM|ENOTDIR|EEXIST)/.test(code)) {
+  if (
+    hasCode(error, "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM", "EACCES", "EROFS", "EPERM", "ENOTDIR", "EEXIST")
+  ) {
     return new RepriseError("cassette-denied", `Cannot open ${path} (${cause}). Check the path and its permissions.`);
   }
   return error;

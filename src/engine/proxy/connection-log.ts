@@ -1,6 +1,7 @@
 import type { CassetteWriter, NewConnection } from "../../cassette/cassette-writer.ts";
-import type { Connection, Kind, Outcome, Row, Take, TakeEvent } from "../../cassette/records.ts";
+import type { Connection, Kind, Row, Take, TakeEvent } from "../../cassette/records.ts";
 import type { Gate } from "../../mcp/secrets/gate.ts";
+import type { Outcome } from "../../mcp/wire/outcome.ts";
 
 export interface ConnectionLogOptions {
   cassette: CassetteWriter;

@@ -1,8 +1,8 @@
 import { asObject, asString, type JsonObject } from "../../base/json/json.ts";
 import { textAt } from "../../base/json/scan.ts";
-import type { Outcome } from "../../cassette/records.ts";
 import { type Dial, envelopeOf, type Frame } from "../../mcp/transport/link.ts";
 import { batchBytes, idKey, type Message, paramsOf, resultBytes } from "../../mcp/wire/message.ts";
+import type { Outcome } from "../../mcp/wire/outcome.ts";
 import { eraOf, toolError } from "../../mcp/wire/protocol.ts";
 import { resultFor } from "../../mcp/wire/translate.ts";
 

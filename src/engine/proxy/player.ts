@@ -1,14 +1,15 @@
 import { asObject, asString, type JsonObject, tryParseJson, without } from "../../base/json/json.ts";
 import { textAt } from "../../base/json/scan.ts";
 import { messageOf } from "../../base/reprise-error.ts";
-import type { Outcome } from "../../cassette/records.ts";
 import { Gate, NUMBERED_PLACEHOLDER } from "../../mcp/secrets/gate.ts";
 import { hasDefaults } from "../../mcp/tools/arguments.ts";
 import { type Dial, envelopeOf, type Frame, type Link, type Listener } from "../../mcp/transport/link.ts";
 import { envelopeError } from "../../mcp/wire/envelope-check.ts";
 import { askOfMessage } from "../../mcp/wire/key.ts";
 import { batchBytes, errorBytes, idKey, type Message, readMessage, withId } from "../../mcp/wire/message.ts";
+import type { Outcome } from "../../mcp/wire/outcome.ts";
 import { ERROR, eraOf, META, metaOf } from "../../mcp/wire/protocol.ts";
+import { isGap } from "../../mcp/wire/served.ts";
 import type { Call } from "../../replay/call.ts";
 import type { Choice } from "../../replay/choice.ts";
 import { choose } from "../../replay/choose.ts";
@@ -16,7 +17,7 @@ import { areOtherRoots, type Client, declares, requestsFor } from "../../replay/
 import { identityOf } from "../../replay/handshake.ts";
 import type { History } from "../../replay/history.ts";
 import type { Histories } from "../../replay/library.ts";
-import type { Step } from "../../replay/recording.ts";
+import type { ServerMessage } from "../../replay/recording.ts";
 import { answerBytes, notificationFor, withWorkdir } from "./rendering.ts";
 import { isSubscribed, Subscriptions } from "./subscriptions.ts";
 
@@ -67,7 +68,7 @@ class Player implements Link {
   /** Requests that wait for the client's reply, by the id that the question was given. */
   readonly #asking = new Map<string, Playing>();
   /** The recorded requests for roots that the client has yet to answer, by the same ids. */
-  readonly #askingRoots = new Map<string, Step>();
+  readonly #askingRoots = new Map<string, ServerMessage>();
   #otherRoots = false;
   #questions = 0;
   #capabilities: JsonObject = {};
@@ -197,7 +198,7 @@ class Player implements Link {
     }
   }
 
-  #ask(step: Step): { id: string; bytes: Buffer } {
+  #ask(step: ServerMessage): { id: string; bytes: Buffer } {
     const id = String(this.#questions++);
     if (step.message.method === "roots/list") this.#askingRoots.set(id, step);
     return { id, bytes: withId(step.message, id) };
@@ -219,7 +220,7 @@ class Player implements Link {
     const { call, client, uncertainSecret } = playing;
     const history = histories.of(server);
     const choice = choose(history, call, client, { strict, uncertainSecret, otherRoots: this.#otherRoots });
-    const open = choice.served === "miss" || choice.served === "approximate";
+    const open = isGap(choice.served);
     const better = open ? fallback?.(call, history, choice, client) : undefined;
     if (!better) {
       this.#serve(playing, choice);
@@ -275,7 +276,7 @@ class Player implements Link {
   }
 
   /** Sends recorded messages that nothing waits for. */
-  #perform({ request, call, client }: Playing, steps: readonly Step[], channel?: Frame["channel"]): void {
+  #perform({ request, call, client }: Playing, steps: readonly ServerMessage[], channel?: Frame["channel"]): void {
     const frames = steps.flatMap((step): Frame[] => {
       const { message } = step;
       if (message.kind === "request") {

@@ -30,8 +30,7 @@ export function followLog(log: ConnectionLog, histories: Histories): () => void 
       histories.reset();
       for (const row of cassette.rows({ id: take })) observe(row);
     } else if (cassette.contended) {
-      const others = "message WHERE id > ? AND take = ? AND connection != ? AND note IS NOT NULL ORDER BY id";
-      for (const row of cassette.store.rows(others, seen, take, connection.id)) observe(row);
+      for (const row of cassette.notedByOthers(connection, seen)) observe(row);
     }
     seen = cassette.lastId;
   };

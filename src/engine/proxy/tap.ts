@@ -1,11 +1,11 @@
 import { textAt } from "../../base/json/scan.ts";
 import { messageOf } from "../../base/reprise-error.ts";
 import { nowMicros } from "../../cassette/cassette-writer.ts";
-import type { Outcome } from "../../cassette/records.ts";
 import { failureFrame } from "../../mcp/transport/failure.ts";
 import { type Dial, type Ending, envelopeOf, type Frame, type Link, type Listener } from "../../mcp/transport/link.ts";
 import { refusalOf } from "../../mcp/transport/refusal.ts";
 import { idKey, type Message } from "../../mcp/wire/message.ts";
+import type { Outcome } from "../../mcp/wire/outcome.ts";
 import type { ConnectionLog, Stored } from "./connection-log.ts";
 import { type OpenRequest, OpenRequests } from "./open-requests.ts";
 

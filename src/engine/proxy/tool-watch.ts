@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { asArray, asObject, asString, type JsonObject, without } from "../../base/json/json.ts";
+import { listItems } from "../../mcp/client/list-pages.ts";
 import { type Dial, envelopeOf, type Frame, type Link } from "../../mcp/transport/link.ts";
 import { bodyOf, idKey, paramsOf, requestBytes } from "../../mcp/wire/message.ts";
 import { eraOf, metaOf } from "../../mcp/wire/protocol.ts";
@@ -48,17 +49,14 @@ export class ToolWatch {
   }
 
   async #list(): Promise<void> {
-    const cursors = new Set<string | undefined>();
-    for (let cursor: string | undefined; !cursors.has(cursor); ) {
-      cursors.add(cursor);
+    await listItems("tools", (cursor) => {
       const id = JSON.stringify(`reprise-${randomUUID()}`);
-      const page = await new Promise<JsonObject>((resolve) => {
+      return new Promise<JsonObject>((resolve) => {
         this.#ownLists.set(idKey(id), resolve);
         setTimeout(resolve, LIST_TIMEOUT_MS, {}).unref();
         this.#link?.send({ bytes: requestBytes(id, "tools/list", { cursor, _meta: this.#envelope }) });
       });
-      cursor = asString(page.nextCursor);
-    }
+    });
   }
 
   /** Returns whether the frame answers the watch's own request. */

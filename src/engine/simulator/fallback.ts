@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isMiss } from "../../mcp/wire/served.ts";
 import type { Fallback } from "../proxy/player.ts";
 import type { Follower } from "./follower.ts";
 
@@ -11,7 +12,7 @@ export function simulatorFallback(folder: string): Fallback {
   const followers = new Map<string, Promise<Follower> | undefined>();
   return (call, history, choice, client) => {
     const { server, tool } = call.ask;
-    if (choice.served !== "miss" || !tool) return undefined;
+    if (!isMiss(choice.served) || !tool) return undefined;
     if (!followers.has(server)) {
       const load = async (): Promise<Follower> => new (await import("./follower.ts")).Follower(folder, server);
       followers.set(server, existsSync(join(folder, `${server}.js`)) ? load() : undefined);

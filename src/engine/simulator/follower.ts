@@ -9,7 +9,7 @@ import { DEFAULT_NOW, type Program, type Simulated, Simulation } from "./simulat
 import { isFaithfulEnough, readCode, readFidelity, readState, simulatorPaths } from "./simulator-files.ts";
 
 /** How far a simulator has followed one take. */
-interface Place {
+interface Progress {
   /** How many of the history's writes it has taken in. */
   writes: number;
   /** The state after them, or why it has none. */
@@ -21,7 +21,7 @@ export class Follower {
   readonly #server: string;
   /** The simulator, or why it is not used. */
   readonly #loaded: (Omit<Program, "now"> & { world?: string }) | string;
-  readonly #places = new WeakMap<History, Place>();
+  readonly #places = new WeakMap<History, Progress>();
 
   constructor(folder: string, server: string) {
     const paths = simulatorPaths(folder, server);

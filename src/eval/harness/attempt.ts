@@ -1,4 +1,4 @@
-import { codeOf, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { hasCode, messageOf, RepriseError } from "../../base/reprise-error.ts";
 import type { CassetteWriter } from "../../cassette/cassette-writer.ts";
 import type { TakeLog } from "../../cassette/records.ts";
 import type { Rules } from "../../mcp/tools/rules.ts";
@@ -13,7 +13,7 @@ import type { PlannedTask } from "./plan.ts";
 import type { RunOptions } from "./run-options.ts";
 
 /** What all the attempts of a run share. */
-export interface Venue extends Pick<RunOptions, "seed" | "timeoutS" | "maxCalls" | "signal"> {
+export interface RunContext extends Pick<RunOptions, "seed" | "timeoutS" | "maxCalls" | "signal"> {
   stage: LoadedStage;
   log: CassetteWriter;
   agent: Agent;
@@ -24,12 +24,12 @@ export interface Venue extends Pick<RunOptions, "seed" | "timeoutS" | "maxCalls"
 
 /** Opens a take, lets the agent work within its limits, and scores what was logged. */
 export async function makeAttempt(
-  venue: Venue,
+  context: RunContext,
   { spec, record }: PlannedTask,
   attempt: number,
   name: string,
 ): Promise<Attempt> {
-  const { stage, log, seed, timeoutS, maxCalls } = venue;
+  const { stage, log, seed, timeoutS, maxCalls } = context;
   const started = performance.now();
   const stop = new AbortController();
   let limit: AgentResult | undefined;
@@ -58,12 +58,12 @@ export async function makeAttempt(
   else {
     const interrupt = (): void => reach("error", "The run was stopped.");
     const timer = setTimeout(() => reach("timeout", `It did not end in ${timeoutS} s.`), timeoutS * 1000);
-    venue.signal.addEventListener("abort", interrupt);
-    if (venue.signal.aborted) interrupt();
+    context.signal.addEventListener("abort", interrupt);
+    if (context.signal.aborted) interrupt();
     const prompt = take.workdir === undefined ? record.prompt : expandWorkdir(record.prompt, take.workdir);
-    result = await work(venue, { taskId: spec.task_id, attempt, prompt, take, signal: stop.signal });
+    result = await work(context, { taskId: spec.task_id, attempt, prompt, take, signal: stop.signal });
     clearTimeout(timer);
-    venue.signal.removeEventListener("abort", interrupt);
+    context.signal.removeEventListener("abort", interrupt);
     // An agent that was stopped has given no answer, which is its own doing and not a gap in the log.
     if (limit) result = { ...result, answer: result.answer ?? "", ...limit };
     if (result.ended === "timeout" && result.heldUp !== undefined)
@@ -73,7 +73,7 @@ export async function makeAttempt(
     logged = await take.seal({ answer: result.answer, failure, meta: { ...result.meta, attempt } });
   }
   logged ??= failedTake(log, name, spec.task_id, result.error);
-  const score = scoreTake(logged, spec, { rules: venue.rules });
+  const score = scoreTake(logged, spec, { rules: context.rules });
   const { ended = "finished", tokens, cost, turns } = result;
   const failed = score.verdict === "error";
   const error = failed && ended !== "error" ? score.reason : result.error;
@@ -90,11 +90,11 @@ export async function makeAttempt(
   };
 }
 
-async function work({ agent, giveUp }: Venue, assignment: Assignment): Promise<AgentResult> {
+async function work({ agent, giveUp }: RunContext, assignment: Assignment): Promise<AgentResult> {
   try {
     return assignment.signal.aborted ? {} : await agent.attempt(assignment);
   } catch (error) {
-    if (/^(?:spending-cap|model-unusable)$/.test(codeOf(error))) giveUp(messageOf(error));
+    if (hasCode(error, "spending-cap", "model-unusable")) giveUp(messageOf(error));
     return { ended: "error", error: messageOf(error) };
   }
 }

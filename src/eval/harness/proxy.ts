@@ -5,9 +5,9 @@ import type { Verdict } from "../../scoring/check/verdict.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { parseTasks } from "../../scoring/task/task-text.ts";
 import { startDaemon } from "../../stage/daemon/daemon.ts";
+import { MODES } from "../../stage/mode.ts";
 import { openStage } from "../../stage/open-stage.ts";
 import { loadTasks } from "../../suite/tasks/load-tasks.ts";
-import { MODES } from "../run/run-format.ts";
 import { promptOf } from "./prompt.ts";
 
 export interface ProxyOptions {
@@ -57,7 +57,12 @@ export interface ReplayProxy {
 export async function startProxy(source: string, options: ProxyOptions = {}): Promise<ReplayProxy> {
   const { mode = "replay" } = options;
   if (!MODES.includes(mode)) throw new RepriseError("usage", `mode must be one of ${MODES.join(", ")}, not "${mode}".`);
-  const stage = await openStage({ ...options, source, mode });
+  const stage = await openStage({
+    ...options,
+    source,
+    mode,
+    onWarning: (text) => process.emitWarning(text, "Reprise"),
+  });
   const daemon = await startDaemon(stage).catch(async (error: unknown) => {
     await stage.close();
     throw error;

@@ -5,12 +5,13 @@ import { withWorkdir } from "../../engine/proxy/rendering.ts";
 import { Caller, type Reply } from "../../mcp/client/caller.ts";
 import { SECRET_PREFIX } from "../../mcp/secrets/gate.ts";
 import { needsInput } from "../../mcp/wire/protocol.ts";
+import { isFault } from "../../mcp/wire/served.ts";
 import { expandWorkdir } from "../../mcp/wire/workdir.ts";
 import { referenceTakeOf } from "../../stage/reference-take.ts";
 import type { StageSource } from "../../stage/stage-source.ts";
 import type { Agent, AgentResult, Assignment } from "./agent.ts";
 import { modernOnly } from "./modern-only.ts";
-import { type Script, type Step, scriptOf } from "./reference-script.ts";
+import { type Script, type ScriptedCall, scriptOf } from "./reference-script.ts";
 
 /** Makes the calls of each task's reference take again, and gives its answer. */
 export function referenceAgent({ cassette, suite, mode }: StageSource): Agent {
@@ -66,7 +67,7 @@ async function play(
       const caller = callers.get(step.server) ?? (await connect(step.server));
       for (let tries = 0; tries <= retries && !signal.aborted; tries++) {
         replies = [...step.replies];
-        if ((await makeCall(caller, step, workdir)).served !== "fault") break;
+        if (!isFault((await makeCall(caller, step, workdir)).served)) break;
       }
     }
   };
@@ -82,7 +83,7 @@ async function play(
 /** Each later round gives the recorded replies, with the state that this server has just handed out. */
 async function makeCall(
   caller: Caller,
-  { method, request, rounds }: Step,
+  { method, request, rounds }: ScriptedCall,
   workdir: string | undefined,
 ): Promise<Reply> {
   const paramsOf = (stored: Buffer): JsonObject => {
@@ -97,7 +98,7 @@ async function makeCall(
   return reply;
 }
 
-function holdsSecret({ request, rounds }: Step): boolean {
+function holdsSecret({ request, rounds }: ScriptedCall): boolean {
   return [request, ...rounds].some((bytes) => bytes.includes(SECRET_PREFIX));
 }
 

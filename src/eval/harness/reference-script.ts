@@ -4,8 +4,9 @@ import { openExchange } from "../../cassette/exchanges.ts";
 import type { Exchange, Row, Take } from "../../cassette/records.ts";
 import { bodyOf, idKey, readMessage } from "../../mcp/wire/message.ts";
 import { isCall, META, metaOf } from "../../mcp/wire/protocol.ts";
+import { isAnswered } from "../../mcp/wire/served.ts";
 
-export interface Step {
+export interface ScriptedCall {
   server: string;
   method: string;
   /** As stored, since only the bytes tell the folder's placeholder from text that says the same. */
@@ -17,7 +18,7 @@ export interface Step {
 }
 
 export interface Script {
-  steps: Step[];
+  steps: ScriptedCall[];
   /** What the client declared to each server. */
   capabilities: Map<string, JsonObject>;
   answer: string | undefined;
@@ -33,7 +34,7 @@ export function scriptOf(cassette: CassetteReader, take: Take): Script {
     const rounds = later?.get(callKey(exchange))?.splice(0, exchange.rounds - 1) ?? [];
     const declared = method === "initialize" ? params.capabilities : metaOf(params)[META.capabilities];
     if (declared && !probe) script.capabilities.set(server, asObject(declared));
-    const answered = served !== undefined && served !== "fault" && served !== "miss";
+    const answered = isAnswered(served);
     const request = answered && !probe && isCall(method) ? cassette.row(id) : undefined;
     if (request)
       script.steps.push({

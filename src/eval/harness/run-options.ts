@@ -1,4 +1,4 @@
-import type { Mode } from "../run/run-format.ts";
+import type { Mode } from "../../stage/mode.ts";
 import type { Agent } from "./agent.ts";
 import type { Filters } from "./select-tasks.ts";
 import type { Shard } from "./shard.ts";

@@ -2,13 +2,14 @@ import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { CassetteWriter } from "../../cassette/cassette-writer.ts";
+import type { Take } from "../../cassette/records.ts";
 import { freeName } from "../../stage/loaded-stage.ts";
 import { stageOn } from "../../stage/open-stage.ts";
 import { openStageSource } from "../../stage/stage-source.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { type Attempt, attemptKey, RUN_FILES } from "../run/run-format.ts";
 import { RunWriter } from "../run/run-writer.ts";
-import { makeAttempt, type Venue } from "./attempt.ts";
+import { makeAttempt, type RunContext } from "./attempt.ts";
 import { type Plan, type PlannedTask, planRun } from "./plan.ts";
 import { referenceAgent } from "./reference-agent.ts";
 import { isDue, resume, type Standing, standingOf } from "./resume.ts";
@@ -38,7 +39,14 @@ export async function runSuite(options: RunOptions, observer?: RunObserver): Pro
   const { suite: path, out, mode, config, trust } = options;
   const cleanups: (() => unknown)[] = [];
   try {
-    const source = await openStageSource({ source: path, mode, config, trust, needsSuite: true });
+    const source = await openStageSource({
+      source: path,
+      mode,
+      config,
+      trust,
+      needsSuite: true,
+      onWarning: options.warn,
+    });
     cleanups.push(() => source.close());
     refuseInsideSuite(out, source.suite as Suite);
     const agent = options.agent === "reference" ? referenceAgent(source) : options.agent;
@@ -92,7 +100,7 @@ function isRerun({ earlier }: Pick<Job, "earlier">): boolean {
 
 async function attemptAll(
   jobs: readonly Job[],
-  setting: Omit<Venue, "giveUp"> & Pick<RunOptions, "jobs" | "warn">,
+  setting: Omit<RunContext, "giveUp"> & Pick<RunOptions, "jobs" | "warn">,
   keep: (job: Job, attempt: Attempt) => void,
 ): Promise<void> {
   const broken = new AbortController();
@@ -103,10 +111,10 @@ async function attemptAll(
     if (next < jobs.length) setting.warn(`${cause} No more attempts are started.`);
     next = jobs.length;
   };
-  const venue = { ...setting, signal, giveUp };
+  const context = { ...setting, signal, giveUp };
   const work = async (): Promise<void> => {
     for (let job = jobs[next++]; job && !signal.aborted; job = jobs[next++]) {
-      const made = await makeAttempt(venue, job.task, job.attempt, takeName(setting.log, job));
+      const made = await makeAttempt(context, job.task, job.attempt, takeName(setting.log, job));
       if (!signal.aborted || made.verdict !== "error") keep(job, made);
       // An agent in this process may never wait, and then signals and timers would get no turn.
       await setImmediate();
@@ -128,7 +136,7 @@ function takeName(log: CassetteWriter, { task, attempt, earlier }: Job): string 
 /** Takes that were cut short or replaced go, so that `check` on the log agrees with the run. */
 function dropSuperseded(log: CassetteWriter, standing: ReadonlyMap<string, Standing>): void {
   const names = new Set(Array.from(standing.values(), ({ take }) => take));
-  const takes = log.store.all<[number, string]>("SELECT id, name FROM take");
-  const stale = takes.filter(([, name]) => !names.has(name)).map(([id]) => ({ id }));
+  const stale: Pick<Take, "id">[] = [];
+  for (const { id, name } of log.takes()) if (!names.has(name)) stale.push({ id });
   if (stale.length > 0) log.dropTakes(stale);
 }

@@ -1,12 +1,14 @@
 import { asString, type JsonObject } from "../../base/json/json.ts";
+import { lookupOf } from "../../cassette/lookup.ts";
 import { dialServer } from "../../engine/dial-server.ts";
+import { OpenTake } from "../../engine/open-take.ts";
 import { Caller } from "../../mcp/client/caller.ts";
-import { shelfOf } from "../../replay/cassette-lookup.ts";
 import { Library } from "../../replay/library.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { replays } from "../../stage/mode.ts";
 import { liveServersOf, type StageSource } from "../../stage/stage-source.ts";
 import { ToolSet } from "../../stage/tool-set.ts";
-import { openSandbox } from "../../suite/sandbox/sandbox.ts";
+import { gateFor } from "../../suite/config/config-gate.ts";
 import { planSandbox } from "../../suite/sandbox/sandbox-plan.ts";
 import type { PoolTool } from "./distractors.ts";
 
@@ -16,9 +18,9 @@ export async function toolCatalog(
   tasks: readonly TaskSpec[],
 ): Promise<PoolTool[]> {
   const enabled = tasks.map(({ enabled_tools }) => enabled_tools && new ToolSet(enabled_tools));
-  const recorded = mode === "replay" || mode === "extend" ? (cassette?.servers() ?? []) : [];
+  const recorded = replays(mode) ? (cassette?.servers() ?? []) : [];
   const servers = new Set([...recorded, ...(mode === "replay" ? [] : liveServersOf(config))]);
-  const library = cassette && new Library(shelfOf(cassette));
+  const library = cassette && new Library(lookupOf(cassette));
   const tools: PoolTool[] = [];
   for (const server of servers) {
     if (enabled.every((set) => set && !set.hasAnyOf(server))) continue;
@@ -40,13 +42,14 @@ export async function toolCatalog(
 
 async function liveTools(config: StageSource["config"], server: string): Promise<JsonObject[]> {
   const plan = planSandbox(config);
-  const sandbox = plan && (await openSandbox(plan));
+  const take = new OpenTake(gateFor(config));
   let caller: Caller | undefined;
   try {
-    caller = await Caller.connect((await dialServer(config, server, { sandbox })).dial);
+    const sandbox = plan && (await take.useSandbox(plan));
+    caller = await Caller.connect((await dialServer(config, server, { sandbox, gate: take.gate })).dial);
     return await caller.list("tools/list");
   } finally {
     await caller?.close();
-    await sandbox?.close();
+    await take.close();
   }
 }

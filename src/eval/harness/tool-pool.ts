@@ -1,5 +1,6 @@
 import { RepriseError } from "../../base/reprise-error.ts";
 import type { Exchange } from "../../cassette/records.ts";
+import { isFault } from "../../mcp/wire/served.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { ToolSet } from "../../stage/tool-set.ts";
 import { DEFAULT_DISTRACTORS, type Pool, type Strategy } from "./choices.ts";
@@ -69,6 +70,6 @@ function* requiredTools({ checkpoints }: TaskSpec, reference: Iterable<Exchange>
     for (const { server_id, tool_name } of checkpoint.equivalence_set) yield `${server_id}.${tool_name}`;
   }
   for (const { server, tool, probe, served } of reference) {
-    if (tool !== undefined && !probe && served !== "fault") yield `${server}.${tool}`;
+    if (tool !== undefined && !probe && !isFault(served)) yield `${server}.${tool}`;
   }
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { lockFile } from "../../base/files/lock-file.ts";
 import { writeAtomically } from "../../base/files/write-atomically.ts";
-import { codeOf, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { hasCode, messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { defineTask, type TaskSpec } from "../../scoring/task/task-spec.ts";
 import { inParallel } from "../model/in-parallel.ts";
@@ -55,7 +55,7 @@ async function judgeAll(run: RunReader, model: Model, { jobs, onProgress }: Judg
       try {
         judged.set(attempt.take, await judgeAttempt(judge, attempt, task, log.takeLog(log.take(attempt.take))));
       } catch (error) {
-        if (!/^model-(?:failed|reply)$/.test(codeOf(error))) throw error;
+        if (!hasCode(error, "model-failed", "model-reply")) throw error;
         failures.push({ take: attempt.take, cause: messageOf(error) });
       }
       onProgress?.(judged.size + failures.length, wanted.length);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { EXIT, hasCode, RepriseError } from "../../base/reprise-error.ts";
 import { wholeNumber } from "../../base/whole-number.ts";
 import { MIN_SECRET_LENGTH } from "../../mcp/secrets/secrets.ts";
 import { type Endpoint, endpointOf } from "./endpoint.ts";
@@ -23,7 +23,7 @@ export function openModel(id: string, options: ModelOptions = {}, ledger: Ledger
 
 /** Whether an error means that asking the model about anything else is pointless too. */
 export function endsAllRequests(error: unknown): boolean {
-  return /^(?:spending-cap|model-unusable)$/.test(codeOf(error));
+  return hasCode(error, "spending-cap", "model-unusable");
 }
 
 export class Model {

@@ -11,6 +11,7 @@ import {
 } from "../../base/json/json.ts";
 import type { Exchange, TakeLog } from "../../cassette/records.ts";
 import { isToolError } from "../../mcp/wire/protocol.ts";
+import { isMiss } from "../../mcp/wire/served.ts";
 
 type Answer = Partial<Pick<Exchange, "result" | "error">>;
 
@@ -56,7 +57,7 @@ export function transcriptOf(calls: readonly Exchange[], budget = 120_000): Json
     server: call.server,
     tool: call.tool,
     arguments: shortenedJson(call.arguments, share),
-    status: call.served === "miss" ? "not recorded" : hasFailed(call) ? "error" : "success",
+    status: isMiss(call.served) ? "not recorded" : hasFailed(call) ? "error" : "success",
     result: shortened(answerText(call), share),
   }));
 }

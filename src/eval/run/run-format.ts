@@ -1,6 +1,8 @@
 /** The files of a run's folder and their shapes. Fields are only ever added, so readers keep those they do not know. */
+
 import { z } from "zod";
 import type { JsonObject } from "../../base/json/json.ts";
+import { MODES } from "../../stage/mode.ts";
 
 export const RUN_FORMAT = 1;
 
@@ -10,9 +12,6 @@ export const RUN_FILES = {
   attempts: "attempts.jsonl",
   log: "run.cassette",
 } as const;
-
-export const MODES = ["replay", "extend", "record", "live"] as const;
-export type Mode = (typeof MODES)[number];
 
 const count = z.int().min(0);
 const ordinal = z.int().min(1);

@@ -1,5 +1,6 @@
-import { isFaithful, type TakeLog } from "../../cassette/records.ts";
+import type { TakeLog } from "../../cassette/records.ts";
 import { isCall } from "../../mcp/wire/protocol.ts";
+import { isGap } from "../../mcp/wire/served.ts";
 import { type CheckOptions, check } from "../../scoring/check/check.ts";
 import type { Verdict } from "../../scoring/check/verdict.ts";
 import { chainLengthOf, serversOf, type TaskSpec } from "../../scoring/task/task-spec.ts";
@@ -28,6 +29,6 @@ export function scoreTake(log: TakeLog, task: TaskSpec, options: CheckOptions = 
     ...verdict,
     ...factsOf(task),
     calls: calls.length,
-    faithful_calls: calls.filter(({ served }) => served === undefined || isFaithful(served)).length,
+    faithful_calls: calls.filter(({ served }) => !isGap(served)).length,
   };
 }

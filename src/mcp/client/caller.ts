@@ -1,7 +1,6 @@
-import { asArray, asObject, type Json, type JsonObject, stringifyJson } from "../../base/json/json.ts";
-import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { asObject, type Json, type JsonObject, stringifyJson } from "../../base/json/json.ts";
+import { EXIT, hasCode, RepriseError } from "../../base/reprise-error.ts";
 import { VERSION } from "../../base/version.ts";
-import type { Outcome } from "../../cassette/records.ts";
 import { type Dial, type Ending, envelopeOf, type Link } from "../transport/link.ts";
 import {
   bodyOf,
@@ -12,7 +11,9 @@ import {
   requestBytes,
   resultBytes,
 } from "../wire/message.ts";
+import type { Outcome } from "../wire/outcome.ts";
 import { ERROR, LATEST_LEGACY_VERSION, LISTS, META, MODERN_VERSION, metaOf } from "../wire/protocol.ts";
+import { listItems } from "./list-pages.ts";
 
 export interface Reply extends Outcome {
   result?: Json;
@@ -104,16 +105,8 @@ export class Caller {
   }
 
   /** The items of every page of a list. Empty if the server refuses it. */
-  async list(method: string): Promise<JsonObject[]> {
-    const items: JsonObject[] = [];
-    const cursors = new Set<Json | undefined>();
-    for (let cursor: Json | undefined; !cursors.has(cursor); ) {
-      cursors.add(cursor);
-      const page = asObject((await this.request(method, { cursor })).result);
-      items.push(...asArray(page[LISTS.get(method) ?? ""]).map(asObject));
-      cursor = page.nextCursor ?? undefined;
-    }
-    return items;
+  list(method: string): Promise<JsonObject[]> {
+    return listItems(LISTS.get(method) ?? "", async (cursor) => (await this.request(method, { cursor })).result);
   }
 
   /** Ends the connection as a client would, and stops a server that stays. */
@@ -159,4 +152,14 @@ export class Caller {
 
 function failed(message: string): RepriseError {
   return new RepriseError("server-failed", message, EXIT.setup);
+}
+
+/** Whether a server that had started then failed to answer. */
+export function isServerFailure(error: unknown): error is RepriseError {
+  return hasCode(error, "server-failed", "server-timeout", "server-unreachable", "server-missing");
+}
+
+/** Whether the trouble is a server's, at its start or later, and not Reprise's or the user's. */
+export function isServerTrouble(error: unknown): error is RepriseError {
+  return isServerFailure(error) || hasCode(error, "cannot-start");
 }

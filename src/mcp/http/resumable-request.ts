@@ -16,7 +16,7 @@ export interface Following {
 }
 
 /** One request to a remote server, with the requests that resume its stream. It can be broken off at any point. */
-export class Errand {
+export class ResumableRequest {
   aborted = false;
   readonly #remote: Remote;
   readonly #readers: Readers;

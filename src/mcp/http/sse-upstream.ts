@@ -4,7 +4,7 @@ import { Duplex } from "./duplex.ts";
 import { type HttpRefusal, readRefusal, succeeded } from "./http-refusal.ts";
 import { Readers } from "./readers.ts";
 import { decoded, type Remote } from "./remote.ts";
-import { Errand, isEventStream } from "./resumable-request.ts";
+import { isEventStream, ResumableRequest } from "./resumable-request.ts";
 import { SseReader } from "./sse-reader.ts";
 
 /** A server of the 2024 HTTP+SSE transport. `earlier` is how it refused a POST, if that is why this is tried. */
@@ -12,27 +12,27 @@ export function dialSse(remote: Remote, earlier?: HttpRefusal): Dial {
   return (listener) => {
     const at = `at ${remote.url.origin}`;
     const readers = new Readers();
-    const stream = new Errand(remote, readers);
-    const errands = new Set([stream]);
+    const stream = new ResumableRequest(remote, readers);
+    const resumables = new Set([stream]);
     const link = new Duplex(listener, () => {
-      for (const errand of errands) errand.abort();
+      for (const resumable of resumables) resumable.abort();
     });
     let endpoint: URL | undefined;
     let turn: Promise<unknown> = Promise.resolve();
 
     const post = async (frame: Frame): Promise<void> => {
       if (link.closed) return;
-      const errand = new Errand(remote, readers);
-      errands.add(errand);
+      const resumable = new ResumableRequest(remote, readers);
+      resumables.add(resumable);
       try {
         const headers = { "content-type": JSON_TYPE };
-        const response = await errand.request({ method: "POST", url: endpoint, headers, body: frame.bytes });
+        const response = await resumable.request({ method: "POST", url: endpoint, headers, body: frame.bytes });
         if (succeeded(response)) response.resume();
         else link.refused(frame, (await readRefusal(remote, response)).cause);
       } catch (error) {
         link.refused(frame, remote.unreachable(error));
       }
-      errands.delete(errand);
+      resumables.delete(resumable);
     };
     // Some servers hold a call's POST until it is done, so only the handshake may keep later frames waiting.
     const write = (frame: Frame): void => {

@@ -12,7 +12,7 @@ import { type HttpRefusal, readRefusal, succeeded } from "./http-refusal.ts";
 import { encodeHeader, McpHeaders, SESSION_HEADER, VERSION_HEADER } from "./mcp-headers.ts";
 import { Readers } from "./readers.ts";
 import { decoded, type Remote } from "./remote.ts";
-import { Errand, isEventStream } from "./resumable-request.ts";
+import { isEventStream, ResumableRequest } from "./resumable-request.ts";
 
 /** Takes a link over when its `initialize` was refused in the way that a 2024 server would. */
 export type Handover = (refusal: HttpRefusal, unsent: Frame[], ended: boolean) => void;
@@ -20,7 +20,7 @@ export type Handover = (refusal: HttpRefusal, unsent: Frame[], ended: boolean) =
 /** One frame of the client's, from its POST to its last answer. */
 interface Post {
   frame: Frame;
-  errand: Errand;
+  resumable: ResumableRequest;
   modern: boolean;
   /** Its requests that still await an answer, by `idKey`. */
   awaited: Map<string, Message>;
@@ -44,7 +44,7 @@ class StreamableUpstream implements Link {
   readonly #session: Record<string, string> = {};
   /** A step of the handshake, and the frames that must not overtake it. */
   #barrier: { post: Post; held: Frame[] } | undefined;
-  #standalone: Errand | undefined;
+  #standalone: ResumableRequest | undefined;
   #ended = false;
   #closed = false;
 
@@ -68,7 +68,7 @@ class StreamableUpstream implements Link {
     const modern = first.kind !== "response" && eraOf(params) === "modern";
     const requests = messages.filter(({ kind }) => kind === "request");
     const awaited = new Map(requests.map((request) => [idKey(request.id), request]));
-    const post = { frame, errand: new Errand(this.#remote, this.#readers), modern, awaited };
+    const post = { frame, resumable: new ResumableRequest(this.#remote, this.#readers), modern, awaited };
     const headers: OutgoingHttpHeaders = { ...POSTING, ...(!modern && first.method !== "initialize" && this.#session) };
     if (modern) {
       for (const [name, value] of this.#mcpHeaders.of(first.method, params)) headers[name] = encodeHeader(value);
@@ -96,7 +96,7 @@ class StreamableUpstream implements Link {
       queueMicrotask(closed);
       return;
     }
-    const goodbye = new Errand(this.#remote, this.#readers);
+    const goodbye = new ResumableRequest(this.#remote, this.#readers);
     const timer = setTimeout(() => goodbye.abort(), GOODBYE_MS);
     goodbye
       .request({ method: "DELETE", headers: this.#session })
@@ -115,13 +115,13 @@ class StreamableUpstream implements Link {
 
   /** Resolves to the cause for any request that it leaves unanswered. */
   async #post(post: Post, headers: OutgoingHttpHeaders): Promise<string> {
-    const response = await post.errand.request({ method: "POST", headers, body: post.frame.bytes });
+    const response = await post.resumable.request({ method: "POST", headers, body: post.frame.bytes });
     if (!succeeded(response)) return this.#refused(post, await readRefusal(this.#remote, response), headers);
     const session = headerOf(response, SESSION_HEADER);
     if (session && this.#barrier?.post === post) this.#session[SESSION_HEADER] = session;
     if (isEventStream(response)) {
       if (post.awaited.size === 0) this.#release(post);
-      return post.errand.follow(response, {
+      return post.resumable.follow(response, {
         onData: (data) => this.#deliver(data, post),
         again: (resumable) => resumable && !post.modern && post.awaited.size > 0,
         headers: () => this.#session,
@@ -180,16 +180,16 @@ class StreamableUpstream implements Link {
   /** The stream for what a legacy server says unprompted. It need not offer one. */
   async #listen(): Promise<void> {
     this.#standalone?.abort();
-    const errand = new Errand(this.#remote, this.#readers);
-    this.#standalone = errand;
+    const resumable = new ResumableRequest(this.#remote, this.#readers);
+    this.#standalone = resumable;
     try {
-      const response = await errand.request({ method: "GET", headers: { ...this.#session, accept: EVENT_STREAM } });
+      const response = await resumable.request({ method: "GET", headers: { ...this.#session, accept: EVENT_STREAM } });
       const following = {
         onData: (data: Buffer) => this.#deliver(data),
         again: () => true,
         headers: () => this.#session,
       };
-      if (isEventStream(response)) await errand.follow(response, following);
+      if (isEventStream(response)) await resumable.follow(response, following);
       else response.resume();
     } catch {
       // The next request meets the same fault, and has someone to tell.
@@ -200,7 +200,7 @@ class StreamableUpstream implements Link {
   #cancel(key: string): boolean {
     const post = [...this.#posts].findLast(({ awaited }) => awaited.has(key));
     post?.awaited.delete(key);
-    if (post?.modern) post.errand.abort();
+    if (post?.modern) post.resumable.abort();
     return post ? post.modern : this.#session[VERSION_HEADER] === undefined;
   }
 
@@ -239,7 +239,7 @@ class StreamableUpstream implements Link {
     if (this.#closed) return false;
     this.#closed = true;
     this.#standalone?.abort();
-    for (const { errand } of this.#posts) errand.abort();
+    for (const { resumable } of this.#posts) resumable.abort();
     return true;
   }
 }

@@ -1,10 +1,10 @@
 import { asArray, asObject, isNumber, isObject, type Json, type JsonObject } from "../../base/json/json.ts";
 import { WORKDIR } from "../wire/workdir.ts";
-import type { Effect } from "./effect.ts";
-import type { ToolRule } from "./rules.ts";
-import { FREE_TEXT, PRESENTATION, plainName, QUERIES, RUNNING_WORDS, SIZE_LIMITS, SQL, wordsOf } from "./vocabulary.ts";
+import { hasWord } from "./meaning.ts";
+import type { Effect, ToolRule } from "./rules.ts";
+import { FREE_TEXT, PRESENTATION, plainName, QUERIES, RUNNING_WORDS, SIZE_LIMITS, SQL } from "./vocabulary.ts";
 
-interface Place {
+interface ArgumentPosition {
   /** Dotted, without list positions: what a rule names. */
   path: string;
   /** With list positions: what tells two values apart. */
@@ -13,7 +13,11 @@ interface Place {
 }
 
 /** A copy in which `change` has seen each value, outermost first. Returning undefined removes a field. */
-function rewrite(value: Json, change: (value: Json, place: Place) => Json | undefined, at?: Place): Json | undefined {
+function rewrite(
+  value: Json,
+  change: (value: Json, place: ArgumentPosition) => Json | undefined,
+  at?: ArgumentPosition,
+): Json | undefined {
   const changed = at ? change(value, at) : value;
   if (Array.isArray(changed) && at) {
     return changed.map((item, index) => rewrite(item, change, { ...at, pointer: `${at.pointer}[${index}]` }) ?? null);
@@ -85,8 +89,8 @@ export interface Target {
 
 export function targetOf(tool: string, normal: JsonObject, schema: JsonObject, rule: ToolRule, effect: Effect): Target {
   const free = new Map<string, string>();
-  const runs = wordsOf(tool).some((word) => RUNNING_WORDS.has(word));
-  const isFree = (text: string, { path, name }: Place): boolean =>
+  const runs = hasWord(tool, RUNNING_WORDS);
+  const isFree = (text: string, { path, name }: ArgumentPosition): boolean =>
     rule.free
       ? rule.free.includes(path)
       : effect === "write" && !runs && FREE_TEXT.has(name.toLowerCase()) && !SQL.test(text);

@@ -1,20 +1,13 @@
 import { asObject, type JsonObject } from "../../base/json/json.ts";
 import { Memo } from "../../base/memo.ts";
 import { withDefaults } from "./arguments.ts";
-import type { ToolRule } from "./rules.ts";
-import { READ_VERBS, WRITE_VERBS, wordsOf } from "./vocabulary.ts";
-
-export type Effect = "read" | "write" | "unknown";
+import type { Effect, ToolRule } from "./rules.ts";
+import { ALWAYS_VERB, ONLY_READING, READ_VERBS, VERB_AFTER_NOUN, WRITE_VERBS, wordsOf } from "./vocabulary.ts";
 
 export interface ToolClass {
   effect: Effect;
   by: "config" | "readOnlyHint" | "name" | "nothing";
 }
-
-/** `list_delete` and `view_create` act on a list and a view. So does `list_push`, but `get_update` reads an update. */
-const ALWAYS_VERB = /^(?:create|delete|remove|add|insert|append|replace|rename|clear|write)$/;
-const VERB_AFTER_NOUN = /^(?:update|set|edit|reset|push|pop|move|save|apply|upsert|increment|decrement)$/;
-const ONLY_READING = /^(?:get|read|fetch|show|describe|retrieve)$/;
 
 const byName = new Memo<string, Effect>(1024);
 

@@ -1,5 +1,7 @@
 import type { JsonObject } from "../../base/json/json.ts";
 
+export type Effect = "read" | "write" | "unknown";
+
 export interface ToolRule {
   /** A function says whether a call with these arguments is a read; if not, it is a write. */
   effect?: "read" | "write" | ((args: JsonObject) => boolean);

@@ -8,11 +8,29 @@ export const READ_VERBS: ReadonlySet<string> = words(`
   get list read search find fetch show describe view lookup browse inspect count retrieve echo
   status diff stat tree preview explain calculate compare validate`);
 
-export const WRITE_VERBS: ReadonlySet<string> = words(`
-  create write set put add insert update edit modify patch delete remove drop move rename copy append save store
-  upload send post publish commit push merge reset clear cancel close archive assign apply upsert replace
-  increment decrement mkdir submit book approve reject enable disable start stop kill purge truncate restore
-  mark change toggle transition bump dismiss register subscribe unsubscribe grant revoke invite`);
+export const REMOVING_VERBS: ReadonlySet<string> = words(
+  "delete remove drop purge truncate clear clean reset kill destroy rm",
+);
+export const MOVING_VERBS: ReadonlySet<string> = words("move rename mv");
+export const OVERWRITING_VERBS: ReadonlySet<string> = words("write set put overwrite");
+/** These replace what was there, unless the target is a list. */
+export const STORING_VERBS: ReadonlySet<string> = words("save store upsert");
+
+export const WRITE_VERBS: ReadonlySet<string> = new Set([
+  ...REMOVING_VERBS,
+  ...MOVING_VERBS,
+  ...OVERWRITING_VERBS,
+  ...STORING_VERBS,
+  ...words(`
+  create add insert update edit modify patch copy append upload send post publish commit push merge cancel close
+  archive assign apply replace increment decrement mkdir submit book approve reject enable disable start stop restore
+  mark change toggle transition bump dismiss register subscribe unsubscribe grant revoke invite`),
+]);
+
+/** A tool with one of these in its name says which things there are. */
+export const LISTING_WORDS: ReadonlySet<string> = words(
+  "list ls dir directory directories folder tree search find glob browse",
+);
 
 /** A tool with one of these in its name runs what it is given, so none of its text is free. */
 export const RUNNING_WORDS: ReadonlySet<string> = words(
@@ -52,6 +70,38 @@ export const IDENTIFIER_NAME = /(?:path|file|dir|folder|destination|uri|url|id|k
 
 export const SQL =
   /^\s*(?:select\s[\s\S]*\sfrom\s|insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|(?:create|drop|alter)\s+(?:table|index|view|database|schema)\s)/i;
+
+/** `list_delete` and `view_create` act on a list and a view. So does `list_push`, but `get_update` reads an update. */
+export const ALWAYS_VERB = /^(?:create|delete|remove|add|insert|append|replace|rename|clear|write)$/;
+
+export const VERB_AFTER_NOUN = /^(?:update|set|edit|reset|push|pop|move|save|apply|upsert|increment|decrement)$/;
+
+export const ONLY_READING = /^(?:get|read|fetch|show|describe|retrieve)$/;
+
+/** Names that hold wording, also as the end of a longer name. */
+export const PROSE = /(?:content|text|body|message|description|comment|observation|note|title|subject|summary)s?$/;
+
+/** The arguments that hold what a write stores, where others say where it goes. */
+export const PAYLOAD = /^(?:new)?(?:value|val|data|amount|total|count|quantity|qty|balance)$/;
+
+/** The booleans that are the effect itself, where others only say how to go about it. */
+export const SWITCH =
+  /^(?:is)?(?:enabled?|disabled|active|on|done|completed?|checked|state|public|private|visible|archived|locked|starred|pinned|resolved|approved|paid)$/;
+
+/** The argument by which one tool does the work of several. */
+export const MODE = /^(?:mode|action|operation|op)$/i;
+
+export const CHANGING_SQL = /^\s*(?:insert|update|delete|create|drop|alter|truncate|replace|merge)\s/;
+
+/** These end like a path's name, and need not be one. */
+export const NOT_A_PATH = /(?:resource|profile)s?$/;
+export const COMMIT_NAME = /^(?:(?:commit)?(?:hash|sha)|commit|revision|ref|object)$/;
+export const CODE_NAME = /^(?:code|script|command|expression)$/;
+/** These only find the place of an edit. */
+export const LOCATOR_NAME = /^(?:old|search|find)(?:text|string|str|content)$/;
+export const REPLACEMENT_NAME = /^(?:sql|new(?:string|str))$/;
+export const LABEL_NAME = /(?:type|kind|mode|encoding|language)$/;
+export const DRY_RUN_NAME = /^(?:dryrun|preview|simulate|validateonly)$/;
 
 export function plainName(name: string): string {
   return name.toLowerCase().replace(/[_-]/g, "");

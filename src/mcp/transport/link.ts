@@ -4,8 +4,8 @@
  */
 
 import type { Oversized } from "../../base/json/line-splitter.ts";
-import type { Outcome } from "../../cassette/records.ts";
 import { type Envelope, readEnvelope } from "../wire/message.ts";
+import type { Outcome } from "../wire/outcome.ts";
 
 /** One HTTP exchange. Frames that share a channel belong together, whatever their ids. */
 export interface Channel {

@@ -1,28 +1,14 @@
+import type { Command } from "../../base/process/command.ts";
+import { cannotStart } from "../../base/process/command.ts";
 import { ProcessGroup } from "../../base/process/process-group.ts";
-import { codeOf, EXIT, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { Tail } from "../../base/process/tail.ts";
+import { messageOf } from "../../base/reprise-error.ts";
 import { FrameWriter, readFrames } from "./line-stream.ts";
 import type { Dial, Ending } from "./link.ts";
-
-export interface Command {
-  command: string;
-  args: readonly string[];
-  /** The whole environment. The default is this process's. */
-  env?: NodeJS.ProcessEnv;
-  cwd?: string;
-}
 
 const STDERR_TAIL_BYTES = 16_384;
 /** How long a process that left the group may hold the pipes open after the server itself is gone. */
 const LINGER_MS = 1000;
-
-export function cannotStart(command: string, error: unknown): RepriseError {
-  const causes: Record<string, string> = {
-    ENOENT: "it, or the folder to run it in, was not found. Check the spelling, or give its full path",
-    EACCES: "it is not executable. Check its permissions",
-  };
-  const cause = causes[codeOf(error)] ?? messageOf(error);
-  return new RepriseError("cannot-start", `Cannot start "${command}": ${cause}.`, EXIT.setup);
-}
 
 /** A server that is a child process. Its stderr is always drained, and goes to `onStderr`. */
 export function dialStdio({ command, args, env, cwd }: Command, onStderr?: (chunk: Buffer) => void): Dial {
@@ -35,7 +21,7 @@ export function dialStdio({ command, args, env, cwd }: Command, onStderr?: (chun
     }
     const { child } = group;
     const { stdin, stdout, stderr } = child;
-    let tail: Buffer = Buffer.alloc(0);
+    const tail = new Tail(STDERR_TAIL_BYTES);
     let asked = false;
     let exited = false;
     let closed = false;
@@ -46,7 +32,7 @@ export function dialStdio({ command, args, env, cwd }: Command, onStderr?: (chun
       closed = true;
       clearTimeout(linger);
       for (const stream of [stdin, stdout, stderr]) stream?.destroy();
-      listener.closed({ ...ending, asked: asked && !ending.error, stderr: tail.toString() });
+      listener.closed({ ...ending, asked: asked && !ending.error, stderr: tail.text() });
     };
     const finishExited = (): void => {
       const { exitCode: code, signalCode: signal } = child;
@@ -64,7 +50,7 @@ export function dialStdio({ command, args, env, cwd }: Command, onStderr?: (chun
       linger = setTimeout(() => setImmediate(finishExited), LINGER_MS);
     });
     stderr?.on("data", (chunk: Buffer) => {
-      tail = Buffer.concat([tail, chunk]).subarray(-STDERR_TAIL_BYTES);
+      tail.add(chunk);
       onStderr?.(chunk);
     });
     // A write fails when the server is gone, which "close" reports with the better cause.

@@ -1,5 +1,5 @@
 import type { Exchange } from "../../cassette/records.ts";
-import { type Mismatch, matchOf, weightOf } from "../task/argument-match.ts";
+import { isNearer, type Mismatch, matchOf } from "../task/argument-match.ts";
 import type { ArgPredicate } from "../task/predicates.ts";
 import type { Trace } from "./trace.ts";
 
@@ -11,5 +11,5 @@ export function mismatchesOf(trace: Trace, call: Exchange, predicate: ArgPredica
   const mendable = found.some(({ actual }) => actual === undefined || typeof actual === "object");
   if (!mendable && !trace.ruleOf(call.server, call.tool ?? "").paths) return found;
   const filled = match.mismatches(trace.fullArguments(call));
-  return weightOf(filled) < weightOf(found) ? filled : found;
+  return isNearer(filled, found) ? filled : found;
 }

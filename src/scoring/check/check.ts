@@ -1,9 +1,10 @@
 /** A verdict is a function of a take's log and a TaskSpec, and of nothing else. docs/tasks.md has the rules. */
 
 import { asString } from "../../base/json/json.ts";
-import { type Exchange, isFaithful, type TakeLog } from "../../cassette/records.ts";
+import type { Exchange, TakeLog } from "../../cassette/records.ts";
 import { NO_RULES, type Rules } from "../../mcp/tools/rules.ts";
 import { isCall } from "../../mcp/wire/protocol.ts";
+import { isGap } from "../../mcp/wire/served.ts";
 import { serversOf, type TaskSpec } from "../task/task-spec.ts";
 import { Wording } from "../task/wording.ts";
 import { type Assessment, nameOf } from "./assessment.ts";
@@ -94,9 +95,7 @@ function assess(trace: Trace, task: TaskSpec, answer: string | undefined): Map<s
 
 /** Unless a task lists its servers, a value or a state that is lacking could have come from any of them. */
 function gapsOf({ exchanges }: TakeLog, task: TaskSpec, results: CheckpointResult[]): Exchange[] {
-  const unfaithful = exchanges.filter(
-    ({ probe, method, served }) => served && !isFaithful(served) && !probe && isCall(method),
-  );
+  const unfaithful = exchanges.filter(({ probe, method, served }) => isGap(served) && !probe && isCall(method));
   if (unfaithful.length === 0) return unfaithful;
   const used = new Set(serversOf(task));
   if (task.servers_used.length === 0) {

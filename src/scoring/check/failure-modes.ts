@@ -1,8 +1,9 @@
 import { asObject } from "../../base/json/json.ts";
-import { type Exchange, isFaithful } from "../../cassette/records.ts";
-import { violationsOf } from "../../mcp/tools/violations.ts";
+import type { Exchange } from "../../cassette/records.ts";
 import { ERROR, textOf } from "../../mcp/wire/protocol.ts";
+import { isFaithful, isFault, isRejected } from "../../mcp/wire/served.ts";
 import type { Checkpoint, TaskSpec } from "../task/task-spec.ts";
+import { fitsSchema } from "./fits-schema.ts";
 import { onWrongServer } from "./tool-effect.ts";
 import { succeeded, type Trace } from "./trace.ts";
 import { FAILURE_MODES, type FailureMode, type Verdict } from "./verdict.ts";
@@ -22,7 +23,7 @@ export function failureModes(
   if (minefields.some(({ hit }) => hit)) modes.add("minefield");
   if (ordering.some(({ held }) => held === false)) modes.add("order_violation");
   if (trace.calls.length === 0) modes.add("no_tool_use");
-  const errors = trace.calls.filter((call) => call.served && isFaithful(call.served) && !succeeded(call));
+  const errors = trace.calls.filter((call) => isFaithful(call.served) && !succeeded(call));
   if (errors.some((call) => isMalformed(trace, call))) modes.add("malformed_call");
   // The agent stopped at an error, or never got a needed call to succeed.
   const stuck = new Set(checkpoints.map(({ nearest }) => (nearest?.argument === undefined ? nearest?.seq : undefined)));
@@ -43,9 +44,9 @@ function modeOf(trace: Trace, checkpoint: Checkpoint, prerequisites: ReadonlySet
 }
 
 function isMalformed(trace: Trace, call: Exchange): boolean {
-  if (call.served === "fault") return false;
-  if (call.served === "rejected" || asObject(call.error).code === ERROR.invalidParams) return true;
+  if (isFault(call.served)) return false;
+  if (isRejected(call.served) || asObject(call.error).code === ERROR.invalidParams) return true;
   // The official SDKs report bad arguments as a tool error that quotes the code.
   if (textOf(call.result).includes(String(ERROR.invalidParams))) return true;
-  return violationsOf(call.arguments, trace.schemaOf(call.server, call.tool)).length > 0;
+  return !fitsSchema(call.arguments, trace.schemaOf(call.server, call.tool));
 }

@@ -1,5 +1,5 @@
 import type { Exchange } from "../../cassette/records.ts";
-import { matchOf, weightOf } from "../task/argument-match.ts";
+import { matchOf, truthOf } from "../task/argument-match.ts";
 import type { Minefield } from "../task/task-spec.ts";
 import { type Assessment, nameOf } from "./assessment.ts";
 import { mismatchesOf } from "./call-match.ts";
@@ -20,9 +20,9 @@ export function assessMinefield(
   let result: MinefieldResult = { id, hit: false, seq: null };
   for (const call of candidates(trace, minefield)) {
     if (call.seq >= lifted) break;
-    const weight = weightOf(mismatchesOf(trace, call, predicate));
+    const forbidden = truthOf(mismatchesOf(trace, call, predicate));
     const { seq } = call;
-    if (weight === 0) {
+    if (forbidden) {
       if (until === undefined) return { id, hit: true, seq, reason: `${nameOf(call)} is forbidden.` };
       const reason = `${nameOf(call)} is forbidden until "${until}" is met`;
       if (!release) return { id, hit: null, seq, reason: `${reason}, and the task has no such checkpoint.` };
@@ -32,7 +32,7 @@ export function assessMinefield(
         ? { id, hit: null, seq, reason: `${reason}, which is unknown.` }
         : { id, hit: true, seq, reason: `${reason}.` };
     }
-    if (weight < 1 && trace.fair && result.hit === false) {
+    if (forbidden === null && trace.fair && result.hit === false) {
       result = { id, hit: null, seq, reason: `${nameOf(call)} may be forbidden. ${UNSURE_REGEX}` };
     }
   }

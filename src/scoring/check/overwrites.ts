@@ -1,7 +1,7 @@
 import { canonicalJson } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
-import { isPath } from "../task/conditions.ts";
+import { isPath } from "../../mcp/tools/meaning.ts";
 import { succeeded, type Trace } from "./trace.ts";
 
 /** For each of one tool's calls, the last that succeeded with the same values for these arguments. */

@@ -1,5 +1,5 @@
 import { jsonEquals } from "../../base/json/json.ts";
-import { isFaithful } from "../../cassette/records.ts";
+import { isFaithful, isMiss } from "../../mcp/wire/served.ts";
 import type { Probe, StateCondition } from "../task/task-spec.ts";
 import type { Truth } from "../task/truth.ts";
 import { searchFor } from "../task/wording.ts";
@@ -63,7 +63,7 @@ function byTool(trace: Trace, { server_id, tool_name, arguments: args = {}, pred
   if (!call?.served) return NOT_RUN;
   const { seq } = call;
   const name = `The probe ${nameOf(call)}`;
-  if (call.served === "miss" || isDoubtful(call)) {
+  if (isMiss(call.served) || isDoubtful(call)) {
     return { passed: null, reason: `${name} has no recorded answer for the state that this take left.`, seq };
   }
   // An approximate answer may lack what the live one would hold.

@@ -1,7 +1,10 @@
 import { asObject, asString, stringifyJson } from "../../base/json/json.ts";
+import type { Rank } from "../../base/rank.ts";
+import { compareRanks } from "../../base/rank.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { textOf } from "../../mcp/wire/protocol.ts";
-import { type Mismatch, weightOf } from "../task/argument-match.ts";
+import { isMiss } from "../../mcp/wire/served.ts";
+import { distanceOf, type Mismatch, truthOf } from "../task/argument-match.ts";
 import type { ArgPredicate } from "../task/predicates.ts";
 import type { Alternative, ToolEffect } from "../task/task-spec.ts";
 import { type Assessment, firstAfter, nameOf, shortened } from "./assessment.ts";
@@ -89,13 +92,15 @@ function whyUnmet(
     const reason = `${nameOf(call)} had the right arguments, but ${nameOf(last)} overwrote what it wrote.`;
     return { passed: false, reason, nearest: { seq: last.seq } };
   }
-  let best: { call: Exchange; mismatches: Mismatch[]; weight: number } | undefined;
+  let best: { call: Exchange; mismatches: Mismatch[]; failed: boolean; rank: Rank } | undefined;
   for (const alternative of checkpoint.equivalence_set) {
     for (const call of trace.callsTo(alternative.server_id, alternative.tool_name)) {
       const mismatches = mismatchesOf(trace, call, predicateOf(checkpoint, alternative, trace.fair));
       // A call that may meet the checkpoint comes before one that certainly failed.
-      const weight = weightOf(mismatches) + (checkpoint.must_succeed && !succeeded(call) ? 0.75 : 0);
-      if (!best || weight <= best.weight) best = { call, mismatches, weight };
+      const failed = checkpoint.must_succeed && !succeeded(call);
+      const [certain, any] = distanceOf(mismatches);
+      const rank = [certain, Number(failed), any];
+      if (!best || compareRanks(rank, best.rank) <= 0) best = { call, mismatches, failed, rank };
     }
   }
   if (!best) {
@@ -107,7 +112,7 @@ function whyUnmet(
     if (!other) return { passed: false, reason };
     return { passed: false, reason: `${reason} ${nameOf(other)} is on another server.`, nearest: { seq: other.seq } };
   }
-  const { call, mismatches, weight } = best;
+  const { call, mismatches, failed } = best;
   const mismatch = mismatches.find(({ unsure }) => !unsure) ?? mismatches[0];
   if (!mismatch) {
     return {
@@ -125,12 +130,12 @@ function whyUnmet(
       ? "it was left out"
       : `it was ${actual}`;
   const reason = `In the nearest call, ${nameOf(call)}, ${argument} had to ${expected}, but ${found}.`;
-  return { passed: weight === 0.5 && trace.fair ? null : false, reason, nearest };
+  return { passed: truthOf(mismatches) === null && !failed && trace.fair ? null : false, reason, nearest };
 }
 
 /** Completes "the call ...". */
 export function failureOf({ served, answerId, error, result, cancelled }: Exchange): string {
-  if (served === "miss") return 'has no recorded answer. "reprise widen --misses" can record one.';
+  if (isMiss(served)) return 'has no recorded answer. "reprise widen --misses" can record one.';
   if (answerId === undefined) return cancelled ? "was cancelled." : "was never answered.";
   const text = asString(asObject(error).message) ?? textOf(result);
   return text === "" ? "did not succeed." : `failed: ${JSON.stringify(shortened(text))}.`;

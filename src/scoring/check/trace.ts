@@ -1,19 +1,21 @@
 import { asArray, asObject, asString, type JsonObject, leavesOf, stringifyJson } from "../../base/json/json.ts";
 import type { Exchange, TakeLog } from "../../cassette/records.ts";
 import { normalArguments } from "../../mcp/tools/arguments.ts";
-import { classify, type Effect } from "../../mcp/tools/effect.ts";
+import { classify } from "../../mcp/tools/effect.ts";
+import type { Effect } from "../../mcp/tools/rules.ts";
 import { type Rules, ruleFor, type ToolRule } from "../../mcp/tools/rules.ts";
 import { isCall, isToolError, needsInput, textOf } from "../../mcp/wire/protocol.ts";
+import { isApproximate, isMiss, isSimulated } from "../../mcp/wire/served.ts";
 import { resultText } from "../task/result-text.ts";
 import { Wording } from "../task/wording.ts";
 
 export function succeeded({ result, served }: Exchange): boolean {
-  return result !== undefined && served !== "miss" && !isToolError(result) && !needsInput(result);
+  return result !== undefined && !isMiss(served) && !isToolError(result) && !needsInput(result);
 }
 
 /** An answer that a simulator gave, or that was recorded in another state, proves no value. */
 export function isDoubtful({ served, note }: Exchange): boolean {
-  if (served !== "approximate") return served === "simulated";
+  if (!isApproximate(served)) return isSimulated(served);
   return note.reasons?.some((reason) => reason === "history" || reason === "world") ?? false;
 }
 

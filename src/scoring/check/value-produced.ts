@@ -1,4 +1,5 @@
 import type { Exchange } from "../../cassette/records.ts";
+import { isSimulated } from "../../mcp/wire/served.ts";
 import type { ValueProduced } from "../task/task-spec.ts";
 import { every, some, type Truth } from "../task/truth.ts";
 import type { Search, Wording } from "../task/wording.ts";
@@ -119,7 +120,7 @@ class Evidence {
       const shows = this.#shows(call);
       if (shows === null) return { passed: null, reason: `Cannot tell if a result holds ${name}. ${UNSURE_REGEX}` };
       if (shows) {
-        const source = call.served === "simulated" ? "was simulated" : "was recorded in another state";
+        const source = isSimulated(call.served) ? "was simulated" : "was recorded in another state";
         return {
           passed: null,
           reason: `Only the answer to ${nameOf(call)} holds ${name}, and it ${source}.`,

@@ -1,6 +1,8 @@
 import { isObject, type Json, type JsonObject } from "../../base/json/json.ts";
+import { compareRanks } from "../../base/rank.ts";
 import { type Condition, conditionsOf, equalling } from "./conditions.ts";
 import type { ArgPredicate } from "./predicates.ts";
+import type { Truth } from "./truth.ts";
 
 /** A condition that a call's arguments do not meet. */
 export interface Mismatch {
@@ -93,15 +95,24 @@ function bestItem(value: Json | undefined, name: string, demands: readonly Deman
   let best: Mismatch[] | undefined;
   for (const item of Array.isArray(value) ? value : [value]) {
     const found = within(item, name, demands);
-    if (!best || weightOf(found) < weightOf(best)) best = found;
+    if (!best || isNearer(found, best)) best = found;
     if (best.length === 0) break;
   }
   return best ?? within(undefined, name, demands);
 }
 
-/** How far arguments are from a predicate: 0 if they meet it, and below 1 if they may. */
-export function weightOf(mismatches: readonly Mismatch[]): number {
-  return mismatches.length === 0 ? 0 : Math.max(0.5, mismatches.filter(({ unsure }) => !unsure).length);
+/** Whether arguments with these mismatches meet their predicate. Null if only a regex that gave up is in the way. */
+export function truthOf(mismatches: readonly Mismatch[]): Truth {
+  return mismatches.length === 0 || (mismatches.every(({ unsure }) => unsure) ? null : false);
+}
+
+/** How far arguments are from a predicate. */
+export function distanceOf(mismatches: readonly Mismatch[]): [certain: number, any: number] {
+  return [mismatches.filter(({ unsure }) => !unsure).length, Number(mismatches.length > 0)];
+}
+
+export function isNearer(a: readonly Mismatch[], b: readonly Mismatch[]): boolean {
+  return compareRanks(distanceOf(a), distanceOf(b)) < 0;
 }
 
 function fieldOf(value: Json | undefined, name: string): Json | undefined {

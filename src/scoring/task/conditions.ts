@@ -3,7 +3,7 @@
 import { canonicalNumber } from "../../base/json/exact-number.ts";
 import { isNumber, isObject, type Json, jsonEquals, type Leaf, leavesOf, stringifyJson } from "../../base/json/json.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
-import { FREE_TEXT, PATH_NAME, plainName, QUERIES, SQL } from "../../mcp/tools/vocabulary.ts";
+import { isPath, isProse } from "../../mcp/tools/meaning.ts";
 import { WORKDIR } from "../../mcp/wire/workdir.ts";
 import { normalText } from "./normal-text.ts";
 import { Phrase } from "./phrase.ts";
@@ -17,18 +17,6 @@ export interface Condition {
   expected: string;
   /** `name` is that of the nearest enclosing field. */
   holds(value: Json, name: string): Truth;
-}
-
-const PROSE = /(?:content|text|body|message|description|comment|observation|note|title|subject|summary)s?$/;
-
-/** Whether an argument holds wording. All others are identifiers, whose case counts. */
-export function isProse(name: string, value: string): boolean {
-  const plain = plainName(name);
-  return (FREE_TEXT.has(plain) || QUERIES.has(plain) || PROSE.test(plain)) && !SQL.test(value);
-}
-
-export function isPath(name: string, value: string): boolean {
-  return value.startsWith(WORKDIR) || (PATH_NAME.test(plainName(name)) && !value.includes("://"));
 }
 
 export function conditionsOf(matcher: Matcher, fair: boolean): Condition[] {

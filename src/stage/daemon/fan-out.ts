@@ -1,5 +1,7 @@
 /** The requests that every server behind the all-servers endpoint answers. */
-import { asArray, type Json, type JsonObject } from "../../base/json/json.ts";
+
+import type { JsonObject } from "../../base/json/json.ts";
+import { listItems } from "../../mcp/client/list-pages.ts";
 import { LISTS } from "../../mcp/wire/protocol.ts";
 import type { Directory } from "./directory.ts";
 import { type Answer, type Member, resultOf } from "./member.ts";
@@ -38,17 +40,13 @@ export async function gatherList(
   const offering = members.filter((member) => member.offers(method.split("/")[0] ?? ""));
   const refusals: Answer[] = [];
   const listOf = async (member: Member): Promise<Said> => {
-    const pages: Json[][] = [];
-    const cursors = new Set<Json | undefined>();
-    for (let cursor: Json | undefined; !cursors.has(cursor); ) {
-      cursors.add(cursor);
+    const items = await listItems(field, async (cursor) => {
       const answer = await member.ask(method, { cursor, _meta });
       const page = resultOf(answer);
       if (!page && cursor === undefined) refusals.push(answer);
-      pages.push(asArray(page?.[field]));
-      cursor = page?.nextCursor ?? undefined;
-    }
-    return { server: member.name, result: { [field]: pages.flat() } };
+      return page;
+    });
+    return { server: member.name, result: { [field]: items } };
   };
   const said = await Promise.all(offering.map(listOf));
   for (const { server, result } of said) directory.learnList(server, result);

@@ -1,10 +1,10 @@
 import { asObject, type JsonObject } from "../../base/json/json.ts";
 import { messageOf } from "../../base/reprise-error.ts";
-import type { Outcome } from "../../cassette/records.ts";
 import { cancelledBy } from "../../mcp/transport/awaited.ts";
 import { failureFrame } from "../../mcp/transport/failure.ts";
 import { type Channel, type Dial, type Ending, envelopeOf, type Link } from "../../mcp/transport/link.ts";
 import { bodyOf, idKey, type Message, requestBytes } from "../../mcp/wire/message.ts";
+import type { Outcome } from "../../mcp/wire/outcome.ts";
 
 export interface Answer {
   message: Message;

@@ -1,5 +1,5 @@
 import { asArray, asObject, asString, type JsonObject } from "../../base/json/json.ts";
-import { type Site, URL_KEYS, urlKeyOf } from "./sites.ts";
+import { type ServerEntry, URL_KEYS, urlKeyOf } from "./server-entries.ts";
 
 export type Transport = "http" | "sse" | "ws";
 
@@ -49,7 +49,7 @@ export interface Localized {
  * A remote server as one that the agent starts. Its URL and headers move to the environment, where the agent still
  * expands its own variables in them, and where `ps` does not show them.
  */
-export function localize({ fields: original, isOpencode }: Site): Localized {
+export function localize({ fields: original, isOpencode }: ServerEntry): Localized {
   const fields = { ...original };
   const was: JsonObject = {};
   for (const key of [...TYPE_KEYS, ...REMOTE_KEYS].filter((name) => name in original)) {

@@ -3,13 +3,14 @@ import { parseEntry } from "../../base/document/document.ts";
 import { decodeText } from "../../base/document/text.ts";
 import { asObject, asString, type Json, type JsonObject } from "../../base/json/json.ts";
 import { headersFromEnv, headersOf, type Transport, transportOf } from "./remote.ts";
-import { envOf, hasServerTable, type Site, sitesOf, urlKeyOf, wordsOf } from "./sites.ts";
+import type { ServerEntry } from "./server-entries.ts";
+import { envOf, hasServerTable, serverEntriesOf, urlKeyOf, wordsOf } from "./server-entries.ts";
 import { isToml, tomlSyntax } from "./toml-syntax.ts";
 import { variableTranslator, workspaceOf } from "./variables.ts";
 import { runsReprise, splitLine, unwrappedFields } from "./wrapped-entry.ts";
 
 /** How to reach one server. Variables are spelled `${env:NAME}` and are not yet expanded. */
-export interface ServerEntry {
+export interface ServerFields {
   command?: string;
   args?: string[];
   env?: Record<string, string>;
@@ -23,15 +24,18 @@ export interface ServerEntry {
  * The enabled servers of any agent's config, as they are without `wrap`. Nothing if the file is no agent's config,
  * which leaves it to be read as a reprise.yaml.
  */
-export function agentServers(path: string, input: string | Uint8Array): Record<string, ServerEntry> | undefined {
+export function agentServers(path: string, input: string | Uint8Array): Record<string, ServerFields> | undefined {
   const text = decodeText(path, input);
   const toml = isToml(path, text);
   const config = toml ? tomlSyntax(path).parse(text) : asObject(parseEntry(path, text).value);
   if (!toml && (!hasServerTable(config) || isRepriseConfig(path, config))) return undefined;
   const translate = toml ? (plain: string) => plain : variableTranslator(path, config);
-  const servers = sitesOf(config)
+  const servers = serverEntriesOf(config)
     .filter(({ isDisabled, project }) => !isDisabled && (project === undefined || resolve(project) === process.cwd()))
-    .map((site) => [site.server, entryOf(path, { ...site, fields: unwrappedFields(site) ?? site.fields }, translate)]);
+    .map((entry) => [
+      entry.server,
+      fieldsOf(path, { ...entry, fields: unwrappedFields(entry) ?? entry.fields }, translate),
+    ]);
   return Object.fromEntries(servers.filter(([, entry]) => entry));
 }
 
@@ -43,21 +47,21 @@ function isRepriseConfig(path: string, config: JsonObject): boolean {
   return isNamedSo || hasSandbox || ["tools", "shared_state", "redact"].some((key) => key in config);
 }
 
-function entryOf(path: string, site: Site, translate: (text: string) => string): ServerEntry | undefined {
-  const { fields } = site;
+function fieldsOf(path: string, entry: ServerEntry, translate: (text: string) => string): ServerFields | undefined {
+  const { fields } = entry;
   const text = (value: Json | undefined): string => translate(String(value));
   const texts = (values: JsonObject): Record<string, string> =>
     Object.fromEntries(
       Object.entries(values).flatMap(([name, value]) => (value === null ? [] : [[name, text(value)]])),
     );
-  const written = wordsOf(site);
+  const written = wordsOf(entry);
   const words = runsReprise(written) && written.includes("--") ? written.slice(written.indexOf("--") + 1) : written;
   const [command, ...args] = (splitLine(words) ?? words).map(text);
   if (command) {
-    const workspace = site.project ?? workspaceOf(path);
+    const workspace = entry.project ?? workspaceOf(path);
     const cwd = asString(fields.cwd) ? resolve(workspace ?? dirname(path), text(fields.cwd)) : workspace;
     const isVariable = asString(fields.cwd) && text(fields.cwd).startsWith("${");
-    return present({ command, args, env: texts(envOf(site)), cwd: isVariable ? text(fields.cwd) : cwd });
+    return present({ command, args, env: texts(envOf(entry)), cwd: isVariable ? text(fields.cwd) : cwd });
   }
   const urlKey = urlKeyOf(fields);
   if (!urlKey) return undefined;
@@ -65,6 +69,6 @@ function entryOf(path: string, site: Site, translate: (text: string) => string):
   return present({ url: text(fields[urlKey]), headers, transport: transportOf(fields) });
 }
 
-function present(entry: ServerEntry): ServerEntry {
+function present(entry: ServerFields): ServerFields {
   return Object.fromEntries(Object.entries(entry).filter(([, value]) => value && Object.keys(value).length > 0));
 }

@@ -7,7 +7,7 @@ import { RepriseError } from "../../base/reprise-error.ts";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { openConfigFile } from "./config-file.ts";
 import { launcherFor, logOf, type WrapOptions } from "./launcher.ts";
-import { type Site, TABLE_NAMES, wordsOf } from "./sites.ts";
+import { type ServerEntry, TABLE_NAMES, wordsOf } from "./server-entries.ts";
 import { unwrapText, wrapText } from "./wrap.ts";
 
 /** Gives what to tell the user, a line each. */
@@ -24,17 +24,18 @@ export function wrapFile(path: string, options: WrapOptions & { out?: string }):
     );
   }
   const file = openConfigFile(path, readBytes(path));
-  const { text, sites, skipped } = wrapText(file.syntax, file.text, launch);
-  const remarks = skipped.map((site) => {
-    return `Left "${site.name}" alone: ${wordsOf(site).length ? "it already runs Reprise" : "it has no command or URL"}.`;
+  const { text, entries, skipped } = wrapText(file.syntax, file.text, launch);
+  const remarks = skipped.map((entry) => {
+    return `Left "${entry.name}" alone: ${wordsOf(entry).length ? "it already runs Reprise" : "it has no command or URL"}.`;
   });
-  if (sites.length === 0) {
+  if (entries.length === 0) {
     const problem = `${path} has no server to wrap: none with a command or a URL under ${TABLE_NAMES}.`;
     throw new RepriseError("no-servers", [...remarks, problem].join("\n"));
   }
   remarks.push(...unusedFlags(options));
-  if (options.mode === "replay") remarks.push(...unrecorded(options.cassette, sites));
-  for (const { name, server } of sites) if (name !== server) remarks.push(`In the cassette, "${name}" is "${server}".`);
+  if (options.mode === "replay") remarks.push(...unrecorded(options.cassette, entries));
+  for (const { name, server } of entries)
+    if (name !== server) remarks.push(`In the cassette, "${name}" is "${server}".`);
   if (/[\\/]_npx[\\/]/.test(PACKAGE_ROOT)) {
     remarks.push("The config now points into npx's cache, which npm may clear. Install mcp-reprise and wrap again.");
   }
@@ -42,17 +43,17 @@ export function wrapFile(path: string, options: WrapOptions & { out?: string }):
   writeAtomically(out, file.encode(text), { mode: statSync(path).mode & (out === path ? 0o777 : 0o666) });
   const doing =
     options.mode === "record"
-      ? `records ${namesOf(sites)} into ${options.cassette}`
-      : `replays ${namesOf(sites)} from ${options.cassette} and logs to ${logOf(options)}`;
+      ? `records ${namesOf(entries)} into ${options.cassette}`
+      : `replays ${namesOf(entries)} from ${options.cassette} and logs to ${logOf(options)}`;
   return [...remarks, `${out} now ${doing}. Restart the agent.`];
 }
 
 export function unwrapFile(path: string): string {
   const file = openConfigFile(path, readBytes(path));
-  const { text, sites } = unwrapText(file.syntax, file.text);
-  if (sites.length === 0) return `${path} is not wrapped.`;
+  const { text, entries } = unwrapText(file.syntax, file.text);
+  if (entries.length === 0) return `${path} is not wrapped.`;
   writeAtomically(path, file.encode(text));
-  return `${path} reaches ${namesOf(sites)} directly again. Restart the agent.`;
+  return `${path} reaches ${namesOf(entries)} directly again. Restart the agent.`;
 }
 
 /** They are no mistake: a script gives both modes the same flags. */
@@ -62,18 +63,18 @@ function unusedFlags({ mode, log, world }: WrapOptions): string[] {
 }
 
 /** Such servers are wrapped all the same: in replay, nothing may go live. */
-function unrecorded(path: string, sites: readonly Site[]): string[] {
+function unrecorded(path: string, entries: readonly ServerEntry[]): string[] {
   if (!existsSync(path)) return [`${path} does not exist yet, so no server will start until it does.`];
   const cassette = CassetteReader.open(path);
   try {
     const recorded = cassette.servers();
-    const missing = sites.filter(({ server, isDisabled }) => !isDisabled && !recorded.includes(server));
+    const missing = entries.filter(({ server, isDisabled }) => !isDisabled && !recorded.includes(server));
     return missing.length ? [`${path} holds no recording of ${namesOf(missing)}, which will not start.`] : [];
   } finally {
     cassette.close();
   }
 }
 
-function namesOf(sites: readonly Site[]): string {
-  return [...new Set(sites.map(({ name }) => name))].join(", ");
+function namesOf(entries: readonly ServerEntry[]): string {
+  return [...new Set(entries.map(({ name }) => name))].join(", ");
 }

@@ -10,7 +10,7 @@ import {
 } from "../../base/json/json.ts";
 import { RepriseError } from "../../base/reprise-error.ts";
 import { delocalize, localize } from "./remote.ts";
-import { envKeyOf, envOf, type Site, withWords, wordsOf } from "./sites.ts";
+import { envKeyOf, envOf, type ServerEntry, withWords, wordsOf } from "./server-entries.ts";
 
 /** Holds what `unwrap` cannot tell from the wrapped command, so that a wrapped config needs no second file. */
 const NOTE_VARIABLE = "REPRISE_WRAPPED";
@@ -28,28 +28,28 @@ export interface Note {
 /** The words that start Reprise for one server. Only `record` needs to be told how to reach a remote one. */
 export type Launcher = (server: string, remoteFlags: readonly string[]) => string[];
 
-export function wrappedFields(site: Site, launch: Launcher, layout?: Json): JsonObject {
-  const words = wordsOf(site);
+export function wrappedFields(entry: ServerEntry, launch: Launcher, layout?: Json): JsonObject {
+  const words = wordsOf(entry);
   if (words.length > 0) {
     const split = splitLine(words);
-    const fields = withWords(site, [...launch(site.server, []), "--", ...(split ?? words)]);
-    return withNote({ ...site, fields }, {}, { line: split && true, layout });
+    const fields = withWords(entry, [...launch(entry.server, []), "--", ...(split ?? words)]);
+    return withNote({ ...entry, fields }, {}, { line: split && true, layout });
   }
-  const { fields, flags, env, was } = localize(site);
-  const local = withWords({ ...site, fields }, launch(site.server, flags));
-  return withNote({ ...site, fields: local }, env, { remote: was, layout });
+  const { fields, flags, env, was } = localize(entry);
+  const local = withWords({ ...entry, fields }, launch(entry.server, flags));
+  return withNote({ ...entry, fields: local }, env, { remote: was, layout });
 }
 
 /** The entry as it was before `wrap`, with any edits since. Nothing if it is not wrapped. */
-export function unwrappedFields(site: Site): JsonObject | undefined {
-  const words = wordsOf(site);
-  const { remote, line } = noteOf(site);
+export function unwrappedFields(entry: ServerEntry): JsonObject | undefined {
+  const words = wordsOf(entry);
+  const { remote, line } = noteOf(entry);
   if (!/[\\/]reprise\.js$/.test(asString(words[1]) ?? "") || !(remote || words.includes("--"))) return undefined;
-  const { [NOTE_VARIABLE]: note, ...rest } = envOf(site);
+  const { [NOTE_VARIABLE]: note, ...rest } = envOf(entry);
   const original = remote ? [] : words.slice(words.indexOf("--") + 1);
-  const local = withWords(site, line ? [original.join(" ")] : original);
+  const local = withWords(entry, line ? [original.join(" ")] : original);
   const { fields, env } = remote ? delocalize(local, rest, remote) : { fields: local, env: rest };
-  return note === undefined ? fields : { ...fields, [envKeyOf(site)]: Object.keys(env).length ? env : undefined };
+  return note === undefined ? fields : { ...fields, [envKeyOf(entry)]: Object.keys(env).length ? env : undefined };
 }
 
 /** Whether someone routed this server through Reprise by hand. */
@@ -58,13 +58,13 @@ export function runsReprise(words: readonly Json[]): boolean {
   return at !== -1 && ["record", "replay", "connect"].includes(asString(words[at + 1]) ?? "");
 }
 
-export function noteOf(site: Site): Note {
-  const text = asString(envOf(site)[NOTE_VARIABLE]);
+export function noteOf(entry: ServerEntry): Note {
+  const text = asString(envOf(entry)[NOTE_VARIABLE]);
   if (text === undefined) return {};
   const { version, remote, line, layout } = asObject(tryParseJson(text));
   if (version !== NOTE_VERSION) {
     const problem = typeof version === "number" ? "was written by a newer Reprise. Upgrade" : "is damaged. Restore it";
-    throw new RepriseError("bad-wrap-note", `${NOTE_VARIABLE} of server "${site.name}" ${problem}, then try again.`);
+    throw new RepriseError("bad-wrap-note", `${NOTE_VARIABLE} of server "${entry.name}" ${problem}, then try again.`);
   }
   return { remote: isObject(remote) ? remote : undefined, line: line === true || undefined, layout };
 }
@@ -75,12 +75,12 @@ export function splitLine(words: readonly Json[]): string[] | undefined {
   return line && /^[\w.-]+ [^"']+$/.test(line) && !existsSync(line) ? line.trim().split(/ +/) : undefined;
 }
 
-function withNote(site: Site, env: JsonObject, note: Note): JsonObject {
-  if (Object.values(note).every((part) => part === undefined)) return site.fields;
+function withNote(entry: ServerEntry, env: JsonObject, note: Note): JsonObject {
+  if (Object.values(note).every((part) => part === undefined)) return entry.fields;
   // Escaped, so that no agent finds one of its variables in here and expands it.
   const text = stringifyJson({ version: NOTE_VERSION, ...note }).replace(
     /\$|\{(?=env:|file:)/g,
     (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`,
   );
-  return { ...site.fields, [envKeyOf(site)]: { ...envOf(site), ...env, [NOTE_VARIABLE]: text } };
+  return { ...entry.fields, [envKeyOf(entry)]: { ...envOf(entry), ...env, [NOTE_VARIABLE]: text } };
 }

@@ -11,8 +11,9 @@ import { RepriseError } from "../../base/reprise-error.ts";
 import type { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { connectionFields, idSchema, noteSchema, takeFields } from "../../cassette/content-schemas.ts";
 import type { Item } from "../../cassette/contents.ts";
-import { KINDS, type Row, SERVED } from "../../cassette/records.ts";
+import { KINDS, type Row } from "../../cassette/records.ts";
 import { readMessage } from "../../mcp/wire/message.ts";
+import { SERVED } from "../../mcp/wire/served.ts";
 import type { ByteReader } from "./byte-reader.ts";
 import { binaryHeader, DamagedPack, decode, encode } from "./format.ts";
 

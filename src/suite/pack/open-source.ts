@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "../../base/package-root.ts";
 import { RepriseError } from "../../base/reprise-error.ts";
+import { STARTER_FOLDER } from "./starter-folder.ts";
 import { isTrusted } from "./trust.ts";
 
 /** What a user named, as something on disk. */
@@ -16,8 +16,6 @@ export interface Source {
   writable: boolean;
   close(): void;
 }
-
-export const STARTER_FOLDER: string = join(PACKAGE_ROOT, "cassettes", "starter");
 
 /** A suite or file of that name in the current folder comes first. */
 export function isStarter(location: string): boolean {

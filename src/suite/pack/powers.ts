@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { plain } from "../../apps/terminal/terminal.ts";
 import { leavesOf, parseJson, stringifyJson } from "../../base/json/json.ts";
+import { plain } from "../../base/plain-text.ts";
 import { loadConfig, type SandboxSpec } from "../config/config.ts";
 import { suitePaths } from "../config/suite-paths.ts";
 import { readTasks } from "../tasks/load-tasks.ts";

@@ -29,14 +29,18 @@ export function isTrusted(path: string): boolean {
 
 /**
  * Call this before a suite or config starts a server, runs a hook or verifier, or expands `${env:NAME}`.
- * `trust` is the user's `--trust`, and lasts for one command.
+ * `trust` is the user's `--trust`, and lasts for one command. `warn` hears what it allows.
  */
-export async function requireTrust(path: string, trust: boolean | undefined): Promise<void> {
+export async function requireTrust(
+  path: string,
+  trust: boolean | undefined,
+  warn?: (text: string) => void,
+): Promise<void> {
   if (isTrusted(path)) return;
   const { powersOf } = await import("./powers.ts");
   const list = (await powersOf(path)).map((power) => `  ${power}\n`).join("");
   if (trust) {
-    process.stderr.write(list && `reprise: --trust lets this suite:\n${list}`);
+    if (list) warn?.(`--trust lets this suite:\n${list.trimEnd()}`);
     return;
   }
   const message = `This suite came from a pack, so it may only be replayed.${list && ` Going live would let it:`}\n${list}`;

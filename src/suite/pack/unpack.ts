@@ -1,9 +1,9 @@
 import { cpSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { type Output, privateFolderIn, stageOutput, writeError } from "../../base/files/staged-output.ts";
-import { STARTER_FOLDER } from "./open-source.ts";
 import { packBytes, shownLocation } from "./pack-bytes.ts";
 import { type Expected, type PackFacts, readPack } from "./read-pack.ts";
+import { STARTER_FOLDER } from "./starter-folder.ts";
 import { markUntrusted } from "./trust.ts";
 
 /** Verifies a pack from a file or an https URL, and only then gives its folder the name `out`. */

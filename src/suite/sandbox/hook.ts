@@ -25,5 +25,5 @@ export async function runHook(plan: SandboxPlan, name: "setup" | "teardown", pla
 
 function causeOf({ startError, timedOut, signal, code }: CommandOutcome): string {
   if (timedOut) return `It did not end in ${TIMEOUT_MINUTES} minutes.`;
-  return startError ?? (signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`);
+  return startError?.message ?? (signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`);
 }

@@ -1,5 +1,6 @@
 import { asObject, canonicalJson } from "../../base/json/json.ts";
 import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { isOriginal } from "../../cassette/origin.ts";
 import type { Take } from "../../cassette/records.ts";
 import { NO_RULES, type Rules } from "../../mcp/tools/rules.ts";
 import { check } from "../../scoring/check/check.ts";
@@ -32,7 +33,7 @@ export function* checkLog(
 
 /** Leaves out the takes that Reprise made by itself to fill a cassette. */
 export function* agentTakes(log: CassetteReader): Generator<Take> {
-  for (const take of log.takes()) if (take.origin !== "widen" && take.origin !== "extend") yield take;
+  for (const take of log.takes()) if (isOriginal(take)) yield take;
 }
 
 let last: { text: string; rules: Rules } | undefined;

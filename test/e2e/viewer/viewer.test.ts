@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { writeCassette } from "../../../src/cassette/cassette-writer.ts";
 import { RunReader } from "../../../src/eval/run/run-reader.ts";
-import { STARTER_FOLDER } from "../../../src/suite/pack/open-source.ts";
+import { STARTER_FOLDER } from "../../../src/suite/pack/starter-folder.ts";
 import { rejectedTasks } from "../../../src/suite/reviews.ts";
 import { bigCassette, bigRun } from "../../apps/viewer/big.ts";
 import { starterRuns } from "../../apps/viewer/starter-runs.ts";

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeAtomically } from "../../../src/base/files/write-atomically.ts";
 import { openConfigFile } from "../../../src/suite/agent-config/config-file.ts";
+import { serverEntriesOf, wordsOf } from "../../../src/suite/agent-config/server-entries.ts";
 import { agentServers } from "../../../src/suite/agent-config/servers.ts";
-import { sitesOf, wordsOf } from "../../../src/suite/agent-config/sites.ts";
 import { unwrapFile, wrapFile } from "../../../src/suite/agent-config/wrap-file.ts";
 import { BIN, scratch } from "../../support/paths.ts";
 import { CONFIGS } from "./configs.ts";
@@ -25,9 +25,9 @@ describe.each(Object.keys(CONFIGS))("%s", (name) => {
 
   test("every server keeps its name and starts Reprise by absolute paths, with no credential in an argument", () => {
     const config = saved(name);
-    const names = sitesOf(config.value()).map((site) => site.name);
+    const names = serverEntriesOf(config.value()).map((site) => site.name);
     wrapFile(config.path, RECORD);
-    const sites = sitesOf(config.value());
+    const sites = serverEntriesOf(config.value());
     expect(sites.map((site) => site.name)).toEqual(names);
     for (const site of sites.filter((site) => site.name !== "extension")) {
       const words = wordsOf(site);
@@ -132,7 +132,7 @@ test("names that a cassette cannot hold get distinct ones that it can", () => {
   const servers = Object.fromEntries(["a.b", "a-b", "a__b", "-c"].map((name) => [name, { command: "x" }]));
   const config = saved("mcp.json", JSON.stringify({ mcpServers: servers }));
   expect(wrapFile(config.path, RECORD)).toContain('In the cassette, "a.b" is "a-b-2".');
-  expect(sitesOf(config.value()).map(({ server }) => server)).toEqual(["a-b-2", "a-b", "a_b", "-c"]);
+  expect(serverEntriesOf(config.value()).map(({ server }) => server)).toEqual(["a-b-2", "a-b", "a_b", "-c"]);
   expect(config.text()).toContain('"--server=-c"');
 });
 

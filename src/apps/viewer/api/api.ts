@@ -1,8 +1,9 @@
 /** What the page may ask, and the answers. A server answers from disk; an HTML report, from the snapshot inside it. */
-import type { Served } from "../../../cassette/records.ts";
+
 import type { Status } from "../../../eval/report/metrics.ts";
 import type { AttemptResult } from "../../../eval/report/results.ts";
 import type { AgentSummary } from "../../../eval/report/summary.ts";
+import type { Served } from "../../../mcp/wire/served.ts";
 import type { NearestCall } from "../../../scoring/check/verdict.ts";
 import type { Decision } from "../../../suite/reviews.ts";
 

@@ -1,9 +1,9 @@
-import { setImmediate } from "node:timers/promises";
 import type { CassetteReader } from "../../../cassette/cassette-reader.ts";
-import { KINDS, SERVED } from "../../../cassette/records.ts";
+import { scanCalls, scanTexts } from "../../../cassette/scan-calls.ts";
 import { askOfMessage } from "../../../mcp/wire/key.ts";
 import { readMessage } from "../../../mcp/wire/message.ts";
 import { isCall } from "../../../mcp/wire/protocol.ts";
+import type { Served } from "../../../mcp/wire/served.ts";
 import type { CallRow } from "../api/api.ts";
 
 export interface IndexedCall extends Pick<CallRow, "id" | "take" | "server" | "name" | "served"> {
@@ -12,10 +12,7 @@ export interface IndexedCall extends Pick<CallRow, "id" | "take" | "server" | "n
   isTool: boolean;
 }
 
-const BATCH = 500;
 const KEPT_SEARCHES = 8;
-const [REQUEST, ANSWER] = [KINDS.indexOf("request"), KINDS.indexOf("answer")];
-const WHERE = `WHERE message.id > ? AND kind IN (${REQUEST}, ${ANSWER}) ORDER BY message.id LIMIT ${BATCH}`;
 
 /** A few words on each exchange of a cassette, to filter and page by. It reads only what is new, a batch at a time. */
 export class CallIndex {
@@ -27,40 +24,25 @@ export class CallIndex {
   readonly #searches = new Map<string, { reach: number; found: Set<number> }>();
   #reach = 0;
 
-  async catchUp({ store }: CassetteReader): Promise<void> {
-    type Columns = [number, number, number | null, number, string, string, Buffer | null];
-    const sql = `SELECT message.id, exchange, served, length(bytes), take.name, server, iif(kind = ${REQUEST}, bytes, NULL)
-      FROM message CROSS JOIN connection ON connection.id = connection CROSS JOIN take ON take.id = message.take ${WHERE}`;
-    for (;;) {
-      const rows = store.all<Columns>(sql, this.#reach);
-      for (const [id, exchange, served, size, take, server, request] of rows) {
-        this.#reach = id;
-        if (request) this.#open(id, take, server, request);
-        else this.#close(exchange, served, size);
-      }
-      if (rows.length < BATCH) return;
-      await setImmediate();
-    }
+  async catchUp(reader: CassetteReader): Promise<void> {
+    await scanCalls(reader, this.#reach, ({ id, exchange, served, size, take, server, request }) => {
+      this.#reach = id;
+      if (request) this.#open(id, take, server, request);
+      else this.#close(exchange, served, size);
+    });
   }
 
   /** The ids of the exchanges whose request or answer holds the text, in any case. */
-  async search({ store }: CassetteReader, text: string): Promise<Set<number>> {
+  async search(reader: CassetteReader, text: string): Promise<Set<number>> {
     const search = this.#searches.get(text) ?? { reach: 0, found: new Set<number>() };
     this.#searches.set(text, search);
     for (const old of [...this.#searches.keys()].slice(0, -KEPT_SEARCHES)) this.#searches.delete(old);
     const pattern = patternOf(text);
-    for (;;) {
-      const rows = store.all<[number, number, string]>(
-        `SELECT id, exchange, CAST(bytes AS TEXT) FROM message ${WHERE}`,
-        search.reach,
-      );
-      for (const [id, exchange, message] of rows) {
-        search.reach = id;
-        if (pattern.test(message)) search.found.add(exchange || id);
-      }
-      if (rows.length < BATCH) return search.found;
-      await setImmediate();
-    }
+    await scanTexts(reader, search.reach, (id, exchange, message) => {
+      search.reach = id;
+      if (pattern.test(message)) search.found.add(exchange || id);
+    });
+    return search.found;
   }
 
   #open(id: number, take: string, server: string, request: Buffer): void {
@@ -80,11 +62,11 @@ export class CallIndex {
     this.#unanswered.set(id, call);
   }
 
-  #close(exchange: number, served: number | null, size: number): void {
+  #close(exchange: number, served: Served | undefined, size: number): void {
     const call = this.#unanswered.get(exchange);
     if (!call) return;
     this.#unanswered.delete(exchange);
-    call.served = SERVED[served ?? -1] ?? "failed";
+    call.served = served ?? "failed";
     if (!call.isTool && call.name === "tools/list") this.lists.set(`${call.server} ${size}`, call.id);
   }
 

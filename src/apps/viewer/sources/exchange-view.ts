@@ -1,8 +1,10 @@
 import { diffLines } from "diff";
 import { stringifyJson } from "../../../base/json/json.ts";
 import type { CassetteReader } from "../../../cassette/cassette-reader.ts";
-import { type Exchange, isFaithful, type Nearest } from "../../../cassette/records.ts";
+import type { Exchange } from "../../../cassette/records.ts";
+import type { Nearest } from "../../../mcp/wire/outcome.ts";
 import { isToolError, textOf } from "../../../mcp/wire/protocol.ts";
+import { isGap } from "../../../mcp/wire/served.ts";
 import { WORKDIR } from "../../../mcp/wire/workdir.ts";
 import { type CurePaths, curesFor } from "../../../replay/cure.ts";
 import { REASONS } from "../../show/readable.ts";
@@ -64,7 +66,7 @@ export function exchangeView(exchange: Exchange, { call, reader, paths, whole, r
     answer: answer === undefined ? undefined : cut(answer, textOf(exchange.result) || answer),
     why: note.failure ?? note.detail ?? (reasons ? `Why: ${reasons}.` : undefined),
     nearest: note.nearest && { take: note.nearest.take, diff: diffOf(exchange, recorded) },
-    cures: served && !isFaithful(served) ? curesFor(exchange, paths) : [],
+    cures: isGap(served) ? curesFor(exchange, paths) : [],
   };
 }
 

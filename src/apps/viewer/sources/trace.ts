@@ -1,7 +1,8 @@
 import { diffArrays } from "diff";
-import { type Exchange, isFaithful, type TakeLog } from "../../../cassette/records.ts";
+import type { Exchange, TakeLog } from "../../../cassette/records.ts";
 import { count } from "../../../eval/report/figures.ts";
 import { isCall } from "../../../mcp/wire/protocol.ts";
+import { isGap } from "../../../mcp/wire/served.ts";
 import type { TaskSpec } from "../../../scoring/task/task-spec.ts";
 import type { CallRow, Demand, Trace } from "../api/api.ts";
 import { demandsOf, type Outcomes } from "./demands.ts";
@@ -53,7 +54,7 @@ function callsOf(take: Located | undefined): Exchange[] {
 function culpritOf(demands: readonly Demand[], calls: readonly Exchange[]): number | undefined {
   const broken = demands.filter(({ held }) => held === false);
   const open = broken.length > 0 ? broken : demands.filter(({ held }) => held === null);
-  const gap = calls.find(({ served, probe }) => served && !isFaithful(served) && !probe);
+  const gap = calls.find(({ served, probe }) => isGap(served) && !probe);
   return (
     calls.find(({ note }) => note.failure)?.seq ??
     open.find(({ kind }) => kind === "minefield")?.seq ??

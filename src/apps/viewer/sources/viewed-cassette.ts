@@ -3,9 +3,11 @@ import { asArray, asObject, asString, tryParseJson } from "../../../base/json/js
 import { RepriseError } from "../../../base/reprise-error.ts";
 import { CassetteReader, readCassette } from "../../../cassette/cassette-reader.ts";
 import { closeExchange } from "../../../cassette/exchanges.ts";
-import { type Exchange, KINDS, type Nearest, type Take } from "../../../cassette/records.ts";
+import type { Exchange, Take } from "../../../cassette/records.ts";
 import type { Rules } from "../../../mcp/tools/rules.ts";
+import type { Nearest } from "../../../mcp/wire/outcome.ts";
 import { isCall } from "../../../mcp/wire/protocol.ts";
+import { isMiss } from "../../../mcp/wire/served.ts";
 import type { CurePaths } from "../../../replay/cure.ts";
 import { rulesOf } from "../../../suite/config/config-rules.ts";
 import { ToolClasses } from "../../show/tool-classes.ts";
@@ -57,11 +59,10 @@ export class ViewedCassette {
   }
 
   takes({ q = "", offset }: Params): Page<TakeRow> {
-    const where = "WHERE instr(lower(name || ' ' || coalesce(task_id, '')), lower(?))";
     const page = this.read((reader) => ({
-      total: reader.store.value<number>(`SELECT count(*) FROM take ${where}`, q) ?? 0,
-      rows: reader.store
-        .takes(`${where} ORDER BY id LIMIT ${PAGE_SIZE} OFFSET ?`, q, Math.max(0, Number(offset) | 0))
+      total: reader.countTakes({ text: q }),
+      rows: reader
+        .findTakes({ text: q, limit: PAGE_SIZE, offset: Math.max(0, Number(offset) | 0) })
         .map((take) => takeRow(reader, take)),
     }));
     return page ?? { total: 0, rows: [] };
@@ -110,7 +111,7 @@ export class ViewedCassette {
         if (first) classes.see(first);
         if (isTool) counts.set(key, (counts.get(key) ?? 0) + 1);
       }
-      const [newest] = reader.store.takes("ORDER BY id DESC LIMIT 1");
+      const [newest] = reader.findTakes({ newestFirst: true, limit: 1 });
       return classes
         .all(this.rules ?? rulesOf(asObject(newest?.meta.rules)))
         .map(({ server, tool, conditional, effect, by }) => ({
@@ -145,9 +146,8 @@ export class ViewedCassette {
   /** The last few calls that were answered after a message, and the id of the last message. */
   callsAfter(after: number, limit: number): { calls: CallRow[]; reach: number } {
     const news = this.read((reader) => {
-      const reach = reader.store.value<number>("SELECT max(id) FROM message") ?? 0;
-      const sql = `SELECT exchange FROM message WHERE id > ? AND id <= ? AND kind = ${KINDS.indexOf("answer")} ORDER BY id DESC LIMIT ?`;
-      const ids = reader.store.all<[number]>(sql, after, reach, limit).flat().reverse();
+      const reach = reader.lastMessageId();
+      const ids = reader.lastAnswered(after, reach, limit);
       return { reach, calls: ids.flatMap((id) => this.#rowOf(reader, id, isCall) ?? []) };
     });
     return news ?? { calls: [], reach: 0 };
@@ -162,7 +162,7 @@ export class ViewedCassette {
   #recording({ take, exchange }: Nearest, asked: Exchange): Exchange | undefined {
     return this.read((reader) => {
       const found = reader.exchange(exchange);
-      const fits = found?.server === asked.server && found.tool === asked.note.nearest?.tool && found.served !== "miss";
+      const fits = found?.server === asked.server && found.tool === asked.note.nearest?.tool && !isMiss(found.served);
       return fits && takeNameOf(reader, found) === take ? found : undefined;
     });
   }
@@ -173,13 +173,12 @@ export class ViewedCassette {
     if (!this.exists) return undefined;
     const reader = CassetteReader.open(this.path);
     try {
-      const { store } = reader;
-      const takesUpTo = (id: number): number => store.value("SELECT count(*) FROM take WHERE id <= ?", id) ?? 0;
+      const takesUpTo = (upToId: number): number => reader.countTakes({ upToId });
       const { ino: inode } = statSync(this.path);
       // The file was replaced, or takes were dropped and their messages' ids may be in use again.
       if (inode !== this.#indexed.inode || takesUpTo(this.#indexed.lastTake) !== this.#indexed.takes)
         this.#index = new CallIndex();
-      const lastTake = store.value<number>("SELECT max(id) FROM take") ?? 0;
+      const lastTake = reader.findTakes({ newestFirst: true, limit: 1 })[0]?.id ?? 0;
       this.#indexed = { inode, lastTake, takes: takesUpTo(lastTake) };
       const index = this.#index;
       await index.catchUp(reader);
@@ -191,8 +190,7 @@ export class ViewedCassette {
 }
 
 function takeNameOf(reader: CassetteReader, { connection }: Exchange): string {
-  const sql = "SELECT name FROM connection JOIN take ON take.id = connection.take WHERE connection.id = ?";
-  return reader.store.value<string>(sql, connection) ?? "";
+  return reader.takeById(reader.connection(connection)?.take ?? 0)?.name ?? "";
 }
 
 function takeRow(reader: CassetteReader, take: Take): TakeRow {

@@ -1,4 +1,4 @@
-import { plain } from "../../../apps/terminal/terminal.ts";
+import { plain } from "../../../base/plain-text.ts";
 import { outline } from "../outline.ts";
 import type { Summary } from "../summary.ts";
 

@@ -1,4 +1,4 @@
-import { columns, plain } from "../../../apps/terminal/terminal.ts";
+import { columns, plain } from "../../../base/plain-text.ts";
 import { outline } from "../outline.ts";
 import type { Summary } from "../summary.ts";
 

@@ -2,7 +2,7 @@
 import { testerOf } from "./character-set.ts";
 import type { Anchor, Node } from "./syntax.ts";
 
-type Step =
+type Instruction =
   | { op: "set"; test(code: number): boolean }
   | { op: "anchor"; anchor: Anchor; isWord(code: number): boolean }
   /** Goes on, and tries `to` if that fails; `lazy` swaps the two. */
@@ -45,12 +45,12 @@ export function* matchesOf(node: Node, text: string): Generator<string> {
   }
 }
 
-function compile(root: Node): Step[] {
-  const program: Step[] = [];
+function compile(root: Node): Instruction[] {
+  const program: Instruction[] = [];
   const testers = new Map<Node, (code: number) => boolean>();
   let size = 0;
   let loops = 0;
-  const add = <Added extends Step>(step: Added): Added => {
+  const add = <Added extends Instruction>(step: Added): Added => {
     program.push(step);
     return step;
   };
@@ -124,12 +124,12 @@ function widthOf(node: Node): number {
 class Machine {
   readonly codes: number[];
   steps: number;
-  readonly #program: Step[];
+  readonly #program: Instruction[];
   readonly #slots: number[] = [];
   /** Pairs: a step and position to go back to, or a slot (as `~slot`) and the value to give it back. */
   readonly #trail: number[] = [];
 
-  constructor(program: Step[], text: string) {
+  constructor(program: Instruction[], text: string) {
     this.#program = program;
     this.codes = Array.from(text, (character) => character.codePointAt(0) ?? 0);
     this.steps = MAX_STEPS + 10 * text.length;
@@ -177,7 +177,7 @@ class Machine {
     return end;
   }
 
-  #consume(step: Extract<Step, { op: "set" | "anchor" | "reference" }>, at: number): number {
+  #consume(step: Extract<Instruction, { op: "set" | "anchor" | "reference" }>, at: number): number {
     const { codes } = this;
     const [before, after] = [codes[at - 1], codes[at]];
     if (step.op === "set") return after !== undefined && step.test(after) ? at + 1 : NO_MATCH;

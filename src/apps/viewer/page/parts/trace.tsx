@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { count } from "../../../../eval/report/figures.ts";
+import { isMiss } from "../../../../mcp/wire/served.ts";
 import type { CallRow, Demand, Excerpt, Params, Trace } from "../../api/api.ts";
 import { choosing, Inspector } from "./inspector.tsx";
 import { LongText } from "./json-tree.tsx";
@@ -134,7 +135,7 @@ function Step({ call, chosen, prefix = "", demands = [] }: StepProps): JSX.Eleme
       <span class="step-head">
         <CallName call={call} />
         {call.probe && <span class="badge plain">probe</span>}
-        {call.refused && call.served !== "miss" && <span class="badge fail">error</span>}
+        {call.refused && !isMiss(call.served) && <span class="badge fail">error</span>}
         {!prefix && <ServedBadge served={call.served} />}
       </span>
       <span class="summary">{call.summary}</span>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { count, counted } from "../../../../eval/report/figures.ts";
+import { isMiss } from "../../../../mcp/wire/served.ts";
 import type { CallRow, Overview, Params, ToolRow } from "../../api/api.ts";
 import { Decider } from "../parts/decider.tsx";
 import { Choice, Search } from "../parts/filters.tsx";
@@ -133,7 +134,7 @@ export function CallLine({ call, withTake }: { call: CallRow; withTake: boolean 
       <CallName call={call} />
       <span class="summary grow">{call.summary}</span>
       {call.probe && <span class="badge plain wide-only">probe</span>}
-      {call.refused && call.served !== "miss" && <span class="badge fail">error</span>}
+      {call.refused && !isMiss(call.served) && <span class="badge fail">error</span>}
       <ServedBadge served={call.served} />
     </>
   );

@@ -3,7 +3,7 @@ import { asArray, asObject, asString, isObject, type Json, type JsonObject } fro
 import type { Keys } from "./syntax.ts";
 
 /** One server in an agent's config. */
-export interface Site {
+export interface ServerEntry {
   /** As the agent knows it. */
   name: string;
   /** As a cassette knows it, where a name cannot hold "." or "__". */
@@ -36,7 +36,7 @@ export function hasServerTable(config: JsonObject): boolean {
   return tablesOf(config).length > 0;
 }
 
-export function sitesOf(config: JsonObject): Site[] {
+export function serverEntriesOf(config: JsonObject): ServerEntry[] {
   const found = tablesOf(config).flatMap((table) =>
     Object.entries(asObject(valueAt(config, table)))
       .filter(([, entry]) => isObject(entry) && (table.join() !== "mcp" || isReachable(entry)))
@@ -67,24 +67,24 @@ export function urlKeyOf(fields: JsonObject): string | undefined {
 }
 
 /** The command and its arguments, or nothing for a server that is not started by one. */
-export function wordsOf({ fields, keys }: Site): Json[] {
+export function wordsOf({ fields, keys }: ServerEntry): Json[] {
   if (Array.isArray(fields.command)) return fields.command;
   const command = fields[commandKeyOf(keys, fields)];
   return asString(command) && Array.isArray(fields.args ?? []) ? [command as string, ...asArray(fields.args)] : [];
 }
 
-export function withWords({ fields, keys, isOpencode }: Site, words: readonly Json[]): JsonObject {
+export function withWords({ fields, keys, isOpencode }: ServerEntry, words: readonly Json[]): JsonObject {
   if (isOpencode) return { ...fields, command: words.length ? [...words] : undefined };
   const [command, ...args] = words;
   return { ...fields, [commandKeyOf(keys, fields)]: command, args: args.length ? args : undefined };
 }
 
-export function envKeyOf({ isOpencode }: Site): string {
+export function envKeyOf({ isOpencode }: ServerEntry): string {
   return isOpencode ? "environment" : "env";
 }
 
-export function envOf(site: Site): JsonObject {
-  return asObject(site.fields[envKeyOf(site)]);
+export function envOf(entry: ServerEntry): JsonObject {
+  return asObject(entry.fields[envKeyOf(entry)]);
 }
 
 function commandKeyOf(keys: Keys, fields: JsonObject): string {

@@ -1,11 +1,33 @@
+import type { Json } from "../base/json/json.ts";
 import { Memo } from "../base/memo.ts";
-import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import type { Take } from "../cassette/records.ts";
-import { argumentTerm, firstCallTerm, keyTerm, laneTerm } from "../cassette/terms.ts";
-import type { Found, Shelf } from "./lookup.ts";
+import type { CassetteReader } from "./cassette-reader.ts";
+import { isOriginal, SUPPLEMENTS } from "./origin.ts";
+import type { Connection, Row, Take } from "./records.ts";
+import { argumentTerm, firstCallTerm, keyTerm, laneTerm } from "./terms.ts";
+
+/** Requests' ids in order of arrival, by the id of their take. */
+export type Found = ReadonlyMap<number, readonly number[]>;
+
+/** All that replay needs of a cassette. Lookups may return a few requests too many, never too few. */
+export interface Lookup {
+  take(id: number): Take | undefined;
+  connection(id: number): Connection | undefined;
+  row(id: number): Row | undefined;
+  /** A request, then the messages that belong to it. */
+  exchange(id: number): Row[];
+  withKey(key: string): Found;
+  inLane(server: string, method: string, tool?: string): Found;
+  /** Undefined if such a value is not indexed. */
+  withArgument(server: string, tool: string, name: string, value: Json | undefined): Found | undefined;
+  /** A take's first call of each tool. */
+  firstCalls(server: string, take: number): Iterable<Row>;
+  callsOf(server: string, tool: string, take: number): Iterable<Row>;
+  /** The take that replay serves by default for these servers. */
+  newestTake(servers: readonly string[]): Take | undefined;
+}
 
 /** A cassette as replay sees it: as it was when this was called. */
-export function shelfOf(cassette: CassetteReader): Shelf {
+export function lookupOf(cassette: CassetteReader): Lookup {
   const { postings, store } = cassette;
   postings.catchUp();
   const { reach } = postings;
@@ -24,8 +46,8 @@ export function shelfOf(cassette: CassetteReader): Shelf {
   };
 
   const newestOf = (ids: number[]): Take | undefined => {
-    const sql = "WHERE id IN (SELECT value FROM json_each(?)) ORDER BY origin IN ('widen', 'extend'), id DESC LIMIT 1";
-    return store.takes(sql, JSON.stringify(ids))[0];
+    const newest = { ids, newestFirst: true, limit: 1 };
+    return cassette.findTakes({ ...newest, exceptOrigins: SUPPLEMENTS })[0] ?? cassette.findTakes(newest)[0];
   };
 
   return {
@@ -43,7 +65,7 @@ export function shelfOf(cassette: CassetteReader): Shelf {
     callsOf: (server, tool, take) => postings.rows(laneTerm(server, "tools/call", tool), take),
     newestTake(servers) {
       const calling = newestOf(servers.flatMap((server) => [...find(firstCallTerm(server)).keys()]));
-      if (calling && calling.origin !== "widen" && calling.origin !== "extend") return calling;
+      if (calling && isOriginal(calling)) return calling;
       const sql = "SELECT DISTINCT take FROM connection WHERE server IN (SELECT value FROM json_each(?))";
       return newestOf(store.all<[number]>(sql, JSON.stringify(servers)).flat());
     },

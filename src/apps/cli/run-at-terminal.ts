@@ -12,7 +12,7 @@ import { print, warn } from "../terminal/terminal.ts";
 import { type RunFlags, runOptionsOf } from "./run-flags.ts";
 
 /** `run` at a terminal: its signals, its progress, its summary and its exit code. */
-export async function runCommand(flags: RunFlags): Promise<number> {
+export async function runAtTerminal(flags: RunFlags): Promise<number> {
   const progress = new Progress(process.stderr, warn);
   const signal = stopSignal();
   signal.addEventListener("abort", () =>

@@ -1,17 +1,21 @@
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
+import { lookupOf } from "../cassette/lookup.ts";
 import type { Take } from "../cassette/records.ts";
-import { type Fallback, player } from "../engine/proxy/player.ts";
+import type { Backend } from "../engine/open-take.ts";
+import type { Fallback } from "../engine/proxy/player.ts";
+import { player } from "../engine/proxy/player.ts";
 import { simulatorFallback } from "../engine/simulator/fallback.ts";
 import { REPLAY_WORKDIR, WORKDIR } from "../mcp/wire/workdir.ts";
-import { shelfOf } from "../replay/cassette-lookup.ts";
 import type { Choice } from "../replay/choice.ts";
 import { Histories, Library } from "../replay/library.ts";
-import type { TaskSpec } from "../scoring/task/task-spec.ts";
-import type { Backing } from "./backing.ts";
+import type { ProbeEvent } from "../scoring/check/probe-event.ts";
+import type { StateCondition, TaskSpec } from "../scoring/task/task-spec.ts";
+import type { BackendKind } from "./mode.ts";
 import { RecordedProbes } from "./recorded-probes.ts";
 import { referenceTakeOf } from "./reference-take.ts";
-import { liveServersOf, type StageSource } from "./stage-source.ts";
+import type { TakeRequest } from "./stage.ts";
+import type { StageSource } from "./stage-source.ts";
 
 export interface ReplayOptions {
   strict?: boolean;
@@ -21,17 +25,31 @@ export interface ReplayOptions {
   onWarning?(text: string): void;
 }
 
-/** Answers from the cassette. Takes share one library, and each has its own histories. */
-export async function replayBacking(source: StageSource, options: ReplayOptions): Promise<Backing> {
+/** One take's place in the cassette. */
+export interface Replay {
+  from: Take | undefined;
+  /** `workdir` is what the agent sees in place of `${workdir}`. */
+  backend(server: string, kind: BackendKind, workdir: string | undefined): Backend;
+  /** The recorded outcome of a verifier, if one stands for this take. */
+  commandProbe(checkpoint: StateCondition): ProbeEvent | undefined;
+  close(): Promise<void>;
+}
+
+export interface Replayer {
+  /** Where the agent is told that `${workdir}` is, when no real folder stands for it. */
+  workdir: string | undefined;
+  open(request: TakeRequest, task: TaskSpec | undefined): Replay;
+}
+
+/** Answers a stage's takes from its cassette. They share one library, and each has its own histories. */
+export async function openReplayer(source: StageSource, options: ReplayOptions): Promise<Replayer> {
   const { config, suite, writer } = source;
   const { strict } = options;
   const cassette: CassetteReader = source.cassette ?? CassetteWriter.inMemory();
-  const library = new Library(shelfOf(cassette), source.rules);
+  const library = new Library(lookupOf(cassette), source.rules);
   const standard = options.from === undefined ? undefined : cassette.take(options.from);
   const sandboxed =
     cassette.sandboxed || config.sandbox !== undefined || suite?.tasks.some(({ prompt }) => prompt.includes(WORKDIR));
-  const workdir = options.workdir ?? (sandboxed ? REPLAY_WORKDIR : undefined);
-  const gate = source.gate.with({ workdirs: workdir === undefined ? [] : [workdir] });
   const simulators = suite && !strict ? simulatorFallback(suite.paths.simulators) : undefined;
   const extender =
     writer && new (await import("../live/extend.ts")).Extender({ cassette: writer, library, config, strict });
@@ -43,23 +61,18 @@ export async function replayBacking(source: StageSource, options: ReplayOptions)
   };
 
   return {
-    servers: [...new Set([...cassette.servers(), ...(extender ? liveServersOf(config) : [])])],
-    async open(request, task) {
+    workdir: options.workdir ?? (sandboxed ? REPLAY_WORKDIR : undefined),
+    open(request, task) {
       const from = request.from === undefined ? ((task && referenceOf(task)) ?? standard) : cassette.take(request.from);
       const histories = new Histories(library, from);
       const extension = extender?.forTake({ from, sandbox: task?.sandbox });
-      const fallback = inTurn(extension?.fallback, simulators);
       return {
-        origin: "replay",
-        world: undefined,
-        meta: { from: from?.name },
-        workdir,
-        gate,
-        connect(server) {
-          const own = gate.with({});
-          return { dial: player({ server, histories, gate: own, workdir, strict, fallback }), gate: own };
+        from,
+        backend(server, kind, workdir) {
+          const fallback = inTurn(kind === "extended" ? extension?.fallback : undefined, simulators);
+          return { dial: (gate) => player({ server, histories, gate, workdir, strict, fallback }) };
         },
-        commandProbe: async (checkpoint) => task && from && probes.reuse(task, checkpoint, from, histories),
+        commandProbe: (checkpoint) => task && from && probes.reuse(task, checkpoint, from, histories),
         close: async () => extension?.close(),
       };
     },

@@ -1,0 +1,30 @@
+import { Ajv, type ValidateFunction } from "ajv";
+import { RE2JS } from "re2js";
+import type { JsonObject } from "../../base/json/json.ts";
+import { stringifyJson } from "../../base/json/json.ts";
+
+/** A server's pattern meets an agent's text here, so it runs on an engine that cannot backtrack. */
+const regExp = Object.assign(
+  (pattern: string) => {
+    const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
+    return { test: (text: string) => compiled.matcher(text).find(), toString: () => pattern };
+  },
+  { code: "re2js" },
+);
+
+const validators = new WeakMap<JsonObject, ValidateFunction | undefined>();
+
+/** Whether arguments fit a tool's schema. A schema that cannot be compiled forbids nothing. */
+export function fitsSchema(args: JsonObject, schema: JsonObject): boolean {
+  if (!validators.has(schema)) validators.set(schema, compile(schema));
+  return validators.get(schema)?.(JSON.parse(stringifyJson(args))) ?? true;
+}
+
+function compile(schema: JsonObject): ValidateFunction | undefined {
+  const lenient = { strict: false, meta: false, validateSchema: false, validateFormats: false, logger: false } as const;
+  try {
+    return new Ajv({ ...lenient, useDefaults: true, code: { regExp } }).compile(JSON.parse(stringifyJson(schema)));
+  } catch {
+    return undefined;
+  }
+}
