@@ -14,9 +14,10 @@ export type ErrorCode =
   | "pack-sha256" | "pack-url" | "path-missing" | "path-unknown" | "port" | "port-in-use" | "read-only" | "redact-breaks-tasks"
   | "redact-running" | "reference-failed" | "registry-failed" | "run-changed" | "run-damaged" | "run-foreign"
   | "run-locked" | "run-missing" | "run-newer" | "run-repeated" | "sandbox-copy" | "sandbox-folder"
+  | "sandbox-local" | "state-limit" | "state-unreadable"
   | "sandbox-server" | "sandbox-setup" | "sandbox-teardown" | "secret-found" | "server-failed" | "server-missing"
   | "server-name" | "server-timeout" | "server-unreachable" | "shard-repeated" | "spending-cap" | "stage-closed"
   | "suite-exists" | "suite-locked" | "suite-missing" | "take-conflict" | "take-ended" | "take-exists" | "take-live"
   | "take-missing" | "take-name" | "take-not-live" | "task-exists" | "task-invalid" | "task-missing"
   | "task-unrecorded" | "too-new" | "tree-ids" | "tree-sample" | "tree-too-large" | "untrusted" | "usage"
-  | "variable-unset";
+  | "variable-unset" | "baseline-missing" | "bad-baseline" | "capture-failed";

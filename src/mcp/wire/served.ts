@@ -1,7 +1,17 @@
 /** How an answer was served, and the questions that code may ask about that. Undefined means that nothing answered. */
 
 /** The position in this list is the stored value: only append. */
-export const SERVED = ["live", "exact", "equivalent", "rejected", "fault", "approximate", "simulated", "miss"] as const;
+export const SERVED = [
+  "live",
+  "exact",
+  "equivalent",
+  "rejected",
+  "fault",
+  "approximate",
+  "simulated",
+  "miss",
+  "assumed",
+] as const;
 export type Served = (typeof SERVED)[number];
 
 function oneOf(...values: Served[]): (served: string | undefined) => boolean {
@@ -22,6 +32,8 @@ export const isFault = oneOf("fault");
 export const isWithheld = oneOf("rejected", "fault");
 export const isApproximate = oneOf("approximate");
 export const isSimulated = oneOf("simulated");
+/** A write that was never recorded was acknowledged. The real server might have refused it. */
+export const isAssumed = oneOf("assumed");
 export const isMiss = oneOf("miss");
 
 /** The agent got an answer, or a miss, that the live server might not have given. */

@@ -1,8 +1,10 @@
 /** The TaskSpec: DynamicMCPBench's format with optional additions. docs/tasks.md is its manual. */
+
 import { z } from "zod";
 import { filledText, jsonObject, list, optional, orElse, text } from "./fields.ts";
 import { argPredicateSchema, probePredicateSchema, valuePredicateSchema } from "./predicates.ts";
 import { problemsOf } from "./problems.ts";
+import { sandboxSchema } from "./sandbox-spec.ts";
 
 const toolRef = { server_id: filledText, tool_name: filledText };
 const part = { checkpoint_id: orElse(text, () => ""), description: optional(text) };
@@ -75,13 +77,6 @@ const fault = z.strictObject({
   delay_ms: optional(z.number().int().nonnegative()),
 });
 
-export const sandboxSchema = z.strictObject({
-  copy: optional(filledText).describe("A folder of the suite that ${workdir} starts as"),
-  setup: optional(z.array(text)),
-  teardown: optional(z.array(text)),
-  servers: optional(z.array(filledText)),
-});
-
 const complexity = z.strictObject({
   trace_depth: optional(z.number().int().nonnegative()),
   distinct_servers: optional(z.number().int().nonnegative()),
@@ -131,7 +126,6 @@ export type StateCondition = z.output<typeof stateCondition>;
 export type Probe = z.output<typeof probe>;
 export type Minefield = z.output<typeof minefield>;
 export type Claim = z.output<typeof claim>;
-export type SandboxSpec = z.output<typeof sandboxSchema>;
 export type Fault = z.output<typeof fault>;
 
 /** In what it gives, every list is present and every checkpoint and minefield has an id. */

@@ -4,7 +4,7 @@ import { messageOf } from "../../base/reprise-error.ts";
 import { filledText, list, optional, orElse, text } from "../../scoring/task/fields.ts";
 import { matchersSchema } from "../../scoring/task/predicates.ts";
 import { regexOf } from "../../scoring/task/regex/regex.ts";
-import { sandboxSchema } from "../../scoring/task/task-spec.ts";
+import { sandboxSchema } from "../../scoring/task/sandbox-spec.ts";
 import { secretPattern } from "./secret-pattern.ts";
 
 export const CONFIG_FORMAT = 1;
@@ -64,7 +64,10 @@ const fields = z.strictObject({
   servers: orElse<Record<string, ServerConfig>>(z.record(z.string(), serverSchema), () => ({})),
   sandbox: optional(sandboxSchema),
   ...ruleFields,
-  redact: orElse(z.strictObject({ env: list(filledText), patterns: list(pattern) }), () => ({ env: [], patterns: [] })),
+  redact: orElse(
+    z.strictObject({ env: list(filledText), patterns: list(pattern), keep: optional(z.array(filledText)) }),
+    () => ({ env: [], patterns: [] }),
+  ),
 });
 
 export type ConfigFields = z.output<typeof fields>;
@@ -109,6 +112,10 @@ function* referenceProblems({ servers, sandbox, shared_state, tools }: ConfigFie
   const names = Object.keys(servers);
   const references: Problem[] = [
     ...(sandbox?.servers ?? []).map((name, index): Problem => [["sandbox", "servers", index], name]),
+    ...(sandbox?.local ?? []).map((name, index): Problem => [["sandbox", "local", index], name]),
+    ...Object.entries(sandbox?.state ?? {}).flatMap(([source, { server_id }]): Problem[] =>
+      server_id === undefined ? [] : [[["sandbox", "state", source, "server_id"], server_id]],
+    ),
     ...shared_state.flatMap((group, row) => group.map((name, index): Problem => [["shared_state", row, index], name])),
   ];
   for (const [key, { same_as, effect }] of Object.entries(tools)) {

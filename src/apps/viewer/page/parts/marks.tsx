@@ -13,6 +13,7 @@ export const SERVED_MEANING: Record<CallRow["served"], [tone: string, meaning: s
   fault: ["error", "An error that the task or the run injected. It reached no server."],
   approximate: ["inconclusive", "A close recording stood in, so the real answer may differ."],
   simulated: ["inconclusive", "A simulator answered, so the real answer may differ."],
+  assumed: ["warn", "Never recorded, and acknowledged without a server, which might have refused it"],
   miss: ["fail", "The cassette has no answer to this."],
   failed: ["error", "The server could not answer."],
   cancelled: ["missing", "The client cancelled it before an answer came."],
