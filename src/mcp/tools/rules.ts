@@ -11,6 +11,8 @@ export interface ToolRule {
   ignore?: readonly string[];
   paths?: readonly string[];
   commutes?: boolean;
+  /** The fields of the result that the server invents, by dotted path. */
+  volatile?: readonly string[];
 }
 
 /** The part of a config that changes how requests match. */
@@ -18,6 +20,8 @@ export interface Rules {
   sharedState: readonly (readonly string[])[];
   /** By `SERVER.TOOL`. */
   tools: ReadonlyMap<string, ToolRule>;
+  /** A valid write that was never recorded is acknowledged, and is no miss. */
+  assumeWrites?: boolean;
 }
 
 export const NO_RULES: Rules = { sharedState: [], tools: new Map() };

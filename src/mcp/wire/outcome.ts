@@ -1,7 +1,7 @@
 /** What a log says about an answer besides its bytes. */
 
 import type { JsonObject } from "../../base/json/json.ts";
-import type { Served } from "./served.ts";
+import { isServersOwn, type Served } from "./served.ts";
 
 /** Why an answer is not faithful. */
 export type Reason =
@@ -13,6 +13,11 @@ export type Reason =
   | "overlap"
   | "unanswered"
   | "after-approximate"
+  | "after-assumed"
+  | "after-failure"
+  | "session"
+  | "key-order"
+  | "schema"
   | "reply"
   | "secret"
   | "era"
@@ -54,10 +59,17 @@ export interface Note {
   wrote?: true;
   /** One of several recorded answers that are served in order. */
   queued?: true;
+  /** This very read was recorded in this world under another history, and no write that differs touches it. */
+  untouched?: true;
 }
 
 /** How an answer was served. An answer that Reprise wrote for a dead server has no `served`. */
 export interface Outcome {
   served?: Served;
   note?: Note;
+}
+
+/** Whether an answer showed the agent what the live server would have, as far as a verdict is concerned. */
+export function isEvidence({ served, note }: Outcome): boolean {
+  return isServersOwn(served) || note?.untouched === true;
 }

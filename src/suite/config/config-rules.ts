@@ -4,21 +4,22 @@ import { matchesArguments } from "../../scoring/task/argument-match.ts";
 import type { Matcher } from "../../scoring/task/predicates.ts";
 import { type ConfigFields, type ToolConfig, writtenRulesSchema } from "./config-schema.ts";
 
-type Written = Pick<ConfigFields, "tools" | "shared_state">;
+type Written = Pick<ConfigFields, "tools" | "shared_state" | "unrecorded_writes">;
 
 /** From a config, or from what `writtenRules` stored in a take. Stored rules that no longer parse count as none. */
 export function rulesOf(source: Written | JsonObject | undefined): Rules {
-  const { tools = {}, shared_state = [] } = writtenRulesSchema.safeParse(source ?? {}).data ?? {};
+  const { tools = {}, shared_state = [], unrecorded_writes } = writtenRulesSchema.safeParse(source ?? {}).data ?? {};
   return {
     sharedState: shared_state,
     tools: new Map(Object.entries(tools).map(([name, tool]) => [name, ruleOf(tool)])),
+    assumeWrites: unrecorded_writes === "assume",
   };
 }
 
 /** What a take stores as `meta.rules`. Undefined if the config has no rules. */
-export function writtenRules({ tools, shared_state }: Written): JsonObject | undefined {
-  if (Object.keys(tools).length + shared_state.length === 0) return undefined;
-  return asObject(parseJson(stringifyJson({ tools, shared_state })));
+export function writtenRules({ tools, shared_state, unrecorded_writes }: Written): JsonObject | undefined {
+  if (Object.keys(tools).length + shared_state.length === 0 && unrecorded_writes !== "assume") return undefined;
+  return asObject(parseJson(stringifyJson({ tools, shared_state, unrecorded_writes })));
 }
 
 function ruleOf({ effect, same_as, ...lists }: ToolConfig): ToolRule {

@@ -38,11 +38,13 @@ const toolSchema = z.strictObject({
   ignore: optional(z.array(filledText)),
   paths: optional(z.array(filledText)),
   commutes: optional(z.boolean()),
+  volatile: optional(z.array(filledText)),
 });
 
 const ruleFields = {
   shared_state: list(z.array(filledText)),
   tools: orElse<Record<string, ToolConfig>>(z.record(z.string(), toolSchema), () => ({})),
+  unrecorded_writes: optional(z.enum(["assume", "miss"])),
 };
 
 /** The part of a config that a take stores with itself. */

@@ -2,7 +2,17 @@ import { Document, isScalar, visit } from "yaml";
 import { parseJson, stringifyJson } from "../../base/json/json.ts";
 import type { ConfigFields } from "./config-schema.ts";
 
-const ORDER = ["name", "version", "license", "servers", "sandbox", "shared_state", "tools", "redact"] as const;
+const ORDER = [
+  "name",
+  "version",
+  "license",
+  "servers",
+  "sandbox",
+  "unrecorded_writes",
+  "shared_state",
+  "tools",
+  "redact",
+] as const;
 
 /** The text of a `reprise.yaml`. Empty sections are left out, and so is whatever else `fields` holds. */
 export function configText(fields: Partial<ConfigFields>): string {

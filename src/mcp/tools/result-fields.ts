@@ -1,0 +1,86 @@
+/** A tool's result as a flat list of values, whether it came as structured content, as JSON in a text, or as prose. */
+import { asArray, asObject, isObject, type Json, type Leaf, tryParseJson } from "../../base/json/json.ts";
+
+export interface Field {
+  /** `issue.labels[0]` in JSON. In prose, the word before the value and its turn among those: `issue~0`. */
+  path: string;
+  /** The name of the nearest enclosing field. In prose, the word before the value, or `#`. */
+  name: string;
+  value: Leaf;
+  inProse: boolean;
+}
+
+const DAY = String.raw`\d{4}-\d\d-\d\d`;
+const CLOCK = String.raw`\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?`;
+const ZONE = String.raw`(?: ?(?:Z|UTC|GMT)\b)?(?: ?[+-]\d\d:?\d\d)?`;
+const SPELLED_DAY = String.raw`[A-Z][a-z]{2},? (?:\d\d? [A-Z][a-z]{2} \d{4}|[A-Z][a-z]{2} +\d\d?(?: \d{4})?)`;
+const TIME = String.raw`${DAY}(?:[T ]${CLOCK}${ZONE})?(?![\w-])|${SPELLED_DAY} ${CLOCK}(?: \d{4})?${ZONE}`;
+const WHOLE_TIME = new RegExp(`^(?:${TIME})$`);
+
+/** A time, or a run of letters and digits with the marks that join them in an id, a path or a URL. */
+export const TOKEN = new RegExp(String.raw`${TIME}|[\p{L}\p{N}]+(?:[_.:/+@#=?&%~-]{1,3}[\p{L}\p{N}]+)*`, "gu");
+
+export function isTime(text: string): boolean {
+  return WHOLE_TIME.test(text);
+}
+
+/** The JSON object or list that a text is, if it is one. */
+export function jsonIn(text: string): Json | undefined {
+  return /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined;
+}
+
+/** What a result says: its structured content, then each block of content, parsed where it is JSON. */
+export function payloadsOf(result: Json | undefined): Json[] {
+  const { structuredContent, content } = asObject(result);
+  const blocks = asArray(content).flatMap((block): Json[] => {
+    const { text, uri } = asObject(block);
+    if (typeof text === "string") return [jsonIn(text) ?? text];
+    return uri === undefined ? [] : [{ uri }];
+  });
+  return structuredContent === undefined ? blocks : [structuredContent, ...blocks];
+}
+
+/** Text with spaces in it gives each of its tokens that holds a digit as well. A path is given once. */
+export function fieldsOf(result: Json | undefined): Field[] {
+  const fields = new Map<string, Field>();
+  const add = (field: Field): void => void (fields.has(field.path) || fields.set(field.path, field));
+  const visit = (value: Json | undefined, path: string, name: string): void => {
+    if (Array.isArray(value)) for (const [index, item] of value.entries()) visit(item, `${path}[${index}]`, name);
+    else if (isObject(value)) {
+      for (const [key, item] of Object.entries(value)) visit(item, path ? `${path}.${key}` : key, key);
+    } else if (value !== undefined) {
+      const inner = typeof value === "string" ? jsonIn(value) : undefined;
+      if (inner !== undefined) visit(inner, path, name);
+      else if (typeof value !== "string" || isTime(value) || !/\s/.test(value)) {
+        add({ path, name, value, inProse: false });
+      } else for (const field of proseFields(value, path)) add(field);
+    }
+  };
+  const { structuredContent } = asObject(result);
+  for (const [index, payload] of payloadsOf(result).entries()) {
+    const block = structuredContent === undefined ? index : index - 1;
+    visit(payload, block > 0 ? `[${block}]` : "", "");
+  }
+  return [...fields.values()];
+}
+
+function* proseFields(text: string, path: string): Generator<Field> {
+  const turns = new Map<string, number>();
+  let word = "";
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    const name = text[index - 1] === "#" ? "#" : word;
+    if (/\d/.test(token) || /^(?:uu)?id$/i.test(name)) {
+      const turn = turns.get(name) ?? 0;
+      turns.set(name, turn + 1);
+      yield { path: `${path && `${path}.`}${name}~${turn}`, name, value: token, inProse: true };
+    }
+    word = /\d/.test(token) ? "" : token;
+  }
+}
+
+/** Whether a rule's dotted path names a field or something around it. A list's items share the list's path. */
+export function isUnder(path: string, rules: readonly string[] | undefined): boolean {
+  if (!rules?.length) return false;
+  const plain = path.replace(/\[\d+\]|~\d+$/g, "").replace(/^\./, "");
+  return rules.some((rule) => plain === rule || plain.startsWith(`${rule}.`));
+}
