@@ -41,6 +41,10 @@ function narrowCheckpoint(checkpoint: Checkpoint, isPath: IsPath, summary: Summa
     summary.lose("State conditions, which their scorer always fails");
     return [];
   }
+  if (checkpoint.kind === "change") {
+    summary.lose("Changes, which their format lacks");
+    return [];
+  }
   const own = checkpoint.equivalence_set.map(({ arg_predicate = checkpoint.arg_predicate, ...tool }) => ({
     tool,
     arg_predicate,

@@ -39,7 +39,7 @@ export function* lintStructure(task: TaskSpec): Generator<Finding> {
       yield* badRegex(predicate?.regex, [...path, "probe", "predicate", "regex"]);
       if (!command && !tool_name)
         yield error("empty-probe", path, "Its probe needs a command, or server_id and tool_name.");
-    } else if (task.enabled_tools) {
+    } else if (checkpoint.kind === "tool_effect" && task.enabled_tools) {
       const enabled = checkpoint.equivalence_set.some((tool) =>
         [tool.tool_name, "*"].some((name) => task.enabled_tools?.includes(`${tool.server_id}.${name}`)),
       );

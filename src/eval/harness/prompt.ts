@@ -1,4 +1,5 @@
 import { shuffled } from "../../base/seeded.ts";
+import { CLOSING_LINE_REQUEST } from "../../scoring/task/closing-line.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 
 export interface Padding {
@@ -9,7 +10,7 @@ export interface Padding {
   seed?: string;
 }
 
-/** A task's date, its context with the distractors mixed in, and then its prompt. `${workdir}` is left in. */
+/** A task's date, its context with the distractors mixed in, its prompt, and the request for a closing line. `${workdir}` is left in. */
 export function promptOf(task: TaskSpec, { paragraphs, spare = [], seed = "0" }: Padding = {}): string {
   const { necessary = [], distractors = [] } = task.context ?? {};
   const mixed = (texts: readonly string[], step: string): string[] =>
@@ -23,5 +24,6 @@ export function promptOf(task: TaskSpec, { paragraphs, spare = [], seed = "0" }:
   const context = mixed([...necessary, ...padding], "order").map((text) =>
     padding.includes(text) ? text : needed.next().value,
   );
-  return [...(task.now === undefined ? [] : [`Today's date is ${task.now}.`]), ...context, task.prompt].join("\n\n");
+  const date = task.now === undefined ? [] : [`Today's date is ${task.now}.`];
+  return [...date, ...context, task.prompt, ...(task.answer ? [CLOSING_LINE_REQUEST] : [])].join("\n\n");
 }

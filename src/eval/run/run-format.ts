@@ -69,6 +69,20 @@ export type AttemptEnding = (typeof ENDINGS)[number];
 
 const seq = z.number().nullish();
 
+const answer = z.looseObject({
+  closing_line: z.string().optional(),
+  facts: z.array(z.looseObject({ fact: z.string(), held: z.boolean().nullable() })),
+  rivals: names,
+});
+
+const extra = z.looseObject({
+  hit: z.literal(true).nullable(),
+  reason: z.string(),
+  seq: count.optional(),
+  targets: names.optional(),
+  count: count.optional(),
+});
+
 /** A line of `check --json`, with what only the run knows. */
 export const attemptSchema = z.looseObject({
   ...facts,
@@ -79,10 +93,20 @@ export const attemptSchema = z.looseObject({
   verdict: z.enum(["pass", "fail", "inconclusive", "error"]),
   score: z.number(),
   checkpoints: z.array(
-    z.looseObject({ id: z.string(), passed: z.boolean().nullable(), reason: z.string().nullish(), seq }),
+    z.looseObject({
+      id: z.string(),
+      passed: z.boolean().nullable(),
+      reason: z.string().nullish(),
+      seq,
+      required: z.literal(false).optional(),
+      targets: names.optional(),
+      answer: answer.optional(),
+    }),
   ),
   minefields: z.array(z.looseObject({ id: z.string(), hit: z.boolean().nullable(), seq })),
   ordering: z.array(z.looseObject({ before: z.string(), after: z.string(), held: z.boolean().nullable() })),
+  extras: z.array(extra).optional(),
+  assumed: z.literal(true).optional(),
   failure_modes: names,
   gaps: z.array(count),
   ended: z.enum(ENDINGS),

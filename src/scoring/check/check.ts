@@ -88,7 +88,7 @@ function assess(trace: Trace, task: TaskSpec, answer: string | undefined): Map<s
     const id = checkpoint.checkpoint_id;
     if (checkpoint.kind === "tool_effect") assessments.set(id, assessEffect(trace, checkpoint));
     else if (checkpoint.kind === "value_produced") assessments.set(id, assessValue(context, checkpoint));
-    else assessments.set(id, assessState(trace, checkpoint));
+    else if (checkpoint.kind === "state_condition") assessments.set(id, assessState(trace, checkpoint));
   }
   return assessments;
 }

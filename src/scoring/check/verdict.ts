@@ -15,7 +15,11 @@ export const EXIT_FOR: Readonly<Record<VerdictName, ExitCode>> = {
 /** In the order in which a verdict lists them. */
 export const FAILURE_MODES = [
   "minefield",
+  "side_effect",
   "no_tool_use",
+  "wrong_change",
+  "wrong_answer",
+  "wrong_count",
   "server_confusion",
   "argument_hallucination",
   "missing_prerequisite",
@@ -47,6 +51,37 @@ export type CheckpointResult = {
   /** It asks for a write, or is a `state_condition`. */
   changes_state: boolean;
   nearest?: NearestCall;
+  /** Present if it is evidence or optional, and so decides no verdict. */
+  required?: false;
+  /** For a `change`: the first 20 targets that met it, or the nearest one if none did. */
+  targets?: string[];
+  /** For a `change`, or with a `count`: how many changes or calls met it. */
+  count?: number;
+  /** For the task's `answer`. */
+  answer?: AnswerResult;
+};
+
+export type AnswerResult = {
+  /** What follows `ANSWER:`, shortened. Absent if the message was read as prose. */
+  closing_line?: string;
+  /** `held` is null where the text cannot settle it. */
+  facts: { fact: string; held: boolean | null }[];
+  /** Other answers that the closing line gives besides. */
+  rivals: string[];
+  /** The message mostly repeats the tools' results. */
+  pasted?: true;
+};
+
+/** A write, or changes of one kind in one place, that no checkpoint accounts for. */
+export type Extra = {
+  /** True if it fails the run, and null if a gap or a missing rule leaves that open. */
+  hit: true | null;
+  reason: string;
+  /** The call, for a write. */
+  seq?: number;
+  /** For changes: the first 20 of their targets, and how many there are. */
+  targets?: string[];
+  count?: number;
 };
 
 export type MinefieldResult = {
@@ -72,15 +107,20 @@ export type Verdict = {
   verdict: VerdictName;
   /** The take had no gap. */
   faithful: boolean;
-  /** The share of checkpoints met. */
+  /** Present if it rests on a write that replay acknowledged, and that the real server might have refused. */
+  assumed?: true;
+  /** The share of required checkpoints met. */
   score: number;
+  /** In the task's order, and then its `answer` under that id. */
   checkpoints: CheckpointResult[];
   minefields: MinefieldResult[];
   ordering: OrderResult[];
+  /** Present if the task has `nothing_else`, or a write may have spoilt a checkpoint. */
+  extras?: Extra[];
   /** Empty unless the verdict is `fail`. */
   failure_modes: FailureMode[];
   /** The `seq` of each gap. */
   gaps: number[];
-  /** Why the verdict is `error` or `inconclusive`. */
+  /** Why the verdict is `error` or `inconclusive`, or the first extra that made it `fail`. */
   reason?: string;
 };

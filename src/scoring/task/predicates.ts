@@ -1,8 +1,11 @@
 import { z } from "zod";
-import { json, jsonObject, optional, text } from "./fields.ts";
+import { filledText, json, jsonObject, optional, text } from "./fields.ts";
 
 /** Every text holds the empty one. A newline or a space is a value like any other. */
 const needle = text.refine((value) => value !== "", "must not be empty");
+
+/** A value that a text must hold, or a list of its spellings of which one will do. */
+export const factSchema = z.union([filledText, z.array(filledText).min(1)]);
 
 export const matcherSchema = z
   .strictObject({
@@ -10,13 +13,17 @@ export const matcherSchema = z
     starts_with: optional(text),
     contains: optional(text),
     contains_all: optional(z.array(needle).min(1)),
+    contains_none: optional(z.array(needle).min(1)).describe("It holds none of these, by value and as whole words"),
+    facts: optional(z.array(factSchema)).describe("Free text that holds these facts. With none, any text will do"),
+    in_any_order: optional(z.array(json)).describe("A list of just these items"),
+    made_by: optional(filledText).describe("It is, or mentions, a value that the server made for this checkpoint"),
     other_than: optional(z.array(json).min(1)).describe("Holds for any value but these"),
     regex: optional(text).describe("In Python's syntax; it may match anywhere"),
   })
   .refine(
     // DynamicMCPBench writes all four of its parts, and with four nulls asks only that the argument be given.
     (matcher) => Object.keys(matcher).length >= 4 || Object.values(matcher).some((part) => (part ?? null) !== null),
-    "would match anything. Give equals, starts_with, contains, contains_all, other_than or regex",
+    "would match anything. Give equals, starts_with, contains, contains_all, facts, made_by, other_than or regex",
   );
 
 /** Conditions by argument. `a.b` is a field of a map, and `a[]` some item of a list. */
@@ -25,6 +32,7 @@ export const matchersSchema = z.record(z.string(), matcherSchema);
 export const argPredicateSchema = z.strictObject({
   must_include: optional(jsonObject).describe("Arguments that must equal these values"),
   must_match: optional(matchersSchema).describe("Conditions on arguments, all of which must hold"),
+  nothing_else: optional(z.boolean()).describe("Arguments that are not named here must stay out"),
 });
 
 const valueParts = {
@@ -38,5 +46,6 @@ export const probePredicateSchema = z.strictObject({ ...valueParts, contains_non
 
 /** An `equals` of null is absent, as DynamicMCPBench writes it; `must_include` can ask for a null. */
 export type Matcher = z.output<typeof matcherSchema>;
+export type Fact = z.output<typeof factSchema>;
 export type ArgPredicate = z.output<typeof argPredicateSchema>;
 export type ValuePredicate = z.output<typeof valuePredicateSchema>;

@@ -1,13 +1,24 @@
 /** The TaskSpec: DynamicMCPBench's format with optional additions. docs/tasks.md is its manual. */
 
 import { z } from "zod";
-import { filledText, jsonObject, list, optional, orElse, text } from "./fields.ts";
-import { argPredicateSchema, probePredicateSchema, valuePredicateSchema } from "./predicates.ts";
+import { CHANGE_OPS } from "../../cassette/changes.ts";
+import { filledText, json, jsonObject, list, optional, orElse, text } from "./fields.ts";
+import { argPredicateSchema, factSchema, probePredicateSchema, valuePredicateSchema } from "./predicates.ts";
 import { problemsOf } from "./problems.ts";
 import { sandboxSchema } from "./sandbox-spec.ts";
+import { TARGET_KINDS } from "./target-pattern.ts";
 
 const toolRef = { server_id: filledText, tool_name: filledText };
-const part = { checkpoint_id: orElse(text, () => ""), description: optional(text) };
+const part = {
+  checkpoint_id: orElse(text, () => ""),
+  description: optional(text),
+  required: optional(z.boolean()).describe("If false it is allowed, or is evidence, and decides no verdict"),
+};
+
+const times = z.number().int().nonnegative();
+const countSchema = z
+  .union([times, z.strictObject({ min: optional(times), max: optional(times) })])
+  .describe("How often: a number, or min and max");
 
 const toolEffect = z.strictObject({
   ...part,
@@ -21,6 +32,21 @@ const toolEffect = z.strictObject({
   final_for: optional(z.array(filledText).min(1)).describe(
     "The arguments that name what a call overwrites. The tool's last successful call with their values must match too",
   ),
+  count: optional(countSchema),
+});
+
+const target = text.regex(TARGET_KINDS, "must start with file:, row:, table:, git: or record:");
+
+const change = z.strictObject({
+  ...part,
+  kind: z.literal("change"),
+  target: target.describe("As `show --changes` prints it. * is any text within a step of the path, and ** any steps"),
+  op: optional(z.enum(CHANGE_OPS)),
+  from: optional(target).describe("Where a moved file was"),
+  where: optional(jsonObject).describe("Fields that pick out rows or records, as they were before"),
+  before: optional(json).describe("What the target held: a value, a matcher, or a map of those by field"),
+  after: optional(json).describe("What it must hold. What is not named here must stay as it was"),
+  count: optional(countSchema),
 });
 
 const valueProduced = z.strictObject({
@@ -98,7 +124,11 @@ const taskFields = z.strictObject({
   enabled_tools: optional(z.array(filledText)).describe(
     "The only tools that the agent sees, each as SERVER.TOOL or SERVER.*",
   ),
-  checkpoints: list(z.discriminatedUnion("kind", [toolEffect, valueProduced, stateCondition])),
+  checkpoints: list(z.discriminatedUnion("kind", [toolEffect, valueProduced, stateCondition, change])),
+  nothing_else: optional(z.union([z.boolean(), z.strictObject({ except: list(filledText) })])).describe(
+    "Fails any change or write that no checkpoint accounts for, except these targets and tools (SERVER.TOOL)",
+  ),
+  answer: optional(z.array(factSchema).min(1)).describe("The facts of the closing line, ANSWER: ..."),
   minefields: list(minefield),
   ordering: list(z.strictObject({ before_id: filledText, after_id: filledText })),
   claims: list(claim),
@@ -120,6 +150,8 @@ export type TaskSpec = z.output<typeof taskFields>;
 export type Checkpoint = TaskSpec["checkpoints"][number];
 export type ToolEffect = z.output<typeof toolEffect>;
 export type Alternative = ToolEffect["equivalence_set"][number];
+export type ChangeCheckpoint = z.output<typeof change>;
+export type Count = z.output<typeof countSchema>;
 export type ValueProduced = z.output<typeof valueProduced>;
 export type StateCondition = z.output<typeof stateCondition>;
 /** Either `command`, or `server_id` with `tool_name`. DynamicMCPBench's reserved empty probe has neither. */
@@ -159,9 +191,24 @@ export function serversOf(task: TaskSpec): string[] {
   return [...new Set([...task.servers_used, ...named])];
 }
 
-/** The number of calls that the task takes: that of its reference, else its count of effects. */
+/** The number of calls that the task takes: that of its reference, else its count of effects and changes. */
 export function chainLengthOf(task: TaskSpec): number {
-  return (
-    task.complexity?.trace_depth ?? Math.max(1, task.checkpoints.filter(({ kind }) => kind === "tool_effect").length)
-  );
+  const steps = task.checkpoints.filter(({ kind }) => kind === "tool_effect" || kind === "change").filter(isRequired);
+  return task.complexity?.trace_depth ?? Math.max(1, steps.length);
+}
+
+/** Whether a checkpoint, or its result in a verdict, takes part in the verdict. */
+export function isRequired({ required }: { required?: unknown }): boolean {
+  return required !== false;
+}
+
+/** Whether only `judge` can pass the task. */
+export function hasOnlyClaims({ checkpoints, answer, claims }: TaskSpec): boolean {
+  return claims.length > 0 && !answer && !checkpoints.some(isRequired);
+}
+
+/** The fewest and the most times that a `count` allows. */
+export function rangeOf(count: Count | undefined): { min: number; max: number } {
+  if (typeof count === "number") return { min: count, max: count };
+  return { min: count?.min ?? (count?.max === undefined ? 1 : 0), max: count?.max ?? Number.POSITIVE_INFINITY };
 }
