@@ -14,6 +14,7 @@ const COMMANDS: readonly (readonly [usage: string, summary: string])[] = [
   ["unwrap <config>", "Restore a wrapped config"],
   ["login <url>", "Sign in to a remote server with OAuth"],
   ["show <file>", "Read a cassette, log or pack"],
+  ["diff <a> <b>", "Set the calls of two cassettes, logs or runs side by side"],
   ["takes <cassette>", "List and tidy takes"],
   ["init <suite>", "Start a suite from a cassette or a config"],
   ["check <log>", "Score takes against TaskSpecs"],

@@ -1,9 +1,8 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { jsonLines, reprise, shownCalls } from "../support/cli.ts";
 import { daemonOn, RAW, session } from "../support/daemon.ts";
-import { ROOT, scratch } from "../support/paths.ts";
 import { newCassette, recordArgs, recorded, recorder, replayer } from "../support/sessions.ts";
 
 const takes = async (cassette) => jsonLines((await reprise(["takes", cassette, "--json"])).stdout);
@@ -56,19 +55,6 @@ test("--cut moves a running recorder to a take that replays alone", async () => 
   const replay = await replayer(cassette, ["--strict"]);
   expect(await replay.text("get", { key: "a" })).toBe("before the cut");
   await replay.close();
-});
-
-test("renaming a task's reference names the task", async () => {
-  const suite = scratch();
-  cpSync(join(ROOT, "test/fixtures/format-1/notes.cassette"), join(suite, "suite.cassette"));
-  mkdirSync(join(suite, "tasks"));
-  const task = { task_id: "eggs", prompt: "Add eggs.", claims: ["It added eggs."], reference_take: "eggs#1" };
-  writeFileSync(join(suite, "tasks/eggs.json"), JSON.stringify(task));
-  expect(await reprise(["takes", suite, "--rename", "eggs#1", "other"])).toMatchObject({
-    code: 0,
-    stderr: expect.stringContaining('Task "eggs" still has "eggs#1"'),
-  });
-  expect((await reprise(["takes", suite, "--drop", "other"])).stderr).not.toContain("Task");
 });
 
 test("show points out a client that starts a process per call, until --take joins them", async () => {

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import type { Baseline } from "../../eval/report/baseline.ts";
 import { asJunit } from "../../eval/report/formats/junit.ts";
 import { asMarkdown } from "../../eval/report/formats/markdown.ts";
 import { asText } from "../../eval/report/formats/text.ts";
@@ -19,6 +20,7 @@ export function formatOf(file: string | undefined): Format {
 
 export interface RenderOptions extends HtmlOptions {
   heading?(title: string): string;
+  baseline?: Baseline;
 }
 
 export async function render(
@@ -30,15 +32,15 @@ export async function render(
   const results = runs.map((run) => run.results);
   switch (format) {
     case "text":
-      return asText(summary, options.heading);
+      return asText(summary, results, options.heading);
     case "json":
       return `${JSON.stringify(summary)}\n`;
     case "md":
-      return asMarkdown(summary);
+      return asMarkdown(summary, results);
     case "csv":
       return (await import("../../eval/report/formats/csv.ts")).asCsv(results);
     case "junit":
-      return asJunit(results);
+      return asJunit(results, summary.baseline);
     case "html":
       return (await import("../viewer/html-report.ts")).htmlReport(runs, options);
   }

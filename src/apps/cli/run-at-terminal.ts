@@ -42,7 +42,7 @@ async function summaryOf(out: string, { manifest, tasks }: Plan): Promise<string
   const own = { ...manifest, shard: undefined, tasks: { ...manifest.tasks, count: tasks.length } };
   const name = shard ? `${agent} (shard ${shard.index}/${shard.count})` : agent;
   const { results } = await loadRun({ agent: name, parts: [new RunReader(out, own)] });
-  return asText(summarize([results])).trimEnd();
+  return asText(summarize([results]), [results]).trimEnd();
 }
 
 function exitCodeOf({ plan, standing }: RunResult, minPass = 0): number {

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
+import { renameReferences, tasksReferringTo } from "../../authoring/tasks/take-references.ts";
 import { columns, plain } from "../../base/plain-text.ts";
-import { messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
 import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
 import { type CassetteWriter, writeCassette } from "../../cassette/cassette-writer.ts";
 import { cutTake } from "../../cassette/copy.ts";
+import type { WrittenTask } from "../../scoring/task/task-text.ts";
 import { suitePaths } from "../../suite/config/suite-paths.ts";
 import { defineCommand } from "../cli/command.ts";
 import { print, printJson, warn } from "../terminal/terminal.ts";
@@ -20,7 +22,7 @@ export default defineCommand({
         demandOption: true,
         describe: "A cassette or log, or a suite's or run's folder",
       })
-      .option("rename", { type: "string", array: true, nargs: 2, describe: "Give take A the name B" })
+      .option("rename", { type: "string", array: true, nargs: 2, describe: "Give take A the name B, in its tasks too" })
       .option("drop", { type: "string", describe: "Delete this take" })
       .option("cut", { type: "boolean", describe: "End the live take and start the next" })
       .option("json", { type: "boolean", describe: "A line of JSON per take" })
@@ -34,13 +36,13 @@ export default defineCommand({
       rename || drop !== undefined || cut ? undefined : summarise(cassette),
     );
     if (!summaries) {
-      warn(
-        writeCassette(path, (cassette) =>
-          rename ? renameTake(cassette, rename) : drop === undefined ? cutLive(cassette) : dropTake(cassette, drop),
-        ),
-      );
       const gone = rename?.[0] ?? drop;
-      if (gone !== undefined) await warnOfTasks(path, gone);
+      const tasks = gone === undefined ? [] : tasksReferringTo(path, gone);
+      const tidy = (cassette: CassetteWriter): string => {
+        if (rename) return renameTake(cassette, rename, tasks);
+        return drop === undefined ? cutLive(cassette) : dropTake(cassette, drop, tasks);
+      };
+      warn(writeCassette(path, tidy));
     } else if (json) for (const summary of summaries) await printJson(summary);
     else {
       const rows = summaries.map((take) => [
@@ -91,36 +93,32 @@ function summarise(cassette: CassetteReader): Summary[] {
   });
 }
 
-function renameTake(cassette: CassetteWriter, [from = "", name = "", ...more]: string[]): string {
+function renameTake(cassette: CassetteWriter, [from = "", name = "", ...more]: string[], tasks: WrittenTask[]): string {
   if (more.length > 0) throw new RepriseError("usage", "Give --rename only once.");
-  cassette.updateTake(cassette.take(from), { name });
-  return `Renamed ${from} to ${name}.`;
+  cassette.transaction(() => {
+    cassette.updateTake(cassette.take(from), { name });
+    renameReferences(tasks, name);
+  });
+  return `Renamed ${from} to ${name}${tasks.length > 0 ? `, also as the reference_take of ${named(tasks)}` : ""}.`;
 }
 
-function dropTake(cassette: CassetteWriter, name: string): string {
+function named(tasks: readonly WrittenTask[]): string {
+  return tasks.map(({ task, entry }) => `task "${task.task_id}" (${entry.file})`).join(", ");
+}
+
+function dropTake(cassette: CassetteWriter, name: string, tasks: WrittenTask[]): string {
   const take = cassette.take(name);
   if (cassette.status(take) === "live") {
     const shared = cassette.liveSharedTakes().some(({ id }) => id === take.id);
     const next = shared ? "Stop its agent, or end it with --cut." : END_BY_OWNER;
     throw new RepriseError("take-live", `Take "${name}" is still being written. ${next}`);
   }
+  if (tasks.length > 0) {
+    const cure = "First name another take there, or delete the task";
+    throw new RepriseError("take-conflict", `Take "${name}" is the reference_take of ${named(tasks)}. ${cure}.`);
+  }
   cassette.dropTakes([take]);
   return `Dropped ${name}.`;
-}
-
-/** Tasks name their reference, and are the user's own files. */
-async function warnOfTasks(cassette: string, name: string): Promise<void> {
-  const paths = suitePaths(dirname(cassette));
-  if (basename(cassette) !== basename(paths.cassette) || !existsSync(paths.tasks)) return;
-  const { readTasks } = await import("../../suite/tasks/load-tasks.ts");
-  try {
-    for (const { task } of readTasks(paths.tasks)) {
-      if (task.reference_take === name)
-        warn(`Task "${task.task_id}" still has "${name}" as its reference_take. Correct it before the next run.`);
-    }
-  } catch (error) {
-    warn(`No task was checked for a reference to "${name}": ${messageOf(error)}`);
-  }
 }
 
 function cutLive(cassette: CassetteWriter): string {

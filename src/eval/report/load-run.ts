@@ -1,9 +1,11 @@
 import { asArray, asString } from "../../base/json/json.ts";
+import { shortcomings } from "../../scoring/check/verdict-text.ts";
 import type { Judgment } from "../run/judgment.ts";
 import { readJudgments } from "../run/read-judgments.ts";
 import { type Attempt, attemptKey, type RunTask } from "../run/run-format.ts";
 import type { RunReader } from "../run/run-reader.ts";
-import { count, counted } from "./figures.ts";
+import { attemptNotices } from "./attempt-notices.ts";
+import { count } from "./figures.ts";
 import { type AgentResults, type AttemptResult, byText, type TaskResults } from "./results.ts";
 import { missingShardsOf, shardNotices, type WholeRun } from "./shards.ts";
 import { mean, round } from "./statistics.ts";
@@ -92,6 +94,8 @@ function resultOf(attempt: Attempt, task: RunTask, judgments: Judgment[] | undef
     failureModes: attempt.failure_modes,
     reason:
       judged === "fail" ? "A model judged that too few of its claims hold." : judged ? undefined : reasonOf(attempt),
+    ended: attempt.ended === "finished" ? undefined : attempt.ended,
+    assumed: attempt.assumed === true || undefined,
     calls: attempt.calls,
     faithfulCalls: attempt.faithful_calls,
     reruns: attempt.reruns,
@@ -104,30 +108,19 @@ function resultOf(attempt: Attempt, task: RunTask, judgments: Judgment[] | undef
   };
 }
 
-/** The first thing that kept an attempt from passing. */
-function reasonOf({ verdict, error, reason, minefields, checkpoints, ordering }: Attempt): string | undefined {
-  if (verdict === "pass") return undefined;
-  if (verdict === "error") return error ?? asString(reason);
-  const hit = minefields.find((minefield) => minefield.hit);
-  const unmet = checkpoints.find(({ passed }) => passed === false) ?? checkpoints.find(({ passed }) => !passed);
-  const broken = ordering.find(({ held }) => held === false);
-  const cause =
-    (hit && `Minefield "${hit.id}": ${asString(hit.reason) ?? "hit"}`) ??
-    asString(reason) ??
-    (unmet && `Checkpoint "${unmet.id}": ${unmet.reason ?? "not met"}`) ??
-    (broken && `"${broken.before}" did not come before "${broken.after}"`);
-  return cause && error ? `${cause} (${error})` : (cause ?? error);
-}
+const MAX_CAUSES = 3;
 
-function attemptNotices(tasks: readonly TaskResults[]): string[] {
-  const all = tasks.flatMap(({ attempts }) => attempts);
-  const notice = (test: (attempt: AttemptResult) => unknown, text: string): string[] => {
-    const found = all.filter(test).length;
-    return found === 0 ? [] : [`${count(found)} of ${counted(all.length, "attempt")}: ${text}`];
-  };
-  return [
-    ...notice(({ status }) => status === "missing", 'no result yet. The same "reprise run" command finishes the run.'),
-    ...notice(({ status }) => status === "error", 'the set-up failed. The same "reprise run" command retries them.'),
-    ...notice(({ judged }) => judged, "the task has only claims, so the verdict is a model's judgment."),
-  ];
+/** What kept an attempt from passing: the checker's first reasons, and how the agent ended if it was cut short. */
+function reasonOf(attempt: Attempt): string | undefined {
+  const { verdict, error } = attempt;
+  const reason = asString(attempt.reason);
+  if (verdict === "pass") return undefined;
+  if (verdict === "error") return error ?? reason;
+  const rows = shortcomings(attempt);
+  // An unknown is no cause of a failure.
+  const causes = verdict === "fail" ? rows.filter(([state]) => state !== "unknown") : reason ? [] : rows;
+  const said = causes.slice(0, MAX_CAUSES).map(([state, name, why]) => `${state} "${name}"${why ? `: ${why}` : "."}`);
+  if (causes.length > MAX_CAUSES) said.push(`And ${count(causes.length - MAX_CAUSES)} more.`);
+  const sentences = [reason ?? "", ...said.map((text) => text.charAt(0).toUpperCase() + text.slice(1))];
+  return [...sentences, error && `(${error})`].filter(Boolean).join(" ") || undefined;
 }

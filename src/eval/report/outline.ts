@@ -1,22 +1,16 @@
 /** The report as headings, tables and sentences, which text and Markdown each lay out in their own way. */
 import type { Comparison } from "./compare.ts";
-import { conclusionOf, count, counted, dollars, interval, percent, sharedK, UNKNOWN } from "./figures.ts";
+import { conclusionOf, count, dollars, interval, percent, sharedK, UNKNOWN } from "./figures.ts";
 import { judgedTable } from "./judged-table.ts";
 import { STATUSES } from "./metrics.ts";
+import type { AgentResults } from "./results.ts";
 import { type AgentSummary, type Group, groupBy, ranked, type Summary } from "./summary.ts";
-
-export interface Section {
-  title: string;
-  /** The first row is the header. */
-  table?: string[][];
-  lines?: string[];
-}
+import { baselineSection, listed, type Section, unsolvedSection } from "./task-sections.ts";
 
 type Column = [header: string, cell: (agent: AgentSummary) => string];
 
-const MAX_LISTED = 12;
-
-export function outline(summary: Summary): Section[] {
+/** With the `results` of a single agent, it also says why each task was not solved. */
+export function outline(summary: Summary, results: readonly AgentResults[] = []): Section[] {
   const agents = ranked(summary.agents);
   const k = sharedK(agents);
   const table = (...columns: Column[]): string[][] => {
@@ -38,6 +32,8 @@ export function outline(summary: Summary): Section[] {
     ),
   });
   const sections: Section[] = [
+    ...(summary.baseline ?? []).map(baselineSection),
+    ...(results.length === 1 ? results : []).map((only) => unsolvedSection(only, summary.baseline?.[0])),
     { title: "Notices", lines: agents.flatMap(({ agent, notices }) => notices.map((text) => `${agent}: ${text}`)) },
     {
       title: "Leaderboard",
@@ -59,6 +55,7 @@ export function outline(summary: Summary): Section[] {
       title: "Attempts",
       table: table(
         ...STATUSES.map((status): Column => [status, (agent) => count(agent.verdicts[status])]),
+        ["assumed", ({ assumed }) => assumedCell(assumed)],
         ["reruns", (agent) => count(agent.reruns)],
         ["faithful answers", (agent) => percent(agent.faithful)],
       ),
@@ -100,6 +97,11 @@ export function outline(summary: Summary): Section[] {
   return sections.filter(({ table, lines }) => lines?.length || table?.[1]?.[1] !== undefined);
 }
 
+function assumedCell(assumed: AgentSummary["assumed"]): string {
+  const counts = Object.entries(assumed).flatMap(([verdict, found]) => (found > 0 ? `${count(found)} ${verdict}` : []));
+  return counts.join(", ") || UNKNOWN;
+}
+
 function comparisonSection(comparison: Comparison): Section {
   return {
     title: `${comparison.agent} against ${comparison.baseline}`,
@@ -123,11 +125,4 @@ function pivot<Item extends { name: string }>(
     [corner, ...agents.map(({ agent }) => agent)],
     ...names.map((name) => [name, ...agents.map((agent) => cell(itemsOf(agent).find((item) => item.name === name)))]),
   ];
-}
-
-function listed(label: string, ids: readonly string[]): string[] {
-  const more = ids.length > MAX_LISTED ? `, and ${count(ids.length - MAX_LISTED)} more in the JSON report` : "";
-  return ids.length === 0
-    ? []
-    : [`${label} (${counted(ids.length, "task")}): ${ids.slice(0, MAX_LISTED).join(", ")}${more}`];
 }

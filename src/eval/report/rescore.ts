@@ -74,7 +74,12 @@ function* rescored(reader: RunReader, specs: ReadonlyMap<string, TaskSpec>, rule
       if (!spec || attempt.verdict === "error") yield attempt;
       else {
         log ??= CassetteReader.open(reader.logPath);
-        yield { ...attempt, reason: undefined, ...scoreTake(log.takeLog(log.take(attempt.take)), spec, { rules }) };
+        yield {
+          ...attempt,
+          reason: undefined,
+          assumed: undefined,
+          ...scoreTake(log.takeLog(log.take(attempt.take)), spec, { rules }),
+        };
       }
     }
   } finally {

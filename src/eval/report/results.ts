@@ -1,5 +1,6 @@
 /** What a report is made from: one agent's attempts, with its shards already merged. Pure, so that the page shares it. */
 import type { Judgment } from "../run/judgment.ts";
+import type { AttemptEnding } from "../run/run-format.ts";
 import type { Status } from "./metrics.ts";
 
 export interface AttemptResult {
@@ -11,6 +12,10 @@ export interface AttemptResult {
   failureModes?: string[];
   /** One sentence on why it did not pass. */
   reason?: string;
+  /** How the agent ended, unless it finished by itself. */
+  ended?: AttemptEnding;
+  /** The verdict rests on a write that replay acknowledged without a recording. */
+  assumed?: true;
   calls?: number;
   faithfulCalls?: number;
   /** How often it was run again because the cassette had grown. */
@@ -49,6 +54,19 @@ export const NO_CATEGORY = "(none)";
 
 export function statusesOf(task: TaskResults): Status[] {
   return task.attempts.map(({ status }) => status);
+}
+
+const WORST_FIRST: readonly Status[] = ["fail", "error", "missing", "inconclusive"];
+
+/** The reason of its worst attempt. Undefined for a task that is solved. */
+export function whyUnsolved({ attempts }: TaskResults): string | undefined {
+  for (const worst of WORST_FIRST) {
+    const found = attempts.filter(({ status }) => status === worst);
+    if (found.length === 0) continue;
+    const share = attempts.length > 1 ? ` in ${found.length} of ${attempts.length} attempts` : "";
+    return `${worst}${share}. ${found[0]?.reason ?? ""}`.trimEnd();
+  }
+  return undefined;
 }
 
 /** The bands of DynamicMCPBench, so that figures compare with its own. */

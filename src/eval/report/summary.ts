@@ -1,7 +1,8 @@
 /** The report's figures. These shapes are `report --format json`, so their names are kept for good. */
+import { against, type Baseline, type BaselineComparison } from "./baseline.ts";
 import { type Comparison, compare } from "./compare.ts";
 import { type JudgedFigures, judgedFigures, successRate } from "./judged-figures.ts";
-import { isSolved, type Metrics, metricsOfRows } from "./metrics.ts";
+import { isSolved, type Metrics, metricsOfRows, type Status } from "./metrics.ts";
 import {
   type AgentResults,
   type AttemptResult,
@@ -32,6 +33,8 @@ export interface AgentSummary extends Metrics {
   cost: { total: number; per_attempt: number } | null;
   /** Attempts at tasks with only claims, whose verdict in these rates is a model's. */
   judged_verdicts: number;
+  /** How many of `verdicts` rest on an assumed write, which the real server might have refused. */
+  assumed: Record<"pass" | "fail" | "inconclusive", number>;
   /** What each judging model found. None of it enters the rates above. */
   judged: JudgedFigures[];
   by_category: Group[];
@@ -50,15 +53,19 @@ export interface Summary {
   solved_by_all: string[];
   /** Each agent against the first. */
   comparisons: Comparison[];
+  /** Each agent against `--baseline`, if one was given. */
+  baseline?: BaselineComparison[];
 }
 
 export interface SummaryOptions {
   /** A score of exactly 0.8 counts toward SR-0.8. */
   srInclusive?: boolean;
+  baseline?: Baseline;
 }
 
 export function summarize(agents: readonly AgentResults[], options: SummaryOptions = {}): Summary {
-  const [baseline, ...others] = agents;
+  const [first, ...others] = agents;
+  const { baseline } = options;
   const tasks = groupBy(
     agents.flatMap((agent) => agent.tasks),
     (task) => [task.id],
@@ -70,7 +77,8 @@ export function summarize(agents: readonly AgentResults[], options: SummaryOptio
     agents: agents.map((agent) => summarizeAgent(agent, options)),
     solved_by_none: whereAll(isUnsolved),
     solved_by_all: whereAll((task) => isSolved(statusesOf(task))),
-    comparisons: baseline ? others.map((other) => compare(baseline, other)) : [],
+    comparisons: first ? others.map((other) => compare(first, other)) : [],
+    baseline: baseline && agents.map((agent) => against(baseline, agent)),
   };
 }
 
@@ -98,6 +106,8 @@ function summarizeAgent(
   const [input, output] = [known((attempt) => attempt.inputTokens), known((attempt) => attempt.outputTokens)];
   const calls = sum(known((attempt) => attempt.calls));
   const failed = attempts.filter(({ status }) => status === "fail");
+  const assumed = (verdict: Status): number =>
+    attempts.filter((attempt) => attempt.assumed && attempt.status === verdict).length;
   return {
     agent,
     ...metricsOfRows(tasks.map(statusesOf), k),
@@ -111,6 +121,7 @@ function summarizeAgent(
     tokens: input.length + output.length === 0 ? null : { input: sum(input), output: sum(output) },
     cost: costs.length === 0 ? null : { total: round(sum(costs), 6), per_attempt: round(mean(costs), 6) },
     judged_verdicts: attempts.filter(({ judged }) => judged).length,
+    assumed: { pass: assumed("pass"), fail: assumed("fail"), inconclusive: assumed("inconclusive") },
     judged: judgedFigures(
       attempts.flatMap(({ judgments = [] }) => judgments),
       srInclusive,

@@ -9,20 +9,7 @@ import { summarize } from "../../../src/eval/report/summary.ts";
 import { reprise } from "../../support/cli.ts";
 import { madeUpRun } from "../../support/made-up-run.ts";
 import { scratch } from "../../support/paths.ts";
-
-const VERDICTS = { p: "pass", f: "fail", i: "inconclusive", e: "error" };
-
-/** A row of marks for each task; `-` is an attempt with no result. */
-function runOf(rows: string[], agent = "a", extra = {}) {
-  return madeUpRun(join(scratch(), "run"), {
-    tasks: rows.length,
-    manifest: { agent, k: rows[0].length },
-    result(_, attempt, index) {
-      const verdict = VERDICTS[rows[index][attempt - 1]];
-      return verdict && { verdict, failure_modes: verdict === "fail" ? ["tool_blindness"] : [], ...extra };
-    },
-  });
-}
+import { runOf } from "./marked-run.ts";
 
 async function report(folders: string[], format = "json", options = {}) {
   const runs = await Promise.all(openRuns(folders).map((run) => loadRun(run)));
@@ -96,6 +83,16 @@ describe("the figures", () => {
     });
     const better = await report([runOf(Array(8).fill("f"), "old"), runOf(Array(8).fill("p"), "new")], "text");
     expect(better).toMatch(/new against old\n {2}Better: \+100.0 points.*p = 0.0078/);
+  });
+
+  it("count verdicts on assumed writes apart, and name the passes that were cut short", async () => {
+    const assumed = runOf(["pp", "pf"], "a", { assumed: true });
+    expect((await report([assumed])).agents[0].assumed).toEqual({ pass: 3, fail: 1, inconclusive: 0 });
+    expect(await report([assumed], "text")).toMatch(/3 of 4 attempts: passed on an assumed write.*3 pass, 1 fail/s);
+    expect(await report([runOf(["pp"])], "text")).not.toContain("assumed");
+    const crashed = await report([runOf(["pf"], "a", { ended: "exit", error: "It exited with code 9." })], "text");
+    expect(crashed).toContain("1 of 2 attempts: passed although the agent crashed: task-1#1.");
+    expect(crashed).toContain('task-1: fail in 1 of 2 attempts. Unmet "write". (It exited with code 9.)');
   });
 
   it("tell two runs of one agent apart", async () => {
@@ -209,8 +206,8 @@ describe("users' text stays text", () => {
     expect(text).not.toContain("<img");
   });
 
-  it("in a terminal", async () => {
-    expect(await report([hostile()], "text")).not.toMatch(/[^\P{Cc}\n]/u);
+  it.each(["text", "csv"])("in a terminal, as %s", async (format) => {
+    expect(await report([hostile()], format)).not.toMatch(/[^\P{Cc}\n]/u);
   });
 });
 
@@ -218,6 +215,7 @@ describe("the command", () => {
   it("gives JUnit a failure only where the agent failed", async () => {
     const text = await report([runOf(["pp", "fi", "pe", "pi", "p-"])], "junit");
     expect(text).toContain('<testsuite name="a" tests="5" failures="1" errors="2" skipped="1"');
+    expect(text).toContain('<testsuites name="reprise" tests="5" failures="1" errors="2" time=');
   });
 
   it("chooses the format by the file's name, and gates on --min-pass", async () => {

@@ -1,4 +1,5 @@
 import { stringify } from "csv-stringify/sync";
+import { plain } from "../../../base/plain-text.ts";
 import type { AgentResults, AttemptResult, TaskResults } from "../results.ts";
 
 import { round } from "../statistics.ts";
@@ -27,6 +28,8 @@ const COLUMNS: Record<string, Column> = {
   judged: (attempt) => attempt.judged ?? false,
   claim_coverage: (attempt) => attempt.judgments?.at(-1)?.coverage,
   reason: (attempt) => attempt.reason,
+  assumed: (attempt) => attempt.assumed ?? false,
+  ended: ({ status, ended }) => (status === "missing" ? undefined : (ended ?? "finished")),
 };
 
 /** A row for each attempt, missing ones included. */
@@ -45,8 +48,9 @@ export function asCsv(agents: readonly AgentResults[]): string {
 
 /**
  * A spreadsheet runs a cell that starts with one of these signs, even after spaces or in full width. Where the list
- * separator is a semicolon or a tab, it also starts a new cell in the middle of ours.
+ * separator is a semicolon or a tab, it also starts a new cell in the middle of ours. Control codes are spelled out,
+ * since a terminal would obey them.
  */
 function inert(text: string): string {
-  return text.replace(/(^|[;\t\r\n])(?=[\s"]{0,64}[=+\-@＝＋－＠]|\s{65})/g, "$1'");
+  return text.replace(/[^\t\n]+/g, plain).replace(/(^|[;\t\r\n])(?=[\s"]{0,64}[=+\-@＝＋－＠]|\s{65})/g, "$1'");
 }

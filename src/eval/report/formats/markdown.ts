@@ -1,9 +1,10 @@
 import { plain } from "../../../base/plain-text.ts";
 import { outline } from "../outline.ts";
+import type { AgentResults } from "../results.ts";
 import type { Summary } from "../summary.ts";
 
-export function asMarkdown(summary: Summary): string {
-  return outline(summary)
+export function asMarkdown(summary: Summary, results: readonly AgentResults[]): string {
+  return outline(summary, results)
     .map(({ title, table, lines = [] }) => {
       const blocks = [`### ${literal(title)}`, ...(table ? [tableOf(table)] : []), ...lines.map(paragraphOf)];
       return `${blocks.join("\n\n")}\n`;
