@@ -1,9 +1,16 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { columns, plain } from "../../base/plain-text.ts";
 import { RepriseError } from "../../base/reprise-error.ts";
+import { readCassette } from "../../cassette/cassette-reader.ts";
 import type { Agreement } from "../../eval/calibrate/agreement.ts";
 import { type Calibration, calibrate } from "../../eval/calibrate/calibrate.ts";
 import { labelsPathOf, readLabels } from "../../eval/calibrate/labels.ts";
+import type { FollowedLabel } from "../../eval/calibrate/pin-labels.ts";
+import { followTakes } from "../../eval/calibrate/pin-labels.ts";
 import { scoredIn } from "../../eval/calibrate/scored.ts";
+import { RUN_FILES } from "../../eval/run/run-format.ts";
+import { isRun } from "../../eval/run/run-reader.ts";
 import { SCORINGS } from "../../scoring/check/verdict.ts";
 import { defineCommand } from "../cli/command.ts";
 import { print, printJson, warn } from "../terminal/terminal.ts";
@@ -29,10 +36,22 @@ export default defineCommand({
       const cure = 'Give --labels a file with the columns take and label, or label attempts in "reprise view".';
       throw new RepriseError("no-labels", `${path} is missing or holds no label. ${cure}`);
     }
-    const result = calibrate(scoredIn(options.run, options), labels);
+    const log = isRun(options.run) ? join(options.run, RUN_FILES.log) : options.run;
+    const pinned = existsSync(log) && labels.some(({ take_id }) => take_id !== undefined);
+    const followed: FollowedLabel[] = pinned ? readCassette(log, (reader) => followTakes(labels, reader)) : labels;
+    const result = calibrate(scoredIn(options.run, options), followed);
+    const gone = new Set(followed.filter((label) => label.gone).map(({ line }) => line));
     for (const { line, matches } of result.unmatched) {
-      const problem = matches === 0 ? "names no attempt" : `fits ${matches} attempts; give its take and task_id`;
+      const problem = gone.has(line)
+        ? "is for a take that has been dropped or run again"
+        : matches === 0
+          ? "names no attempt"
+          : `fits ${matches} attempts; give its take and task_id`;
       warn(`${path}:${line}: this label is left out, since it ${problem}.`);
+    }
+    for (const { line, take, task_id } of result.inferred) {
+      const cure = "If it was meant for another, give the label a task_id.";
+      warn(`${path}:${line}: take "${take}" names no task, so it is held against "${task_id}". ${cure}`);
     }
     if (result.attempts === 0)
       throw new RepriseError("no-labels", `No label in ${path} names a scored attempt of ${options.run}.`);

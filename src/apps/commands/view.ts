@@ -22,6 +22,7 @@ export default defineCommand({
     const viewer = await startViewer(paths, wholeNumber("--port", port, 0, 65_535));
     const stopped = once(stopSignal(), "abort");
     await print(viewer.url);
+    for (const path of viewer.awaited) warn(`${path} holds no run yet. The page will show one that starts there.`);
     warn("Open that address in a browser. Ctrl-C stops the viewer.");
     await stopped;
     await viewer.close();

@@ -15,6 +15,8 @@ export interface HtmlOptions extends SummaryOptions {
 }
 
 const LIMIT = 20_000_000;
+/** An answer whose images are larger than this share of the limit goes in without them. */
+const PICTURES_THAT_FIT = 10;
 
 /** The page as one file. Every result is in it, and as many attempts' calls as the limit allows. */
 export async function htmlReport(runs: readonly LoadedRun[], options: HtmlOptions = {}): Promise<string> {
@@ -45,6 +47,8 @@ async function snapshotOf(archive: Archive, limit: number): Promise<Snapshot> {
         .filter((call) => !included.has(exchangeKey(call)))
         .map(({ cassette, id, answer }) => answerer.exchange({ cassette, id: `${id}`, answer: answer?.toString() })),
     );
+    for (const exchange of exchanges)
+      if ((exchange.pictures?.join("").length ?? 0) > limit / PICTURES_THAT_FIT) exchange.pictures = [];
     const take = log && (await answerer.take(log));
     const size = JSON.stringify([trace, exchanges, take]).length;
     // One outsized attempt does not shut out all that follow it.

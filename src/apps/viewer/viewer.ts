@@ -1,25 +1,26 @@
 import { timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { WebSocketServer } from "ws";
 import { codeOf, hasCode, messageOf, RepriseError } from "../../base/reprise-error.ts";
-import { runsInside } from "../../eval/report/shards.ts";
-import { isRun } from "../../eval/run/run-reader.ts";
 import { foreignRequest } from "../../mcp/http/host-guard.ts";
 import { newToken } from "../../stage/daemon/token.ts";
 import { suitePaths } from "../../suite/config/suite-paths.ts";
-import type { Action, News, Question } from "./api/api.ts";
+import { isStarter } from "../../suite/pack/open-source.ts";
+import type { Action, Question } from "./api/api.ts";
 import { pageHtml } from "./page-html.ts";
 import { Archive } from "./sources/archive.ts";
-import { Follower } from "./sources/follower.ts";
+import { Follower, holdsRun } from "./sources/follower.ts";
 import { Sources } from "./sources/sources.ts";
 
 export interface Viewer {
   /** With its token. */
   url: string;
+  /** The folders in which no run had started when it opened. */
+  awaited: string[];
   close(): Promise<void>;
 }
 
@@ -40,7 +41,7 @@ const HEADERS = {
 export async function startViewer(paths: readonly string[], port = 0): Promise<Viewer> {
   const archive = new Archive(new Sources());
   try {
-    const runs = paths.filter((path) => isRun(path) || runsInside(path).length > 0);
+    const runs = paths.filter((path) => holdsRun(path) || awaitsRun(path));
     for (const path of paths) if (!runs.includes(path) || isSuiteToo(path)) await archive.sources.add(path);
     const follower = new Follower(archive, runs);
     await follower.start();
@@ -50,6 +51,13 @@ export async function startViewer(paths: readonly string[], port = 0): Promise<V
     if (codeOf(error) !== "EADDRINUSE") throw error;
     throw new RepriseError("port-in-use", `Port ${port} is in use. Give another --port, or none for any free one.`);
   }
+}
+
+/** A folder that is empty or not yet made. A path that is named like a cassette, a pack or a URL is no folder. */
+function awaitsRun(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return !isStarter(path) && !/^https?:|\.(?:cassette|pack|jsonl?|ya?ml)$/i.test(path);
+  return stats.isDirectory() && readdirSync(path).every((name) => name === "run.lock" || name.startsWith("."));
 }
 
 /** A suite may keep its runs inside its own folder. */
@@ -72,11 +80,12 @@ async function serve(archive: Archive, follower: Follower, port: number): Promis
     else sockets.handleUpgrade(request, socket, head, (client) => client.on("error", () => {}));
   });
   await once(server.listen(port, HOST), "listening");
-  const stop = keepFollowing(follower, (news) => {
-    for (const client of sockets.clients) client.send(JSON.stringify(news));
+  const stop = keepFollowing(follower, () => {
+    for (const client of sockets.clients) client.send("changed");
   });
   return {
     url: `http://${HOST}:${(server.address() as AddressInfo).port}/?token=${token}`,
+    awaited: archive.awaited,
     async close() {
       await stop();
       for (const client of sockets.clients) client.terminate();
@@ -86,13 +95,12 @@ async function serve(archive: Archive, follower: Follower, port: number): Promis
   };
 }
 
-function keepFollowing(follower: Follower, tell: (news: News) => void): () => Promise<void> {
+function keepFollowing(follower: Follower, tell: () => void): () => Promise<void> {
   const stopping = new AbortController();
   const following = (async () => {
     for (let pause = POLL_MS; await setTimeout(pause, true, stopping).catch(() => false); ) {
       const began = performance.now();
-      const news = await follower.poll();
-      if (news) tell(news);
+      if (await follower.poll()) tell();
       pause = Math.max(POLL_MS, (performance.now() - began) * REST_PER_WORK);
     }
   })();
@@ -125,7 +133,7 @@ async function reply({ answerer, actions }: Archive, page: string, request: Inco
     if (request.method === "GET" && url?.pathname === "/") return [200, page, "text/html"];
     if (request.method === "GET" && Object.hasOwn(answerer, name))
       return json(await answerer[name as Question](params));
-    if (request.method === "POST" && Object.hasOwn(actions, name)) return json(actions[name as Action](params));
+    if (request.method === "POST" && Object.hasOwn(actions, name)) return json(await actions[name as Action](params));
     return [404, "There is nothing here."];
   } catch (error) {
     const status = hasCode(error, "not-found", "take-missing") ? 404 : error instanceof RepriseError ? 400 : 500;

@@ -1,5 +1,7 @@
+import { compareRanks, type Rank } from "../../base/rank.ts";
 import { type Agreement, agreementOf, emptyMatrix } from "./agreement.ts";
 import type { Label } from "./labels.ts";
+import type { FollowedLabel } from "./pin-labels.ts";
 import type { Scored } from "./scored.ts";
 
 /** What `calibrate --json` prints. */
@@ -10,6 +12,8 @@ export interface Calibration extends Agreement {
   errors: number;
   /** The labels that name no attempt, or several. */
   unmatched: { line: number; matches: number }[];
+  /** The labels of takes that name no task, each with the task that it was held against. */
+  inferred: { line: number; take: string; task_id: string }[];
 }
 
 const BANDS = [
@@ -18,7 +22,7 @@ const BANDS = [
   { name: "5+", most: Number.POSITIVE_INFINITY },
 ];
 
-export function calibrate(scored: Iterable<Scored>, labels: readonly Label[]): Calibration {
+export function calibrate(scored: Iterable<Scored>, labels: readonly FollowedLabel[]): Calibration {
   const keyOf = ({ task_id, take, attempt }: Partial<Scored>): string =>
     JSON.stringify([task_id, take, take === undefined ? attempt : null]);
   const matches = new Map(labels.map((label): [string, Scored[]] => [keyOf(label), []]));
@@ -28,11 +32,18 @@ export function calibrate(scored: Iterable<Scored>, labels: readonly Label[]): C
     for (const key of new Set(keys)) matches.get(key)?.push(one);
   }
   const unmatched: Calibration["unmatched"] = [];
+  const inferred: Calibration["inferred"] = [];
   const labelled = new Map<Scored, Label["label"]>();
   for (const label of labels.toSorted((a, b) => a.line - b.line)) {
-    const found = matches.get(keyOf(label)) ?? [];
-    if (found[0] && found.length === 1) labelled.set(found[0], label.label);
-    else unmatched.push({ line: label.line, matches: found.length });
+    const found = label.gone ? [] : (matches.get(keyOf(label)) ?? []);
+    const oneTake = found.every(({ take }) => take === label.take);
+    const [likeliest] = found.toSorted((a, b) => compareRanks(remotenessOf(a), remotenessOf(b)));
+    if (!likeliest || (found.length > 1 && !oneTake)) {
+      unmatched.push({ line: label.line, matches: found.length });
+      continue;
+    }
+    labelled.set(likeliest, label.label);
+    if (found.length > 1) inferred.push({ line: label.line, take: likeliest.take, task_id: likeliest.task_id });
   }
   const overall = emptyMatrix();
   const bands = BANDS.map((band) => ({ ...band, matrix: emptyMatrix() }));
@@ -49,5 +60,10 @@ export function calibrate(scored: Iterable<Scored>, labels: readonly Label[]): C
   const by_chain_length = bands
     .map(({ name, matrix }) => ({ chain_length: name, ...agreementOf(matrix) }))
     .filter(({ attempts }) => attempts > 0);
-  return { ...agreementOf(overall), by_chain_length, disagreements, errors, unmatched };
+  return { ...agreementOf(overall), by_chain_length, disagreements, errors, unmatched, inferred };
+}
+
+/** A take that names no task was meant for the one whose reference it replayed, or else the one that it did best at. */
+function remotenessOf({ from_reference, verdict, score = 0 }: Scored): Rank {
+  return [from_reference ? 0 : 1, verdict === "pass" ? 0 : 1, -score];
 }

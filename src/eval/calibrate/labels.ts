@@ -1,24 +1,32 @@
-/** A person's own verdicts. docs/tasks.md describes the file. */
-import { appendFileSync, existsSync, statSync } from "node:fs";
+/** A person's own verdicts. docs/viewer.md describes the file. */
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fileError } from "../../base/files/file-error.ts";
-import { readBytesIfPresent } from "../../base/files/read-bytes.ts";
+import { writeAtomically } from "../../base/files/write-atomically.ts";
 import { type Json, stringifyJson } from "../../base/json/json.ts";
 import { RepriseError } from "../../base/reprise-error.ts";
-import { readTable } from "../../base/table/read-table.ts";
+import { readSavedText, readTable } from "../../base/table/read-table.ts";
 
-/** It names a take, or a task with the number of an attempt, or a task that has only one take. */
-export interface Label {
+/** What a label is about: a take, a task with the number of an attempt, or a task that has only one take. */
+export interface Subject {
   task_id?: string;
   take?: string;
   attempt?: number;
+  /** With `started_at`, this tells the very take, whatever it is called later and whatever else gets its name. */
+  take_id?: number;
+  started_at?: string;
+}
+
+export interface Label extends Subject {
   label: "pass" | "fail";
   line: number;
 }
 
+/** A label of null takes back the earlier one. */
+export type LabelRow = Subject & { label: Label["label"] | null };
+
 const COLUMNS = {
   required: [["label", "verdict", "passed", "pass", "correct"]],
-  optional: [["task_id", "task"], ["take"], ["attempt"], ["format"]],
+  optional: [["task_id", "task"], ["take"], ["attempt"], ["take_id"], ["started_at"], ["format"]],
 };
 const FORMAT = 1;
 const MOST_SHOWN = 8;
@@ -29,29 +37,34 @@ export function labelsPathOf(runOrLog: string): string {
   return isFolder ? join(runOrLog, "labels.jsonl") : `${runOrLog}.labels.jsonl`;
 }
 
-/** A label of null takes back the earlier one. */
-export function appendLabel(
-  path: string,
-  label: { task_id: string; take: string; label: Label["label"] | null },
-): void {
-  const last = readBytesIfPresent(path)?.at(-1);
-  const line = stringifyJson({ format: FORMAT, task_id: label.task_id, take: label.take, label: label.label });
-  try {
-    appendFileSync(path, `${last === undefined || last === 0x0a ? "" : "\n"}${line}\n`);
-  } catch (error) {
-    throw fileError("write", path, error);
-  }
+/** The file is replaced whole, so that a kill tears no line and one that an editor saved as UTF-16 stays readable. */
+export function appendLabel(path: string, ...rows: LabelRow[]): void {
+  const earlier = savedText(path);
+  const lines = rows.map(
+    ({ task_id, take, attempt, label, take_id, started_at }) =>
+      `${stringifyJson({ format: FORMAT, task_id, take, attempt, label, take_id, started_at })}\n`,
+  );
+  writeAtomically(path, `${earlier}${earlier === "" || earlier.endsWith("\n") ? "" : "\n"}${lines.join("")}`);
 }
 
-/** The labels that stand: the last for each attempt. None if there is no such file. */
+/** The labels that stand: the last for each subject. None if there is no such file. */
 export async function readLabels(path: string): Promise<Label[]> {
-  if (!existsSync(path)) return [];
+  const { labels, problems } = await salvageLabels(path);
+  if (problems.length > 0) throw new RepriseError("bad-labels", problems.join("\n"));
+  return labels;
+}
+
+/** The labels that can be read, in the order of their lines, and what is wrong with the other lines. */
+export async function salvageLabels(path: string): Promise<{ labels: Label[]; problems: string[] }> {
+  if (!statSync(path, { throwIfNoEntry: false })?.size) return { labels: [], problems: [] };
   const { rows, problems } = await readTable(path, COLUMNS);
   const labels = new Map<string, Label>();
   for (const { line, cells } of rows) {
     const [task_id, take, attempt, written] = [cells.task_id, cells.take, cells.attempt, cells.label].map(textOf);
+    const [take_id, started_at] = [Number(textOf(cells.take_id)), textOf(cells.started_at)];
+    const pin = take_id > 0 && started_at !== undefined ? { take_id, started_at } : undefined;
     const label = labelOf(written ?? "");
-    const key = stringifyJson([task_id, take ?? Number(attempt)]);
+    const key = stringifyJson([task_id, pin ?? take ?? Number(attempt)]);
     const refuse = (message: string): number => problems.push({ line, message });
     if (Number(textOf(cells.format)) > FORMAT)
       refuse("it has a newer format than this Reprise reads. Upgrade mcp-reprise.");
@@ -60,12 +73,18 @@ export async function readLabels(path: string): Promise<Label[]> {
     else if (task_id === undefined && take === undefined) refuse("it needs a take or a task_id.");
     else if (attempt !== undefined && !/^[1-9]\d*(?:\.0+)?$/.test(attempt))
       refuse(`the attempt must be a number from 1, but is "${attempt}".`);
-    else labels.set(key, { task_id, take, attempt: attempt === undefined ? undefined : Number(attempt), label, line });
+    else labels.set(key, { task_id, take, attempt: attempt ? Number(attempt) : undefined, ...pin, label, line });
   }
-  if (problems.length === 0) return [...labels.values()];
   const lines = problems.sort((a, b) => a.line - b.line).map(({ line, message }) => `${path}:${line}: ${message}`);
   const more = lines.length > MOST_SHOWN ? [`and ${lines.length - MOST_SHOWN} more.`] : [];
-  throw new RepriseError("bad-labels", [...lines.slice(0, MOST_SHOWN), ...more].join("\n"));
+  return {
+    labels: [...labels.values()].sort((a, b) => a.line - b.line),
+    problems: [...lines.slice(0, MOST_SHOWN), ...more],
+  };
+}
+
+function savedText(path: string): string {
+  return existsSync(path) ? readSavedText(path) : "";
 }
 
 function textOf(cell: Json | undefined): string | undefined {

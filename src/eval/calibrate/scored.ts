@@ -16,6 +16,10 @@ export interface Scored {
   verdict: VerdictName;
   /** The first thing that kept it from passing. */
   reason?: string;
+  /** The share of checkpoints met. */
+  score?: number;
+  /** The take was replayed from this task's reference. */
+  from_reference?: true;
 }
 
 export interface ScoredOptions {
@@ -29,7 +33,7 @@ export function* scoredIn(path: string, { task, scoring }: ScoredOptions): Gener
   const run = isRun(path) ? RunReader.open(path) : undefined;
   if (run && task === undefined && scoring === undefined) {
     for (const { task_id, take, attempt, chain_length, verdict, ...parts } of run.attempts()) {
-      yield { task_id, take, attempt, chain_length, verdict, reason: shortcomings(parts)[0]?.[2] };
+      yield { task_id, take, attempt, chain_length, verdict, score: parts.score, reason: shortcomings(parts)[0]?.[2] };
     }
     return;
   }
@@ -44,12 +48,14 @@ export function* scoredIn(path: string, { task, scoring }: ScoredOptions): Gener
 
 function* rescored(path: string, run: RunReader | undefined, tasks: TaskSpec[], scoring?: Scoring): Generator<Scored> {
   const lengths = new Map(tasks.map((task) => [task.task_id, chainLengthOf(task)]));
+  const references = new Map(tasks.map((task) => [task.task_id, task.reference_take]));
   const log = CassetteReader.open(run?.logPath ?? path);
   try {
     for (const attempt of run?.attempts() ?? [undefined]) {
       const take = attempt && log.findTake(attempt.take);
       for (const result of checkLog(log, tasks, { scoring, takes: attempt && (take ? [take] : []) })) {
-        const { task_id, verdict } = result;
+        const { task_id, verdict, score } = result;
+        const { from } = log.take(result.take).meta;
         const chain_length = attempt?.chain_length ?? lengths.get(task_id) ?? 1;
         yield {
           task_id,
@@ -57,7 +63,9 @@ function* rescored(path: string, run: RunReader | undefined, tasks: TaskSpec[], 
           attempt: attempt?.attempt,
           chain_length,
           verdict,
+          score,
           reason: shortcomings(result)[0]?.[2],
+          from_reference: (from !== undefined && from === references.get(task_id)) || undefined,
         };
       }
     }

@@ -22,6 +22,7 @@ export interface Answers {
   exchange: ExchangeView;
   reviews: Page<ReviewRow> & Record<Decision, number>;
   review: ReviewView;
+  live: LiveView;
 }
 
 export type Question = keyof Answers;
@@ -51,6 +52,8 @@ export interface Overview {
   suites: Named[];
   /** What could not be read, or what a file leaves out. */
   notices: string[];
+  /** The folders in which no run has started yet. */
+  awaited: string[];
 }
 
 export interface Named {
@@ -96,6 +99,8 @@ export interface CallRow {
   refused: boolean;
   probe: boolean;
   milliseconds?: number;
+  /** In a search, the text around the first hit, if the summary does not show it. */
+  hit?: string;
 }
 
 /** Text that may be cut: then `size` is more than its length. */
@@ -114,9 +119,12 @@ export interface ExchangeView {
   /** JSON, as text so that no number is rounded on the way. Cut text is for reading, not for parsing. */
   arguments: Excerpt;
   answer?: Excerpt;
+  /** The images of an answer that is cut, as `data:` URLs. */
+  pictures?: string[];
   why?: string;
   nearest?: { take: string; diff: DiffLine[] };
-  cures: string[];
+  /** The likeliest first. Each is a list of steps: sentences, and commands that start with `reprise`. */
+  cures: string[][];
 }
 
 /** A checkpoint, a minefield or an order. */
@@ -163,6 +171,8 @@ export interface AttemptView {
   log?: { cassette: string; take: string };
   /** The verdict that someone says it should have. */
   label?: "pass" | "fail";
+  /** The lines of the labels file that cannot be read. */
+  labelProblems?: string[];
 }
 
 export interface TakeRow {
@@ -180,6 +190,10 @@ export interface TakeView extends TakeRow {
   failures: string[];
   /** Whether someone says that its agent did the task; null if nobody has. Absent where it cannot be labelled. */
   label?: "pass" | "fail" | null;
+  labelProblems?: string[];
+  /** For a take that has no task: the task of its label, and those of the suites in view. */
+  labelTask?: string;
+  tasks?: string[];
 }
 
 export interface ToolRow {
@@ -209,8 +223,10 @@ export interface ReviewView {
   next?: string;
 }
 
-/** What the server pushes over its WebSocket when files change. */
-export interface News {
+/** The newest calls and verdicts, newest first. */
+export interface LiveView {
+  /** The agents whose runs have a process at work. */
+  running: string[];
   calls: CallRow[];
   verdicts: (AttemptPlace & { status: Status })[];
 }

@@ -13,7 +13,9 @@ import {
   type TaskResults,
 } from "../../../eval/report/results.ts";
 import { groupBy, isUnsolved } from "../../../eval/report/summary.ts";
-import { type AttemptView, type GridPage, type Neighbours, type Params, pageOf } from "./api.ts";
+import { type AttemptPlace, type AttemptView, type GridPage, type Neighbours, type Params, pageOf } from "./api.ts";
+
+import { holdsAll, wordsOf } from "./search.ts";
 
 const SHOWN_PROMPT = 160;
 
@@ -22,6 +24,9 @@ interface Line {
   task: TaskResults;
   byAgent: Map<AgentResults, TaskResults>;
 }
+
+/** Whether someone has labelled an attempt. Only a server knows. */
+export type IsLabelled = (place: AttemptPlace) => boolean;
 
 export class Grid {
   readonly #agents: readonly AgentResults[];
@@ -37,8 +42,9 @@ export class Grid {
     );
   }
 
-  page(params: Params): GridPage {
-    const { agents, lines, conclusion } = this.#select(params);
+  page(params: Params, isLabelled?: IsLabelled): GridPage {
+    const matches = matcher(params, isLabelled);
+    const { agents, lines, conclusion } = this.#select(params, matches);
     const { total, rows } = pageOf(lines, params);
     return {
       total,
@@ -49,9 +55,9 @@ export class Grid {
         prompt: task.prompt.slice(0, SHOWN_PROMPT),
         category: task.category,
         cells: agents.map((agent) =>
-          (byAgent.get(agent)?.attempts ?? []).map((attempt) => ({
+          (byAgent.get(agent)?.attempts ?? []).map((attempt, index) => ({
             status: attempt.status,
-            matches: matches(attempt, params),
+            matches: matches(attempt, placeOf(agent, task, index)),
           })),
         ),
       })),
@@ -59,17 +65,22 @@ export class Grid {
   }
 
   /** The attempts before and after one, among those that the filters let through. */
-  neighbours(params: Params): Neighbours {
-    const { agents, lines } = this.#select(params);
+  neighbours(params: Params, isLabelled?: IsLabelled): Neighbours {
+    const matches = matcher(params, isLabelled);
+    // The attempt in view keeps its place, though a new label or result may have taken it out of the filter.
+    const { agents, lines } = this.#select(
+      params,
+      (attempt, place) => place.task === params.task || matches(attempt, place),
+    );
     const found: Neighbours = {};
     let passed = false;
     for (const { task, byAgent } of lines) {
       for (const agent of agents) {
         for (const [index, attempt] of (byAgent.get(agent)?.attempts ?? []).entries()) {
-          const place = { of: agent.agent, task: task.id, attempt: `${index + 1}` };
+          const place = placeOf(agent, task, index);
           if (place.of === params.of && place.task === params.task && place.attempt === params.attempt) passed = true;
-          else if (matches(attempt, params) && passed) return { ...found, next: place };
-          else if (matches(attempt, params)) found.previous = place;
+          else if (matches(attempt, place) && passed) return { ...found, next: place };
+          else if (matches(attempt, place)) found.previous = place;
         }
       }
     }
@@ -87,14 +98,14 @@ export class Grid {
     return { agent: of, attempt: Number(attempt), result, others };
   }
 
-  #select(params: Params): { agents: AgentResults[]; lines: Line[]; conclusion?: string } {
+  #select(params: Params, matches: Matcher): { agents: AgentResults[]; lines: Line[]; conclusion?: string } {
     const named = (name: string | undefined): AgentResults | undefined =>
       this.#agents.find(({ agent }) => agent === name);
     const [baseline, chosen] = [named(params.against), named(params.agent)];
-    const comparison = baseline && chosen && compare(baseline, chosen);
+    const comparison = baseline && chosen && baseline !== chosen ? compare(baseline, chosen) : undefined;
     const flipped = comparison && new Set([...comparison.gained, ...comparison.lost, ...comparison.undecided]);
     const agents = chosen ? [...new Set([baseline ?? chosen, chosen])] : [...this.#agents];
-    const words = params.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+    const words = wordsOf(params.q);
     const lines = [...this.#lines.values()].filter(({ task, byAgent }) => {
       const tried = agents.flatMap((agent) => byAgent.get(agent) ?? []);
       const all = (test: (task: TaskResults) => boolean): boolean =>
@@ -106,14 +117,27 @@ export class Grid {
         (!params.server || task.servers.includes(params.server)) &&
         (params.solved !== "none" || all(isUnsolved)) &&
         (params.solved !== "all" || all((own) => isSolved(statusesOf(own)))) &&
-        tried.some(({ attempts }) => attempts.some((attempt) => matches(attempt, params))) &&
-        words.every((word) => `${task.id} ${task.prompt}`.toLowerCase().includes(word))
+        agents.some((agent) =>
+          byAgent.get(agent)?.attempts.some((attempt, index) => matches(attempt, placeOf(agent, task, index))),
+        ) &&
+        holdsAll(`${task.id} ${task.prompt}`, words)
       );
     });
     return { agents, lines, conclusion: comparison && conclusionOf(comparison) };
   }
 }
 
-function matches({ status, failureModes = [] }: AttemptResult, { verdict, mode }: Params): boolean {
-  return (!verdict || verdict === status) && (!mode || (status === "fail" && failureModes.includes(mode)));
+type Matcher = (attempt: AttemptResult, place: AttemptPlace) => boolean;
+
+function matcher({ verdict, mode, only }: Params, isLabelled: IsLabelled = () => false): Matcher {
+  return ({ status, failureModes = [], calls, faithfulCalls }, place) =>
+    (!verdict || verdict === status) &&
+    (!mode || (status === "fail" && failureModes.includes(mode))) &&
+    (only !== "unfaithful" || faithfulCalls !== calls) &&
+    (only !== "labelled" || isLabelled(place)) &&
+    (only !== "unlabelled" || (status !== "error" && status !== "missing" && !isLabelled(place)));
+}
+
+function placeOf({ agent }: AgentResults, { id }: TaskResults, index: number): AttemptPlace {
+  return { of: agent, task: id, attempt: `${index + 1}` };
 }

@@ -1,5 +1,6 @@
 /** All that an HTML report holds, and how its page answers questions from it. */
 
+import { asObject, tryParseJson } from "../../../base/json/json.ts";
 import { RepriseError } from "../../../base/reprise-error.ts";
 import type { AgentResults } from "../../../eval/report/results.ts";
 import {
@@ -14,6 +15,7 @@ import {
   type ToolRow,
 } from "./api.ts";
 import { Grid } from "./grid.ts";
+import { answerText, hitIn, holdsAll, requestText, wordsOf } from "./search.ts";
 
 export type AttemptDetail = Omit<AttemptView, "agent" | "attempt" | "result" | "others">;
 
@@ -35,9 +37,9 @@ export function exchangeKey({ cassette, id }: { cassette?: string; id?: string |
   return `${cassette} ${id}`;
 }
 
-/** The filters of the list of calls, apart from its text. */
-export function callMatches(call: Pick<CallRow, "take" | "server" | "name" | "served">, params: Params): boolean {
-  return (["take", "server", "name", "served"] as const).every((key) => !params[key] || params[key] === call[key]);
+/** The filters of the list of calls, apart from its take and its text. */
+export function callMatches(call: Pick<CallRow, "server" | "name" | "served">, params: Params): boolean {
+  return (["server", "name", "served"] as const).every((key) => !params[key] || params[key] === call[key]);
 }
 
 export function answererOf(snapshot: Snapshot): Answerer {
@@ -46,8 +48,7 @@ export function answererOf(snapshot: Snapshot): Answerer {
   const exchanges = new Map(snapshot.exchanges.map((exchange) => [exchangeKey(exchange.call), exchange]));
   const takesOf = ({ cassette }: Params): TakeView[] =>
     snapshot.takes.flatMap(([id, take]) => (id === cassette ? [take] : []));
-  const holds = (texts: (string | undefined)[], { q = "" }: Params): boolean =>
-    texts.some((text) => text?.toLowerCase().includes(q.toLowerCase()));
+
   const absent = (): never => {
     throw new RepriseError("not-found", 'This file leaves that out. "reprise view" on the run shows everything.');
   };
@@ -58,19 +59,21 @@ export function answererOf(snapshot: Snapshot): Answerer {
     attempt: (params) => ({ ...grid.attempt(params), ...attempts.get(placeKey(params)) }),
     takes: (params) =>
       pageOf(
-        takesOf(params).filter(({ name, task }) => holds([name, task], params)),
+        takesOf(params).filter(({ name, task = "" }) => holdsAll(`${name} ${task}`, wordsOf(params.q))),
         params,
       ),
     take: (params) => takesOf(params).find(({ name }) => name === params.take) ?? absent(),
     calls(params) {
-      const found = snapshot.exchanges.filter(
-        ({ call, answer, arguments: { text } }) =>
-          call.cassette === params.cassette &&
-          callMatches(call, params) &&
-          holds([call.name, text, answer?.text], params),
-      );
+      const words = wordsOf(params.q);
+      const found = snapshot.exchanges.flatMap((exchange) => {
+        const { call } = exchange;
+        const wanted = call.cassette === params.cassette && (params.take ?? call.take) === call.take;
+        if (!wanted || !callMatches(call, params)) return [];
+        const text = words.length > 0 ? textOf(exchange) : "";
+        return holdsAll(text, words) ? [{ ...call, hit: hitIn(text, words, shownOf(call)) }] : [];
+      });
       return pageOf(
-        found.map(({ call }) => call).sort((a, b) => a.id - b.id),
+        found.sort((a, b) => a.id - b.id),
         params,
       );
     },
@@ -78,5 +81,18 @@ export function answererOf(snapshot: Snapshot): Answerer {
     exchange: (params) => exchanges.get(exchangeKey(params)) ?? absent(),
     reviews: absent,
     review: absent,
+    live: absent,
   };
+}
+
+/** As much of a call as its row has room for. */
+export function shownOf({ name, summary }: CallRow): string {
+  return `${name} ${summary.slice(0, 60)}`;
+}
+
+/** An answer that is cut is already the text that a person reads. */
+function textOf({ call, arguments: { text }, answer }: ExchangeView): string {
+  const message = answer && answer.text.length === answer.size ? tryParseJson(answer.text) : undefined;
+  const answered = message === undefined ? (answer?.text ?? "") : answerText(asObject(message));
+  return `${requestText(call.name, tryParseJson(text) ?? text)}\n${answered}`;
 }

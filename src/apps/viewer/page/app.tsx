@@ -1,11 +1,13 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../../base/reprise-error.ts";
-import type { News, Overview } from "../api/api.ts";
+import type { Overview } from "../api/api.ts";
 import { Header } from "./parts/header.tsx";
 import { Empty, Loaded, Notices } from "./parts/states.tsx";
 import type { Backend } from "./state/backend.ts";
 import { type Session, SessionContext, useAnswer } from "./state/hooks.ts";
+import { recall, remember } from "./state/memory.ts";
+import { usePlace } from "./state/place.ts";
 import { currentRoute, type Route } from "./state/route.ts";
 import { AttemptPage } from "./views/attempt.tsx";
 import { CassettePage } from "./views/cassette.tsx";
@@ -14,30 +16,19 @@ import { LivePage } from "./views/live.tsx";
 import { ReviewPage } from "./views/review.tsx";
 import { TaskGrid } from "./views/task-grid.tsx";
 
-const KEPT_NEWS = 100;
-
 export function App({ backend }: { backend: Backend }): JSX.Element {
   const [version, setVersion] = useState(0);
-  const [news, setNews] = useState<News>({ calls: [], verdicts: [] });
+
   const [connected, setConnected] = useState<boolean>();
   const [refusal, setRefusal] = useState<string>();
   const [dark, toggleTheme] = useTheme();
   const refresh = (): void => setVersion((number) => number + 1);
   useEffect(() => {
-    backend.server?.follow(
-      ({ calls, verdicts }) => {
-        setNews((old) => ({
-          calls: [...calls.toReversed(), ...old.calls].slice(0, KEPT_NEWS),
-          verdicts: [...verdicts.toReversed(), ...old.verdicts].slice(0, KEPT_NEWS),
-        }));
-        refresh();
-      },
-      (open) => {
-        setConnected(open);
-        // Something may have changed before the socket opened.
-        if (open) refresh();
-      },
-    );
+    backend.server?.follow(refresh, (open) => {
+      setConnected(open);
+      // Something may have changed before the socket opened.
+      if (open) refresh();
+    });
   }, [backend]);
   const act: Session["act"] = async (action, params) => {
     try {
@@ -52,32 +43,34 @@ export function App({ backend }: { backend: Backend }): JSX.Element {
   };
   return (
     <SessionContext.Provider value={{ backend, version, dark, act }}>
-      <Shell news={news} connected={connected} refusal={refusal} toggleTheme={toggleTheme} />
+      <Shell connected={connected} refusal={refusal} toggleTheme={toggleTheme} />
     </SessionContext.Provider>
   );
 }
 
 interface ShellProps {
-  news: News;
   connected: boolean | undefined;
   refusal: string | undefined;
   toggleTheme(): void;
 }
 
-function Shell({ news, connected, refusal, toggleTheme }: ShellProps): JSX.Element {
+function Shell({ connected, refusal, toggleTheme }: ShellProps): JSX.Element {
   const { view, params } = useRoute();
   return (
     <Loaded asked={useAnswer("overview", {})}>
       {(overview) => {
-        const home = overview.agents.length > 0 ? "leaderboard" : overview.suites.length > 0 ? "review" : "cassette";
+        const hasRuns = overview.agents.length + overview.awaited.length > 0;
+        const home = hasRuns ? "leaderboard" : overview.suites.length > 0 ? "review" : "cassette";
         const route = { view: view || home, params };
         return (
           <>
             <Header overview={overview} view={route.view} connected={connected} toggleTheme={toggleTheme} />
-            <main key={route.view} class={route.view}>
-              <Notices notices={[...(refusal ? [refusal] : []), ...overview.notices]} />
-              {viewOf(route, overview, news)}
-            </main>
+            <Main key={route.view} route={route}>
+              <Notices
+                notices={[...(refusal ? [refusal] : []), ...overview.notices, ...overview.awaited.map(awaitedNotice)]}
+              />
+              {viewOf(route, overview)}
+            </Main>
           </>
         );
       }}
@@ -85,13 +78,25 @@ function Shell({ news, connected, refusal, toggleTheme }: ShellProps): JSX.Eleme
   );
 }
 
-function viewOf({ view, params }: Route, overview: Overview, news: News): JSX.Element {
+function Main({ route, children }: { route: Route; children: ComponentChildren }): JSX.Element {
+  return (
+    <main ref={usePlace(route)} class={route.view}>
+      {children}
+    </main>
+  );
+}
+
+function awaitedNotice(folder: string): string {
+  return `${folder} holds no run yet. One that starts with it as --out shows here.`;
+}
+
+function viewOf({ view, params }: Route, overview: Overview): JSX.Element {
   if (view === "leaderboard") return <Leaderboard overview={overview} />;
   if (view === "tasks") return <TaskGrid overview={overview} params={params} />;
   if (view === "attempt") return <AttemptPage params={params} />;
   if (view === "cassette") return <CassettePage overview={overview} params={params} />;
   if (view === "review") return <ReviewPage overview={overview} params={params} />;
-  if (view === "live") return <LivePage overview={overview} news={news} />;
+  if (view === "live") return <LivePage overview={overview} />;
   return <Empty title="There is no such view">Choose one at the top of the page.</Empty>;
 }
 
@@ -104,9 +109,16 @@ function useRoute(): Route {
 /** Follows the system until the user chooses. */
 function useTheme(): [dark: boolean, toggle: () => void] {
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const [dark, setDark] = useState(system.matches);
-  useLayoutEffect(() => system.addEventListener("change", ({ matches }) => setDark(matches)), []);
+  const [systemDark, setSystemDark] = useState(system.matches);
+  const [chosen, setChosen] = useState(() => recall("theme", "localStorage"));
+  useLayoutEffect(() => system.addEventListener("change", ({ matches }) => setSystemDark(matches)), []);
+  const dark = chosen ? chosen === "dark" : systemDark;
+  const toggle = (): void => {
+    const theme = dark ? "light" : "dark";
+    remember("theme", theme, "localStorage");
+    setChosen(theme);
+  };
   // Set while rendering, since the charts read its colours in their effects.
   document.documentElement.dataset.theme = dark ? "dark" : "light";
-  return [dark, () => setDark(!dark)];
+  return [dark, toggle];
 }

@@ -1,5 +1,4 @@
 import { RepriseError } from "../../../base/reprise-error.ts";
-import { appendLabel, labelsPathOf, readLabels } from "../../../eval/calibrate/labels.ts";
 import { conclusionOf } from "../../../eval/report/figures.ts";
 import type { LoadedRun, LoadedTask } from "../../../eval/report/load-run.ts";
 import { type SummaryOptions, summarize } from "../../../eval/report/summary.ts";
@@ -8,6 +7,8 @@ import type { Action, Answerer, AttemptView, ExchangeView, Overview, Params, Tak
 import { Grid } from "../api/grid.ts";
 import { exchangeKey } from "../api/snapshot.ts";
 import { attemptDetail } from "./attempt-detail.ts";
+import { Labeller } from "./labeller.ts";
+import { liveView } from "./live-view.ts";
 import type { Sources } from "./sources.ts";
 import type { ViewedCassette } from "./viewed-cassette.ts";
 import type { ViewedSuite } from "./viewed-suite.ts";
@@ -17,6 +18,9 @@ export class Archive {
   readonly sources: Sources;
   /** What went wrong when changed files were last read. The page then shows their earlier state. */
   problems: string[] = [];
+  /** The folders in which no run has started yet. */
+  awaited: string[] = [];
+  readonly #labeller: Labeller;
   #runs: readonly LoadedRun[] = [];
   #grid = new Grid([]);
   #figures = figuresOf([], {});
@@ -29,37 +33,35 @@ export class Archive {
       cassettes: this.sources.listed,
       suites: this.sources.suites.map(({ id, name }) => ({ id, name })),
       notices: this.problems,
+      awaited: this.awaited,
     }),
-    grid: (params) => this.#grid.page(params),
-    neighbours: (params) => this.#grid.neighbours(params),
-    attempt: (params) => this.#labelled(params),
+    grid: async (params) => this.#grid.page(params, await this.#labeller.filter(params)),
+    neighbours: async (params) => this.#grid.neighbours(params, await this.#labeller.filter(params)),
+    attempt: async (params) => ({ ...this.attempt(params), ...(await this.#labeller.ofAttempt(params)) }),
     takes: (params) => this.#listed(params).takes(params),
-    take: (params) => this.#labelledTake(params),
+    take: async (params) => {
+      const take = this.#take(params);
+      return { ...take, ...(await this.#labeller.ofTake(this.#listed(params), take)) };
+    },
     calls: (params) => this.#listed(params).calls(params),
     tools: (params) => this.#listed(params).tools(),
     exchange: (params) => this.#exchange(params),
     reviews: (params) => this.#suite(params).list(params),
     review: (params) => this.#suite(params).review(params),
+    live: () => liveView(this.sources, this.#runs),
   };
 
-  readonly actions: Record<Action, (params: Params) => void> = {
+  readonly actions: Record<Action, (params: Params) => void | Promise<void>> = {
     decide: (params) => this.#suite(params).decide(params),
-    label: (params) => {
-      const { label = null } = params;
-      if (label !== null && label !== "pass" && label !== "fail")
-        throw new RepriseError("usage", "A label is pass or fail.");
-      if (params.cassette === undefined) {
-        const [{ task_id, take }, { reader }] = this.#record(params) ?? notFound("attempt");
-        appendLabel(labelsPathOf(reader.folder), { task_id, take, label });
-      } else {
-        const { name, task = "" } = this.#take(params);
-        appendLabel(this.#listed(params).labelsPath ?? notFound("log"), { task_id: task, take: name, label });
-      }
-    },
+    label: (params) =>
+      params.cassette === undefined
+        ? this.#labeller.labelAttempt(params)
+        : this.#labeller.labelTake(this.#listed(params), this.#take(params), params),
   };
 
   constructor(sources: Sources) {
     this.sources = sources;
+    this.#labeller = new Labeller(sources, () => this.#runs);
   }
 
   get runs(): readonly LoadedRun[] {
@@ -78,17 +80,6 @@ export class Archive {
     this.#runs = runs;
     this.#grid = new Grid(runs.map(({ results }) => results));
     this.#figures = figuresOf(runs, options);
-  }
-
-  async #labelled(params: Params): Promise<AttemptView> {
-    const [attempt, task] = this.#record(params) ?? [];
-    const label = attempt && task && (await labelOf(labelsPathOf(task.reader.folder), attempt.take));
-    return { ...this.attempt(params), label };
-  }
-
-  async #labelledTake(params: Params): Promise<TakeView> {
-    const [take, { labelsPath }] = [this.#take(params), this.#listed(params)];
-    return labelsPath ? { ...take, label: (await labelOf(labelsPath, take.name)) ?? null } : take;
   }
 
   #take(params: Params): TakeView {
@@ -134,14 +125,10 @@ export class Archive {
   }
 }
 
-async function labelOf(path: string, take: string): Promise<AttemptView["label"]> {
-  return (await readLabels(path)).find((label) => label.take === take)?.label;
-}
-
 function figuresOf(
   runs: readonly LoadedRun[],
   options: SummaryOptions,
-): Omit<Overview, "cassettes" | "suites" | "notices"> {
+): Omit<Overview, "cassettes" | "suites" | "notices" | "awaited"> {
   const summary = summarize(
     runs.map(({ results }) => results),
     options,

@@ -1,11 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, join, relative, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { RepriseError } from "../../../base/reprise-error.ts";
 import { labelsPathOf } from "../../../eval/calibrate/labels.ts";
 import type { RunReader } from "../../../eval/run/run-reader.ts";
 import { suitePaths } from "../../../suite/config/suite-paths.ts";
 import { isPack, isStarter, openSource, type Source } from "../../../suite/pack/open-source.ts";
 import type { Named } from "../api/api.ts";
+import { cureSettingOf } from "./cures.ts";
 import { ViewedCassette } from "./viewed-cassette.ts";
 import { ViewedSuite } from "./viewed-suite.ts";
 
@@ -15,7 +16,7 @@ import { ViewedSuite } from "./viewed-suite.ts";
  */
 export class Sources {
   readonly listed: Named[] = [];
-  readonly suites: (Named & { suite: ViewedSuite })[] = [];
+  readonly suites: (Named & { location: string; suite: ViewedSuite })[] = [];
   readonly #cassettes = new Map<string, ViewedCassette>();
   readonly #opened = new Map<string, Source>();
   /** By a run's log: the cassette of its suite. */
@@ -40,7 +41,7 @@ export class Sources {
     if (source.kind !== "suite" || this.suites.some(({ suite }) => suite.cassette === cassette)) return;
     const suite = new ViewedSuite(source, cassette);
     await suite.load();
-    this.suites.push({ id: cassette.id, name, suite });
+    this.suites.push({ id: cassette.id, name, location, suite });
   }
 
   /** `instead` is a suite to use in place of the one that the run names. */
@@ -54,8 +55,7 @@ export class Sources {
       this.suites.find(({ name }) => name.replace(/\.pack$/, "") === reader.manifest.suite.name) ??
       (this.suites.length === 1 ? this.suites[0] : undefined);
     const found = source ?? moved?.suite.source;
-    const folder = found?.writable ? relative(".", found.path) : "SUITE";
-    log.paths = { log: reader.folder, cassette: join(folder, "suite.cassette"), config: join(folder, "reprise.yaml") };
+    log.cureSetting = cureSettingOf(reader, source ? location : (moved?.location ?? location), found);
     if (found) this.#recordings.set(log, this.#cassetteAt(found.cassette));
   }
 

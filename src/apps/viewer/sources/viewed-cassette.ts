@@ -8,7 +8,6 @@ import type { Rules } from "../../../mcp/tools/rules.ts";
 import type { Nearest } from "../../../mcp/wire/outcome.ts";
 import { isCall } from "../../../mcp/wire/protocol.ts";
 import { isMiss } from "../../../mcp/wire/served.ts";
-import type { CurePaths } from "../../../replay/cure.ts";
 import { rulesOf } from "../../../suite/config/config-rules.ts";
 import { ToolClasses } from "../../show/tool-classes.ts";
 import {
@@ -22,8 +21,10 @@ import {
   type TakeView,
   type ToolRow,
 } from "../api/api.ts";
-import { callMatches } from "../api/snapshot.ts";
-import { CallIndex } from "./call-index.ts";
+import { answerText, hitIn, holdsAll, requestText, wordsOf } from "../api/search.ts";
+import { callMatches, shownOf } from "../api/snapshot.ts";
+import { CallIndex, wasCancelled } from "./call-index.ts";
+import type { CureSetting } from "./cures.ts";
 import { callRow, excerptOf, exchangeView } from "./exchange-view.ts";
 
 const SHOWN_DESCRIPTION = 400;
@@ -35,18 +36,18 @@ const SHOWN_DESCRIPTION = 400;
 export class ViewedCassette {
   readonly id: string;
   readonly path: string;
-  paths: CurePaths;
+  cureSetting: CureSetting;
   /** The suite's rules. Without them, those of the newest take apply. */
   rules: Rules | undefined;
   /** Where its takes' labels go, if the user named it as a file of its own. */
   labelsPath: string | undefined;
   #index = new CallIndex();
-  #indexed = { inode: 0, lastTake: 0, takes: 0 };
+  #indexed = { lastTake: 0, mark: "" };
 
   constructor(id: string, path: string) {
     this.id = id;
     this.path = path;
-    this.paths = { log: path };
+    this.cureSetting = { paths: { log: path } };
   }
 
   /** A run or a suite may have none yet. */
@@ -58,13 +59,19 @@ export class ViewedCassette {
     return this.exists ? readCassette(this.path, action) : undefined;
   }
 
-  takes({ q = "", offset }: Params): Page<TakeRow> {
-    const page = this.read((reader) => ({
-      total: reader.countTakes({ text: q }),
-      rows: reader
-        .findTakes({ text: q, limit: PAGE_SIZE, offset: Math.max(0, Number(offset) | 0) })
-        .map((take) => takeRow(reader, take)),
-    }));
+  takes(params: Params): Page<TakeRow> {
+    const words = wordsOf(params.q);
+    const page = this.read((reader) => {
+      const offset = Math.max(0, Number(params.offset) | 0);
+      const { total, rows } =
+        words.length === 0
+          ? { total: reader.countTakes(), rows: reader.findTakes({ limit: PAGE_SIZE, offset }) }
+          : pageOf(
+              [...reader.takes()].filter(({ name, taskId = "" }) => holdsAll(`${name} ${taskId}`, words)),
+              params,
+            );
+      return { total, rows: rows.map((take) => takeRow(reader, take)) };
+    });
     return page ?? { total: 0, rows: [] };
   }
 
@@ -83,14 +90,23 @@ export class ViewedCassette {
   /** Housekeeping is listed only within one take, where it does not drown the calls. */
   async calls(params: Params): Promise<Page<CallRow>> {
     const page = await this.#withIndex(async (reader, index) => {
-      const found = params.q ? await index.search(reader, params.q) : undefined;
+      const words = wordsOf(params.q);
+      const found: Set<number>[] = [];
+      for (const word of words) found.push(await index.search(reader, word));
+      const take = params.take ? reader.take(params.take).id : undefined;
       const { total, rows } = pageOf(
         index.calls.filter(
-          (call) => (call.isCall || params.take) && (!found || found.has(call.id)) && callMatches(call, params),
+          (call) =>
+            (take === undefined ? call.isCall : call.take === take) &&
+            found.every((ids) => ids.has(call.id)) &&
+            callMatches(call, params),
         ),
         params,
       );
-      return { total, rows: rows.flatMap(({ id }) => this.#rowOf(reader, id) ?? []) };
+      return {
+        total,
+        rows: rows.flatMap(({ id }) => exchangeAt(reader, id) ?? []).map((one) => this.#rowOf(reader, one, words)),
+      };
     });
     return page ?? { total: 0, rows: [] };
   }
@@ -129,7 +145,7 @@ export class ViewedCassette {
   /** `sources` are the cassettes that may hold its nearest recording. */
   exchange({ id, answer, whole }: Params, sources: readonly ViewedCassette[]): ExchangeView {
     const view = this.read((reader) => {
-      const exchange = reader.exchange(Number(id));
+      const exchange = exchangeAt(reader, Number(id));
       if (!exchange) return undefined;
       const take = reader.row(exchange.id)?.take;
       const lastRound = Number(answer) > (exchange.answerId ?? 0) ? reader.row(Number(answer)) : undefined;
@@ -137,25 +153,31 @@ export class ViewedCassette {
       const { nearest } = exchange.note;
       const recorded = nearest && sources.map((source) => source.#recording(nearest, exchange)).find(Boolean);
       const call = callRow(this.id, takeNameOf(reader, exchange), exchange);
-      return exchangeView(exchange, { call, reader, paths: this.paths, whole: Boolean(whole), recorded });
+      return exchangeView(exchange, { call, reader, setting: this.cureSetting, whole: Boolean(whole), recorded });
     });
     if (!view) throw new RepriseError("not-found", `This cassette has no exchange ${id}.`);
     return view;
   }
 
-  /** The last few calls that were answered after a message, and the id of the last message. */
-  callsAfter(after: number, limit: number): { calls: CallRow[]; reach: number } {
-    const news = this.read((reader) => {
-      const reach = reader.lastMessageId();
-      const ids = reader.lastAnswered(after, reach, limit);
-      return { reach, calls: ids.flatMap((id) => this.#rowOf(reader, id, isCall) ?? []) };
-    });
-    return news ?? { calls: [], reach: 0 };
+  /** The calls that were answered last, each with the time of its answer. */
+  latestCalls(limit: number): { at: number; call: CallRow }[] {
+    const calls = this.read((reader) =>
+      reader
+        // Handshakes and lists are among the answers, and are left out.
+        .lastAnswered(0, reader.lastMessageId(), limit * 3)
+        .flatMap((id) => reader.exchange(id) ?? [])
+        .filter(({ method }) => isCall(method))
+        .slice(-limit)
+        .map((exchange) => ({ at: exchange.answeredAt ?? 0, call: this.#rowOf(reader, exchange) })),
+    );
+    return calls ?? [];
   }
 
-  #rowOf(reader: CassetteReader, id: number, wanted: (method: string) => boolean = () => true): CallRow | undefined {
-    const exchange = reader.exchange(id);
-    return exchange && wanted(exchange.method) ? callRow(this.id, takeNameOf(reader, exchange), exchange) : undefined;
+  #rowOf(reader: CassetteReader, exchange: Exchange, words: readonly string[] = []): CallRow {
+    const row = callRow(this.id, takeNameOf(reader, exchange), exchange);
+    if (words.length === 0) return row;
+    const text = `${requestText(row.name, exchange.arguments)}\n${answerText(exchange)}`;
+    return { ...row, hit: hitIn(text, words, shownOf(row)) };
   }
 
   /** An id means something only in the cassette that was replayed, so the take and the tool must agree too. */
@@ -173,13 +195,13 @@ export class ViewedCassette {
     if (!this.exists) return undefined;
     const reader = CassetteReader.open(this.path);
     try {
-      const takesUpTo = (upToId: number): number => reader.countTakes({ upToId });
       const { ino: inode } = statSync(this.path);
+      const markOf = (upToId: number): string =>
+        [inode, reader.countTakes({ upToId }), reader.takeById(upToId)?.startedAt].join();
       // The file was replaced, or takes were dropped and their messages' ids may be in use again.
-      if (inode !== this.#indexed.inode || takesUpTo(this.#indexed.lastTake) !== this.#indexed.takes)
-        this.#index = new CallIndex();
+      if (markOf(this.#indexed.lastTake) !== this.#indexed.mark) this.#index = new CallIndex();
       const lastTake = reader.findTakes({ newestFirst: true, limit: 1 })[0]?.id ?? 0;
-      this.#indexed = { inode, lastTake, takes: takesUpTo(lastTake) };
+      this.#indexed = { lastTake, mark: markOf(lastTake) };
       const index = this.#index;
       await index.catchUp(reader);
       return await action(reader, index);
@@ -187,6 +209,12 @@ export class ViewedCassette {
       reader.close();
     }
   }
+}
+
+function exchangeAt(reader: CassetteReader, id: number): Exchange | undefined {
+  const exchange = reader.exchange(id);
+  if (exchange && exchange.answerId === undefined) exchange.cancelled = wasCancelled(reader, exchange);
+  return exchange;
 }
 
 function takeNameOf(reader: CassetteReader, { connection }: Exchange): string {

@@ -9,7 +9,9 @@ import { rulesOf } from "../../../suite/config/config-rules.ts";
 import type { Source } from "../../../suite/pack/open-source.ts";
 import { DECISIONS, type Decision, readReviews, reviewTask } from "../../../suite/reviews.ts";
 import { loadSuite } from "../../../suite/suite.ts";
+import type { ReviewRow } from "../api/api.ts";
 import { type Answers, type Params, pageOf, type ReviewView } from "../api/api.ts";
+import { holdsAll, wordsOf } from "../api/search.ts";
 import { type Located, traceOf } from "./trace.ts";
 import type { ViewedCassette } from "./viewed-cassette.ts";
 
@@ -49,23 +51,21 @@ export class ViewedSuite {
     this.cassette.rules = rulesOf(config);
   }
 
+  get taskIds(): string[] {
+    return this.#tasks.map(({ task_id }) => task_id);
+  }
+
   list(params: Params): Answers["reviews"] {
-    const decisions = readReviews(this.source.path);
-    const words = params.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
-    const rows = this.#tasks
-      .filter(({ task_id, prompt }) => words.every((word) => `${task_id} ${prompt}`.toLowerCase().includes(word)))
-      .map(({ task_id: task, prompt }) => ({
-        task,
-        prompt: prompt.slice(0, SHOWN_PROMPT),
-        decision: decisions.get(task),
-      }))
-      .filter(({ decision = "undecided" }) => !params.decision || params.decision === decision);
+    const rows = this.#rows(params);
     const decided = (wanted: Decision): number => rows.filter(({ decision }) => decision === wanted).length;
     return { ...pageOf(rows, params), accepted: decided("accepted"), rejected: decided("rejected") };
   }
 
-  review({ task: id }: Params): ReviewView {
-    const [task, index] = this.#find(id);
+  /** Its neighbours are those that the list's filters let through. */
+  review(params: Params): ReviewView {
+    const task = this.#find(params.task);
+    const listed = this.#rows(params);
+    const index = listed.findIndex((row) => row.task === task.task_id);
     const reference = referenceOf(this.cassette, task);
     const trace = traceOf(task, reference?.verdict, reference);
     if (!reference) trace.notices.push('This task has no reference take. "reprise run --mode record" records one.');
@@ -75,8 +75,8 @@ export class ViewedSuite {
       decision: readReviews(this.source.path).get(task.task_id),
       writable: this.source.writable,
       yaml: taskYaml(task),
-      previous: this.#tasks[index - 1]?.task_id,
-      next: this.#tasks[index + 1]?.task_id,
+      previous: listed[index - 1]?.task,
+      next: listed[index + 1]?.task,
     };
   }
 
@@ -84,13 +84,22 @@ export class ViewedSuite {
     const known = DECISIONS.find((name) => name === decision);
     if (decision && !known) throw new RepriseError("usage", `A decision is ${DECISIONS.join(" or ")}.`);
     if (!this.source.writable) throw new RepriseError("read-only", "A pack or the starter suite cannot be changed.");
-    reviewTask(this.source.path, this.#find(id)[0].task_id, known);
+    reviewTask(this.source.path, this.#find(id).task_id, known);
   }
 
-  #find(id: string | undefined): [TaskSpec, number] {
-    const index = this.#tasks.findIndex(({ task_id }) => task_id === id);
-    const task = this.#tasks[index];
+  /** The task in view keeps its place, though a decision may have taken it out of the filter. */
+  #rows({ q, decision: wanted, task: inView }: Params): ReviewRow[] {
+    const [decisions, words] = [readReviews(this.source.path), wordsOf(q)];
+    return this.#tasks.flatMap(({ task_id: task, prompt }) => {
+      const decision = decisions.get(task);
+      const fits = holdsAll(`${task} ${prompt}`, words) && (!wanted || wanted === (decision ?? "undecided"));
+      return fits || task === inView ? [{ task, prompt: prompt.slice(0, SHOWN_PROMPT), decision }] : [];
+    });
+  }
+
+  #find(id: string | undefined): TaskSpec {
+    const task = this.#tasks.find(({ task_id }) => task_id === id);
     if (!task) throw new RepriseError("not-found", `This suite has no task "${id}".`);
-    return [task, index];
+    return task;
   }
 }

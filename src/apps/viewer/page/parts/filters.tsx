@@ -19,7 +19,13 @@ export function Search({ params, label }: { params: Params; label: string }): JS
       type="search"
       aria-label={label}
       placeholder={label}
-      onKeyDown={({ key, currentTarget }) => (key === "Enter" || key === "Escape") && currentTarget.blur()}
+      onKeyDown={(event) => {
+        if (event.key !== "Enter" && event.key !== "Escape") return;
+        event.preventDefault();
+        clearTimeout(timer.current);
+        amend({ q: event.currentTarget.value });
+        event.currentTarget.blur();
+      }}
       onInput={({ currentTarget: { value } }) => {
         clearTimeout(timer.current);
         timer.current = window.setTimeout(() => amend({ q: value }), TYPING_PAUSE_MS);
@@ -34,10 +40,12 @@ interface ChoiceProps {
   label: string;
   /** Each is a value, or a value with its title. */
   options: readonly (string | readonly [string, string])[];
+  /** The other terms that a new value makes void. */
+  voids?(value: string): Params;
 }
 
 /** One term of the address. It is left out when there is nothing to choose between. */
-export function Choice({ params, name, label, options }: ChoiceProps): JSX.Element | null {
+export function Choice({ params, name, label, options, voids }: ChoiceProps): JSX.Element | null {
   const value = params[name] ?? "";
   const titles = new Map(options.map((option) => (typeof option === "string" ? [option, option] : option)));
   if (value && !titles.has(value)) titles.set(value, value);
@@ -47,7 +55,7 @@ export function Choice({ params, name, label, options }: ChoiceProps): JSX.Eleme
       aria-label={label}
       class={value && "chosen"}
       value={value}
-      onChange={({ currentTarget }) => amend({ [name]: currentTarget.value })}
+      onChange={({ currentTarget }) => amend({ ...voids?.(currentTarget.value), [name]: currentTarget.value })}
     >
       <option value="">{label}</option>
       {[...titles].map(([option, title]) => (

@@ -11,7 +11,7 @@ const KEYS = [
   ["/", "Search"],
   ["r, w", "Label an attempt as rightly or wrongly scored"],
   ["a, x", "Accept or reject a task, or a take of a log"],
-  ["u", "Take a label or a decision back"],
+  ["u", "Take a label back, or undo the last decision"],
   ["t", "Light or dark"],
   ["?", "This list"],
 ];
@@ -27,7 +27,7 @@ export function Header({ overview, view, connected, toggleTheme }: Props): JSX.E
   const { backend, dark } = useSession();
   const help = useRef<HTMLDialogElement>(null);
   const offered: [view: string, title: string, shown: unknown][] = [
-    ["leaderboard", "Leaderboard", overview.agents.length],
+    ["leaderboard", "Leaderboard", overview.agents.length + overview.awaited.length],
     ["tasks", "Tasks", overview.agents.length],
     ["cassette", "Cassettes", overview.cassettes.length],
     ["review", "Review", overview.suites.length],

@@ -1,16 +1,13 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { asArray, asObject, asString, type Json, tryParseJson } from "../../../../base/json/json.ts";
 import { count } from "../../../../eval/report/figures.ts";
-import type { CallRow, DiffLine, Excerpt, ExchangeView, Params } from "../../api/api.ts";
-import { useAnswer, useSession } from "../state/hooks.ts";
+import type { CallRow, DiffLine, ExchangeView, Params } from "../../api/api.ts";
+import { useAnswer } from "../state/hooks.ts";
 import { amend, hrefWith } from "../state/route.ts";
-import { JsonTree, LongText } from "./json-tree.tsx";
 import { CallName, SERVED_MEANING, ServedBadge } from "./marks.tsx";
+import { MessageBody } from "./message-body.tsx";
 import { Loaded } from "./states.tsx";
 
-/** SVG is left out: it is a document, and is shown as data like any other. */
-const PICTURE = /^image\/(?:png|jpeg|gif|webp|avif|bmp)$/;
 const DIFF_SIGNS: Record<DiffLine["side"], string> = { recorded: "−", asked: "+", both: " " };
 const NARROW = "(max-width: 900px)";
 
@@ -44,7 +41,13 @@ export function Inspector({ call, caption }: Props): JSX.Element {
     <aside ref={panel} class="card inspector" aria-label="Call" aria-busy={asked.stale}>
       {caption && <h3 class="whose">{caption}</h3>}
       <Loaded asked={asked}>
-        {(exchange) => <Exchange key={exchange.call.id} exchange={exchange} loadWhole={() => setWhole(key)} />}
+        {(exchange) => (
+          <Exchange
+            key={`${exchange.call.cassette} ${exchange.call.id}`}
+            exchange={exchange}
+            loadWhole={() => setWhole(key)}
+          />
+        )}
       </Loaded>
     </aside>
   );
@@ -82,14 +85,18 @@ function Exchange({ exchange, loadWhole }: { exchange: ExchangeView; loadWhole()
           </p>
         </>
       )}
-      {cures.length > 0 && <h3>Cure</h3>}
-      {cures.map((cure) => (
-        <Cure key={cure} text={cure} />
+      {cures.map((steps, index) => (
+        <section key={index} class="steps" aria-label="Cure">
+          <h3>{index === 0 ? "Cure" : "Or"}</h3>
+          {steps.map((step) => (
+            <Cure key={step} text={step} />
+          ))}
+        </section>
       ))}
       <h3>Arguments</h3>
-      <Body excerpt={exchange.arguments} loadWhole={loadWhole} show={(value) => <Tree value={value} />} />
+      <MessageBody excerpt={exchange.arguments} loadWhole={loadWhole} />
       {answer && <h3>{call.refused ? "Answer: an error" : "Answer"}</h3>}
-      {answer && <Body excerpt={answer} loadWhole={loadWhole} show={(message) => <Answer message={message} />} />}
+      {answer && <MessageBody excerpt={answer} isAnswer pictures={exchange.pictures} loadWhole={loadWhole} />}
     </>
   );
 }
@@ -109,68 +116,5 @@ function Cure({ text }: { text: string }): JSX.Element {
         {copied ? "Copied" : "Copy"}
       </button>
     </div>
-  );
-}
-
-function Body(props: { excerpt: Excerpt; loadWhole(): void; show(value: Json): JSX.Element }): JSX.Element {
-  const { text, size } = props.excerpt;
-  const { server } = useSession().backend;
-  const value = text.length < size ? undefined : tryParseJson(text);
-  if (value !== undefined) return props.show(value);
-  return (
-    <>
-      <pre class="block">
-        <LongText text={text} />
-      </pre>
-      {text.length < size && server && (
-        <button type="button" onClick={props.loadWhole}>
-          Load all {count(size)} characters
-        </button>
-      )}
-      {text.length < size && !server && (
-        <p class="muted small">This file leaves out the rest of {count(size)} characters.</p>
-      )}
-    </>
-  );
-}
-
-function Tree({ value }: { value: Json }): JSX.Element {
-  return (
-    <div class="block">
-      <JsonTree value={value} />
-    </div>
-  );
-}
-
-function Answer({ message }: { message: Json }): JSX.Element {
-  const { result, error } = asObject(message);
-  const { content, contents } = asObject(result);
-  const blocks = asArray(content ?? contents);
-  if (blocks.length === 0) return <Tree value={error ?? result ?? message} />;
-  return (
-    <>
-      {blocks.slice(0, 50).map((block, index) => (
-        <Block key={index} block={block} />
-      ))}
-      <div class="block">
-        <JsonTree name="whole result" value={result ?? null} depth={3} />
-      </div>
-    </>
-  );
-}
-
-function Block({ block }: { block: Json }): JSX.Element {
-  const { text, data, blob, mimeType } = asObject(asObject(block).resource ?? block);
-  const picture = asString(data ?? blob);
-  if (picture && PICTURE.test(asString(mimeType) ?? "") && !/[^\w+/=\s]/.test(picture)) {
-    return <img class="picture" alt="From the answer" src={`data:${mimeType};base64,${picture}`} />;
-  }
-  if (typeof text !== "string") return <Tree value={block} />;
-  const parsed = /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined;
-  if (parsed !== undefined) return <Tree value={parsed} />;
-  return (
-    <pre class="block">
-      <LongText text={text} />
-    </pre>
   );
 }

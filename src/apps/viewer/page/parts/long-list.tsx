@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Answers, PAGE_SIZE, type Params } from "../../api/api.ts";
 import { useAnswer } from "../state/hooks.ts";
+import { recall, remember } from "../state/memory.ts";
 import { queryOf } from "../state/route.ts";
 import { Loaded } from "./states.tsx";
 
@@ -21,17 +22,15 @@ interface Props<Name extends Listed> {
 const SPARE_ROWS = 12;
 /** Browsers cap an element's height. Beyond this, a pixel of scrolling stands for more than a pixel of rows. */
 const MAX_HEIGHT = 8_000_000;
-/** Where each list was left, so that Back returns to the same rows. */
-const positions = new Map<string, number>();
 
 /** A list of any length. Only the rows in sight are drawn, and only the page around them is fetched. */
 export function LongList<Name extends Listed>(props: Props<Name>): JSX.Element {
   const { question, params, rowHeight } = props;
-  const key = question + queryOf(params);
+  const key = `list ${question}${queryOf(params)}`;
   const scroller = useRef<HTMLDivElement>(null);
   const [, redraw] = useState(0);
   const total = useRef(0);
-  const top = positions.get(key) ?? 0;
+  const top = Number(recall(key) ?? 0);
   const height = Math.min(MAX_HEIGHT, total.current * rowHeight);
   const stretch = height < MAX_HEIGHT ? 1 : (total.current * rowHeight - innerHeight / 2) / (height - innerHeight);
   const first = Math.max(0, Math.floor((top * stretch) / rowHeight) - SPARE_ROWS);
@@ -46,7 +45,7 @@ export function LongList<Name extends Listed>(props: Props<Name>): JSX.Element {
   const drawn = useMemo(() => new Map<number, ComponentChildren>(), [props, asked.answer]);
   useLayoutEffect(() => {
     if (scroller.current) scroller.current.scrollTop = top;
-  }, [key, total.current > 0]);
+  }, [key, total.current > 0, asked.stale]);
 
   return (
     <Loaded asked={asked}>
@@ -64,7 +63,7 @@ export function LongList<Name extends Listed>(props: Props<Name>): JSX.Element {
                 class={`long-list ${question}`}
                 aria-busy={asked.stale}
                 onScroll={({ currentTarget: { scrollTop } }) => {
-                  positions.set(key, scrollTop);
+                  remember(key, `${scrollTop}`);
                   redraw(scrollTop);
                 }}
               >

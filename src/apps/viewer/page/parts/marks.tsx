@@ -1,7 +1,10 @@
 /** Every state has a shape or a word as well as a colour. */
+
 import type { JSX } from "preact";
 import { STATUSES, type Status } from "../../../../eval/report/metrics.ts";
+import type { Decision } from "../../../../suite/reviews.ts";
 import type { CallRow } from "../../api/api.ts";
+import { Marked } from "./hits.tsx";
 
 const GLYPHS: Record<Status, string> = { pass: "✓", fail: "✕", inconclusive: "?", error: "!", missing: "·" };
 
@@ -13,7 +16,7 @@ export const SERVED_MEANING: Record<CallRow["served"], [tone: string, meaning: s
   fault: ["error", "An error that the task or the run injected. It reached no server."],
   approximate: ["inconclusive", "A close recording stood in, so the real answer may differ."],
   simulated: ["inconclusive", "A simulator answered, so the real answer may differ."],
-  assumed: ["warn", "Never recorded, and acknowledged without a server, which might have refused it"],
+  assumed: ["inconclusive", "Never recorded, and answered without a server, which might have refused the write."],
   miss: ["fail", "The cassette has no answer to this."],
   failed: ["error", "The server could not answer."],
   cancelled: ["missing", "The client cancelled it before an answer came."],
@@ -60,7 +63,12 @@ export function Legend(): JSX.Element {
 export function CallName({ call }: { call: CallRow }): JSX.Element {
   return (
     <span class="call-name" title={`${call.server} ${call.name}`}>
-      <span class="muted">{call.server}</span> {call.name}
+      <span class="muted">{call.server}</span> <Marked text={call.name} />
     </span>
   );
+}
+
+export function DecisionBadge({ decision }: { decision: Decision | undefined }): JSX.Element {
+  if (!decision) return <span class="badge missing">undecided</span>;
+  return <span class={`badge ${decision === "accepted" ? "pass" : "fail"}`}>{decision}</span>;
 }

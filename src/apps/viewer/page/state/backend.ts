@@ -1,4 +1,4 @@
-import type { Action, Answers, News, Params, Question } from "../../api/api.ts";
+import type { Action, Answers, Params, Question } from "../../api/api.ts";
 import { answererOf } from "../../api/snapshot.ts";
 import { queryOf } from "./route.ts";
 
@@ -7,7 +7,7 @@ export interface Backend {
   /** Absent in an HTML report, which can neither change nor follow anything. */
   server?: {
     act(action: Action, params: Params): Promise<unknown>;
-    follow(onNews: (news: News) => void, onConnection: (connected: boolean) => void): void;
+    follow(onChange: () => void, onConnection: (connected: boolean) => void): void;
   };
 }
 
@@ -39,17 +39,23 @@ function fromServer(token: string): Backend {
     if (!response.ok) throw new Error(await response.text());
     return response.json();
   };
-  const follow: NonNullable<Backend["server"]>["follow"] = (onNews, onConnection) => {
+  const follow: NonNullable<Backend["server"]>["follow"] = (onChange, onConnection) => {
     const socket = new WebSocket(`ws://${location.host}/news${queryOf({ token })}`);
     socket.onopen = () => onConnection(true);
-    socket.onmessage = ({ data }) => onNews(JSON.parse(data));
+    socket.onmessage = onChange;
     socket.onclose = () => {
       onConnection(false);
-      setTimeout(() => follow(onNews, onConnection), RECONNECT_MS);
+      setTimeout(() => follow(onChange, onConnection), RECONNECT_MS);
     };
+  };
+  let last: Promise<unknown> = Promise.resolve();
+  // Keys can come faster than answers, and must be saved in the order in which they were pressed.
+  const act = (action: Action, params: Params): Promise<unknown> => {
+    last = last.catch(() => {}).then(() => request("POST", action, params));
+    return last;
   };
   return {
     ask: (question, params) => request("GET", question, params),
-    server: { act: (action, params) => request("POST", action, params), follow },
+    server: { act, follow },
   };
 }

@@ -51,7 +51,7 @@ export function useAnswer<Name extends Question>(question: Name, params: Params)
 }
 
 /** Single keys, unless the user is typing. */
-export function useKeys(keys: Record<string, (() => void) | undefined>): void {
+export function useKeys(keys: Record<string, ((event: KeyboardEvent) => void) | undefined>): void {
   const latest = useRef(keys);
   latest.current = keys;
   useLayoutEffect(() => {
@@ -60,7 +60,7 @@ export function useKeys(keys: Record<string, (() => void) | undefined>): void {
       const action = latest.current[event.key];
       if (!action || typing || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
-      action();
+      action(event);
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);

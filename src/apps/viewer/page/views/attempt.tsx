@@ -5,7 +5,7 @@ import type { AttemptView, Blame, Params } from "../../api/api.ts";
 import { Decider } from "../parts/decider.tsx";
 import { Mark, StatusBadge } from "../parts/marks.tsx";
 import { Pager } from "../parts/pager.tsx";
-import { Card, Empty, Loaded } from "../parts/states.tsx";
+import { Card, Empty, Loaded, Notices } from "../parts/states.tsx";
 import { TraceView } from "../parts/trace.tsx";
 import { useAnswer, useSession, useTitle } from "../state/hooks.ts";
 import { href } from "../state/route.ts";
@@ -55,6 +55,7 @@ export function AttemptPage({ params }: { params: Params }): JSX.Element {
               </span>
             ))}
           </div>
+          <Notices notices={view.labelProblems ?? []} />
           <Cause view={view} />
           {view.trace ? (
             <TraceView trace={view.trace} params={params} actor="The agent">

@@ -1,9 +1,12 @@
 import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
 import { count, counted } from "../../../../eval/report/figures.ts";
 import { isMiss } from "../../../../mcp/wire/served.ts";
 import type { CallRow, Overview, Params, ToolRow } from "../../api/api.ts";
+import { wordsOf } from "../../api/search.ts";
 import { Decider } from "../parts/decider.tsx";
 import { Choice, Search } from "../parts/filters.tsx";
+import { Marked, SearchWords } from "../parts/hits.tsx";
 import { choosing, Inspector } from "../parts/inspector.tsx";
 import { LongList } from "../parts/long-list.tsx";
 import { CallName, SERVED_MEANING, ServedBadge } from "../parts/marks.tsx";
@@ -96,8 +99,9 @@ function Calls({ params }: { params: Params }): JSX.Element {
   const { call, tab: _tab, ...filters } = params;
   const { cassette = "", take } = params;
   const tools = useAnswer("tools", { cassette }).answer?.filter(({ calls }) => calls > 0) ?? [];
+  const words = useMemo(() => wordsOf(params.q), [params.q]);
   return (
-    <>
+    <SearchWords.Provider value={words}>
       <div class="toolbar">
         <Search params={params} label="Search arguments and answers" />
         <Choice params={params} name="take" label="Every take" options={[]} />
@@ -105,7 +109,7 @@ function Calls({ params }: { params: Params }): JSX.Element {
         <Choice params={params} name="name" label="Tool" options={tools.map(({ tool }) => tool).sort()} />
         <Choice params={params} name="served" label="Served" options={Object.keys(SERVED_MEANING)} />
       </div>
-      {take && <TakeEnding params={{ cassette, take }} />}
+      {take && <TakeEnding key={take} params={{ cassette, take }} />}
       <div class={call ? "split fill" : "split fill alone"}>
         <div class="column">
           <LongList
@@ -123,7 +127,7 @@ function Calls({ params }: { params: Params }): JSX.Element {
         </div>
         {call && <Inspector call={{ cassette, id: Number(call) }} />}
       </div>
-    </>
+    </SearchWords.Provider>
   );
 }
 
@@ -132,7 +136,14 @@ export function CallLine({ call, withTake }: { call: CallRow; withTake: boolean 
     <>
       {withTake && <span class="medium muted small wide-only">{call.take}</span>}
       <CallName call={call} />
-      <span class="summary grow">{call.summary}</span>
+      <span class="summary grow">
+        <Marked text={call.summary} />
+      </span>
+      {call.hit && (
+        <span class="summary grow hit">
+          <Marked text={call.hit} />
+        </span>
+      )}
       {call.probe && <span class="badge plain wide-only">probe</span>}
       {call.refused && !isMiss(call.served) && <span class="badge fail">error</span>}
       <ServedBadge served={call.served} />
@@ -142,7 +153,16 @@ export function CallLine({ call, withTake }: { call: CallRow; withTake: boolean 
 
 function TakeEnding({ params }: { params: Params }): JSX.Element {
   const { act } = useSession();
-  const { answer, failures = [], label } = useAnswer("take", params).answer ?? {};
+  const {
+    answer,
+    failures = [],
+    label,
+    labelProblems = [],
+    labelTask,
+    tasks = [],
+  } = useAnswer("take", params).answer ?? {};
+  const [chosenTask, setTask] = useState<string>();
+  const task = chosenTask ?? labelTask ?? "";
   return (
     <>
       {label !== undefined && (
@@ -153,12 +173,27 @@ function TakeEnding({ params }: { params: Params }): JSX.Element {
               { value: "fail", text: "Did not", key: "x" },
             ]}
             chosen={label}
-            choose={(value) => act("label", { ...params, label: value })}
+            choose={(value) => act("label", { ...params, task, label: value })}
           />
+          {tasks.length > 0 && (
+            <select
+              aria-label="Its task"
+              value={task}
+              onChange={({ currentTarget: { value } }) => {
+                setTask(value);
+                if (label) act("label", { ...params, task: value, label });
+              }}
+            >
+              <option value="">The task that it did best at</option>
+              {tasks.map((id) => (
+                <option key={id}>{id}</option>
+              ))}
+            </select>
+          )}
           <span class="muted small">A label for "reprise calibrate"</span>
         </div>
       )}
-      <Notices notices={failures.map((cause) => `The set-up failed: ${cause}`)} />
+      <Notices notices={[...failures.map((cause) => `The set-up failed: ${cause}`), ...labelProblems]} />
       {answer && (
         <Card title="Final answer">
           <Prose excerpt={answer} />

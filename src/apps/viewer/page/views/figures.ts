@@ -13,13 +13,18 @@ export function namesIn(
   return groupBy(agents.flatMap(itemsOf), ({ name }) => [name]).map(([name]) => name);
 }
 
+/** A legend cannot wrap, and names that are long tend to differ at their end. */
+function legendOf(agent: string): string {
+  return agent.length > 40 ? `${agent.slice(0, 12)}…${agent.slice(-27)}` : agent;
+}
+
 export function chainFigure(agents: readonly AgentSummary[], rate: string): Figure {
   const columns = namesIn(agents, (agent) => agent.by_chain_length);
   const rates = agents.map((agent) =>
     columns.map((band) => agent.by_chain_length.find(({ name }) => name === band)?.pass_hat_k),
   );
   const datasets = agents.map(({ agent }, index) => ({
-    label: agent,
+    label: legendOf(agent),
     data: rates[index]?.map((value) => (value === undefined ? null : value * 100)) ?? [],
     pointRadius: 5,
     pointHitRadius: 10,
@@ -83,7 +88,7 @@ export function costFigure(agents: readonly AgentSummary[], rate: string): Figur
   );
   if (priced.length === 0) return undefined;
   const datasets = priced.map(({ agent, index, x, y }) => ({
-    label: agent,
+    label: legendOf(agent),
     data: [{ x, y: y * 100 }],
     pointRadius: 7,
     pointHoverRadius: 9,

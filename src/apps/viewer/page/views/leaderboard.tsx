@@ -20,8 +20,8 @@ export function Leaderboard({ overview }: { overview: Overview }): JSX.Element {
     const planned = agents.reduce((sum, { verdicts }) => sum + verdicts.missing, 0);
     return (
       <Empty title="No attempt has finished yet">
-        {counted(planned, "attempt")} planned. While "reprise run" is going, "reprise view" shows results as they
-        arrive. If the run has stopped, the same command carries it on.
+        {planned > 0 && `${counted(planned, "attempt")} planned. `}While "reprise run" is going, "reprise view" shows
+        results as they arrive. If the run has stopped, the same command carries it on.
       </Empty>
     );
   }

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { counted } from "../../../../eval/report/figures.ts";
-import { STATUSES } from "../../../../eval/report/metrics.ts";
+import { STATUSES, type Status } from "../../../../eval/report/metrics.ts";
 import type { Overview, Params } from "../../api/api.ts";
 import { Choice, Search } from "../parts/filters.tsx";
 import { LongList } from "../parts/long-list.tsx";
 import { Legend, Mark } from "../parts/marks.tsx";
 import { Empty } from "../parts/states.tsx";
-import { useTitle } from "../state/hooks.ts";
+import { useSession, useTitle } from "../state/hooks.ts";
 import { href } from "../state/route.ts";
 import { namesIn } from "./figures.ts";
 
@@ -15,7 +15,12 @@ const SOLVED = [
   ["all", "Solved by all"],
 ] as const;
 
-export function TaskGrid({ overview: { agents }, params }: { overview: Overview; params: Params }): JSX.Element {
+/** Which of a task's attempts its name opens: the first of these that it has. */
+const TELLING: readonly Status[] = ["fail", "error", "inconclusive", "missing", "pass"];
+
+export function TaskGrid({ overview: { agents }, params: given }: { overview: Overview; params: Params }): JSX.Element {
+  const params = given.agent && given.agent !== given.against ? given : { ...given, against: undefined };
+  const labels = useSession().backend.server ? ["unlabelled", "labelled"] : [];
   useTitle("Tasks");
   const names = agents.length > 1 ? agents.map(({ agent }) => agent) : [];
   const rivals = names.flatMap((name) =>
@@ -26,7 +31,13 @@ export function TaskGrid({ overview: { agents }, params }: { overview: Overview;
     <>
       <div class="toolbar">
         <Search params={params} label="Search tasks" />
-        <Choice params={params} name="agent" label="Agent" options={names} />
+        <Choice
+          params={params}
+          name="agent"
+          label="Agent"
+          options={names}
+          voids={(agent) => (agent && agent !== params.against ? {} : { against: "" })}
+        />
         <Choice params={params} name="against" label="Flipped against" options={rivals} />
         <Choice params={params} name="verdict" label="Verdict" options={STATUSES} />
         <Choice params={params} name="category" label="Category" options={namesIn(agents, (own) => own.by_category)} />
@@ -44,7 +55,8 @@ export function TaskGrid({ overview: { agents }, params }: { overview: Overview;
         />
         <Choice params={params} name="server" label="Server" options={namesIn(agents, (own) => own.by_server)} />
         <Choice params={params} name="solved" label="Solved by" options={SOLVED} />
-        {Object.keys(params).length > 0 && <a href={href("tasks")}>Clear</a>}
+        <Choice params={params} name="only" label="Attempts" options={["unfaithful", ...labels]} />
+        {Object.keys(given).length > 0 && <a href={href("tasks")}>Clear</a>}
       </div>
       <LongList
         question="grid"
@@ -75,9 +87,14 @@ export function TaskGrid({ overview: { agents }, params }: { overview: Overview;
           const link = (column: number, index: number): string =>
             href("attempt", { ...params, of: page.agents[column]?.agent, task, attempt: `${index + 1}` });
           const matching = cells.flatMap((own, column) =>
-            own.flatMap(({ status, matches }, index) => (matches ? [{ status, link: link(column, index) }] : [])),
+            own.flatMap(({ status, matches }, index) =>
+              matches ? [{ status, column, link: link(column, index) }] : [],
+            ),
           );
-          const telling = matching.find(({ status }) => status !== "pass") ?? matching[0];
+          // In a comparison, the chosen agent's column is the last, and its failure is the news.
+          const [telling] = (params.against ? matching.toSorted((a, b) => b.column - a.column) : matching).toSorted(
+            (a, b) => TELLING.indexOf(a.status) - TELLING.indexOf(b.status),
+          );
           return (
             <>
               <a class="task" href={telling?.link} data-step>
