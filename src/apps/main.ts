@@ -16,7 +16,7 @@ const COMMANDS: readonly (readonly [usage: string, summary: string])[] = [
   ["show <file>", "Read a cassette, log or pack"],
   ["diff <a> <b>", "Set the calls of two cassettes, logs or runs side by side"],
   ["takes <cassette>", "List and tidy takes"],
-  ["init <suite>", "Start a suite from a cassette or a config"],
+  ["init <suite>", "Start a suite from an agent's config and its data"],
   ["check <log>", "Score takes against TaskSpecs"],
   ["distill <cassette>", "Turn successful takes into a TaskSpec"],
   ["lint <suite>", "Prove that each task can be passed and can be failed"],

@@ -15,17 +15,25 @@ export default defineCommand({
       })
       .option("cassette", { type: "string", describe: "Copy this cassette's takes into the suite" })
       .option("config", { type: "string", describe: "Take the servers from this reprise.yaml or agent's MCP config" })
+      .option("copy", {
+        type: "string",
+        describe: "Give each attempt a copy of this folder, and run its servers for real",
+      })
+      .example("$0 init my-suite --config .mcp.json --copy ./data", "")
       .example("$0 init my-suite --config .mcp.json --cassette demo.cassette", ""),
 
-  async run({ suite, cassette, config: path }) {
+  async run({ suite, cassette, copy, config: path }) {
     const config = path === undefined ? undefined : await loadConfig(path);
-    const { files, notes } = initSuite(suite, { config, cassette });
+    const { files, notes, local } = initSuite(suite, { config, cassette, copy });
     // Copying another's commands does not make them the user's own.
     if (path !== undefined && !isTrusted(path)) markUntrusted(suite);
     await print(plain(`Started ${suite} with ${files.join(", ")}.`));
+    if (local.length > 0)
+      await print(plain(`These servers run for real, on a fresh copy for each attempt: ${local.join(", ")}.`));
     for (const note of notes) warn(note);
     const stored = `${suite}/suite.cassette`;
-    if (cassette === undefined) warn(`Next, record into ${stored}; see "reprise record --help".`);
+    if (cassette === undefined)
+      warn(`Next, make a task: reprise capture ${suite} --prompt "..." --agent "COMMAND {mcp_url} {prompt}"`);
     else warn(`Next, make a task of a take: reprise distill ${stored} --prompt "..." --suite ${suite}`);
     return undefined;
   },

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, realpathSync, rmSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { fileError } from "../../base/files/file-error.ts";
 import { writeAtomically } from "../../base/files/write-atomically.ts";
@@ -16,8 +16,18 @@ import { gateFor } from "../../suite/config/config-gate.ts";
 import { configText } from "../../suite/config/config-text.ts";
 import { suitePaths } from "../../suite/config/suite-paths.ts";
 import { adoptConfig } from "./adopt-config.ts";
+import { databaseNotes } from "./database-notes.ts";
+import { intoSandbox } from "./into-sandbox.ts";
+
+export interface Beginnings {
+  config?: Config;
+  cassette?: string;
+  /** The folder that becomes `world/`. */
+  copy?: string;
+}
 
 export interface Started {
+  local: string[];
   /** What was made, relative to the suite's folder. */
   files: string[];
   /** What the user still has to do, in sentences. */
@@ -30,14 +40,24 @@ const SERVERS_HINT = `# servers:
 const SANDBOX_HINT = `
 # To give each attempt fresh files, put them in world/, write "\${workdir}" where a
 # server's args name their folder, and add:
-# sandbox: { copy: world }
+# sandbox: { copy: world, local: [SERVER] }
+# "reprise init --copy DIR" does all that.
 # Takes that name the real folder still replay, but must be recorded again to be widened.
 `;
 
-/** Starts a suite from a config, a cassette, both or neither. It changes neither of them, and overwrites nothing. */
-export function initSuite(dir: string, { config: source, cassette }: { config?: Config; cassette?: string }): Started {
+/** Starts a suite from any of its beginnings, or none. It changes none of them, and overwrites nothing. */
+export function initSuite(dir: string, { config: source, cassette, copy }: Beginnings): Started {
   const paths = suitePaths(dir);
-  const { config, copies, notes } = adoptConfig(source ?? defineConfig({}), resolve(dir));
+  const given = source ?? defineConfig({});
+  const sandboxed = copy === undefined ? { config: given, notes: [] } : intoSandbox(given, copy, dir);
+  const { config, copies, notes } = adoptConfig(sandboxed.config, resolve(dir));
+  notes.push(...sandboxed.notes, ...databaseNotes(sandboxed.config));
+  config.unrecorded_writes ??= "assume";
+  // A config that lies in the suite's folder already has no world to bring along.
+  if (copy !== undefined && config.sandbox && config.sandbox.copy !== "world") {
+    copies.push({ from: realpathSync(copy), to: paths.world });
+    config.sandbox = { ...config.sandbox, copy: "world" };
+  }
   const copied = cassette !== undefined && resolve(cassette) !== resolve(paths.cassette);
   const targets = [paths.config, ...(copied ? [paths.cassette] : []), ...copies.map(({ to }) => to)];
   const taken = targets.find((path) => existsSync(path));
@@ -57,7 +77,7 @@ export function initSuite(dir: string, { config: source, cassette }: { config?: 
   const unknown = (recorded?.unknown ?? []).map((tool) => `#   ${JSON.stringify(tool)}: { effect: write }\n`).join("");
   const text = [
     Object.keys(config.servers).length > 0 ? "" : SERVERS_HINT,
-    configText(config).replace(/^\{\}\n$/, ""),
+    configText(config),
     config.sandbox ? "" : SANDBOX_HINT,
     unknown && `\n# Nothing says whether these tools read or write. Say so for each, under tools:\n${unknown}`,
   ];
@@ -74,6 +94,7 @@ export function initSuite(dir: string, { config: source, cassette }: { config?: 
   return {
     files: [...targets, join(paths.tasks, "/")].map((path) => relative(dir, path) + (path.endsWith("/") ? "/" : "")),
     notes,
+    local: config.sandbox?.local ?? [],
   };
 }
 
