@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { ROOT } from "./support/paths.ts";
 
 const PURE = ["base/json", "base/document", "mcp/wire", "mcp/tools", "replay", "scoring", "authoring/distill"];
-const PURE_PACKAGES = ["zod", "yaml", "jsonc-parser", "re2js", "ajv"];
+const PURE_PACKAGES = ["zod", "yaml", "jsonc-parser", "re2js", "ajv", "picomatch", "diff"];
 
 const filesOf = (folder) =>
   readdirSync(join(ROOT, "src", folder), { recursive: true })

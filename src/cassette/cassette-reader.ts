@@ -1,3 +1,4 @@
+import { tryParseJson } from "../base/json/json.ts";
 import { isAlive } from "../base/process/owner.ts";
 import { RepriseError } from "../base/reprise-error.ts";
 import { openForReading } from "./database.ts";
@@ -161,6 +162,13 @@ export class CassetteReader {
   exchanges(take: Take, events?: TakeEvent[], known: Connection[] = this.connections(take)): Generator<Exchange> {
     const connections = new Map(known.map((connection) => [connection.id, connection]));
     return pairExchanges(this.rows(take), (id) => connections.get(id) ?? this.connection(id), events);
+  }
+
+  events(take: Take): TakeEvent[] {
+    const events: TakeEvent[] = [];
+    for (const { kind, bytes } of this.rows(take))
+      if (kind === "event") events.push(tryParseJson(bytes.toString()) as TakeEvent);
+    return events;
   }
 
   takeLog(take: Take): TakeLog {

@@ -9,7 +9,7 @@ import { connectionFields, idSchema, noteSchema, takeFields } from "./content-sc
 import type { Item } from "./contents.ts";
 import { KINDS } from "./records.ts";
 
-export const TEXT_HEADER = { type: "reprise-cassette", format: 1 } as const;
+export const TEXT_HEADER = { type: "reprise-cassette", format: 2 } as const;
 
 export function lineOf(item: Item): object {
   if ("connection" in item) return { type: "connection", ...item.connection };
@@ -39,7 +39,10 @@ const message = z
     kind: z.enum(KINDS),
     exchange: idSchema,
     at: z.int(),
-    served: z.enum(SERVED).optional(),
+    served: z
+      .string()
+      .transform((name) => SERVED.find((known) => known === name) ?? "approximate")
+      .optional(),
     note: noteSchema.optional(),
     json: z.custom<Json>().optional(),
     text: z.string().optional(),

@@ -15,7 +15,7 @@ export type Change = {
   after?: Json;
   /** The earlier target of a file that was moved. */
   from?: string;
-  /** The fields of `after` that the store is known to fill by itself, such as a new row's key or a commit's hash. */
+  /** The fields of `after` that the store can fill by itself, such as a new row's key or a commit's hash. */
   made?: string[];
 };
 

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import type Sqlite from "better-sqlite3";
 import { damaged, foreign, storageError } from "../base/files/storage-error.ts";
 import { hasCode, RepriseError } from "../base/reprise-error.ts";
-import { APPLICATION_ID, FORMAT_VERSION, migrate, PAGE_SIZE, versionOf } from "./schema.ts";
+import { APPLICATION_ID, FORMAT_VERSION, migrate, PAGE_SIZE, READS_AS_IS_FROM, versionOf } from "./schema.ts";
 
 const BUSY_TIMEOUT_MS = 30_000;
 /** No file can have this name. */
@@ -38,7 +38,7 @@ export function openForReading(path: string): OpenDatabase {
     db = connect(path, { readonly: true, fileMustExist: true });
     const version = identify(db, path);
     if (version === 0) throw empty;
-    if (version === FORMAT_VERSION) return { db, close: db.close.bind(db) };
+    if (version >= READS_AS_IS_FROM) return { db, close: db.close.bind(db) };
     db.close();
   } catch (error) {
     db?.close();

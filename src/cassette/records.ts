@@ -3,6 +3,7 @@
 import type { Json, JsonObject } from "../base/json/json.ts";
 import type { Note, Outcome } from "../mcp/wire/outcome.ts";
 import type { Served } from "../mcp/wire/served.ts";
+import { SERVED } from "../mcp/wire/served.ts";
 import type { Origin } from "./origin.ts";
 
 /** The position in this list is the stored value: only append. */
@@ -98,4 +99,9 @@ export interface TakeLog {
   connections: Connection[];
   exchanges: Exchange[];
   events: TakeEvent[];
+}
+
+/** A stored code as its name. One that a later release added counts as a stand-in, so it is never faithful. */
+export function servedOf(code: number | null): Served | undefined {
+  return code === null ? undefined : (SERVED[code] ?? "approximate");
 }

@@ -1,10 +1,9 @@
 /** Passes over every request and answer of a cassette, in batches that leave other work a turn in between. */
 
 import { setImmediate } from "node:timers/promises";
-import { SERVED } from "../mcp/wire/served.ts";
 import type { CassetteReader } from "./cassette-reader.ts";
 import type { Row } from "./records.ts";
-import { KINDS } from "./records.ts";
+import { KINDS, servedOf } from "./records.ts";
 
 const BATCH = 500;
 const [REQUEST, ANSWER] = [KINDS.indexOf("request"), KINDS.indexOf("answer")];
@@ -23,7 +22,7 @@ export function scanCalls(reader: CassetteReader, after: number, see: (call: Sca
     FROM message CROSS JOIN connection ON connection.id = connection CROSS JOIN take ON take.id = message.take`;
   type Columns = [number, number, number | null, number, string, string, Buffer | null];
   return scan<Columns>(reader, query, after, (id, exchange, served, size, take, server, request) =>
-    see({ id, exchange, served: SERVED[served ?? -1], size, take, server, request }),
+    see({ id, exchange, served: servedOf(served), size, take, server, request }),
   );
 }
 

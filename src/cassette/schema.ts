@@ -53,7 +53,13 @@ export const MIGRATIONS: readonly Migration[] = [
         PRIMARY KEY (term, take, message)
       ) STRICT, WITHOUT ROWID;
     `),
+  // Version 2 has the same tables. It adds `changes` events, the code for `assumed`, and more placeholders, which
+  // a release that reads only version 1 would take for something else.
+  () => {},
 ];
+
+/** A reader needs no migration for a file of this version or a later one. */
+export const READS_AS_IS_FROM = 1;
 
 export const FORMAT_VERSION: number = MIGRATIONS.length;
 

@@ -2,10 +2,9 @@ import type { Statement } from "better-sqlite3";
 import { storageError } from "../base/files/storage-error.ts";
 import { asObject, parseJson } from "../base/json/json.ts";
 import type { Note } from "../mcp/wire/outcome.ts";
-import { SERVED } from "../mcp/wire/served.ts";
 import type { OpenDatabase } from "./database.ts";
 import type { Origin } from "./origin.ts";
-import { type Connection, KINDS, type Row, type Take } from "./records.ts";
+import { type Connection, KINDS, type Row, servedOf, type Take } from "./records.ts";
 
 type Value = number | string | Buffer | null;
 type MessageColumns = [number, number, number, number, number, number, number | null, string | null, Buffer];
@@ -129,7 +128,7 @@ function toRow([id, take, connection, kind, exchange, at, served, note, bytes]: 
     kind: KINDS[kind] ?? "noise",
     exchange,
     at,
-    served: served === null ? undefined : SERVED[served],
+    served: servedOf(served),
     note: note === null ? undefined : (parseJson(note) as Note),
     bytes,
   };

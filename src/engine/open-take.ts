@@ -14,7 +14,9 @@ import { tap } from "./proxy/tap.ts";
 /** What answers for one server in a take: the live server, the cassette, or the cassette with a live fallback. */
 export interface Backend {
   /** `gate` is the connection's own, which also stands between it and the log. */
-  dial(gate: Gate): Dial;
+  dial(gate: Gate, role?: Connection["role"]): Dial;
+  /** Stops what it keeps running between connections. */
+  close?(): Promise<void>;
   /** The spellings of the folder that it works in, where they are not the take's. */
   workdirs?: readonly string[];
 }
@@ -62,7 +64,7 @@ export class OpenTake {
     const backend = this.backends.get(server);
     if (!backend) throw new RepriseError("server-missing", `This take has no server "${server}".`);
     const gate = this.gate.with({ workdirs: backend.workdirs });
-    const served = guard ? guarded(backend.dial(gate), guard) : backend.dial(gate);
+    const served = guard ? guarded(backend.dial(gate, role), guard) : backend.dial(gate, role);
     const target = this.log;
     if (!target) return { dial: served, gate };
     const dial: Dial = (listener) => {
@@ -73,8 +75,13 @@ export class OpenTake {
     return { dial, gate };
   }
 
+  async stopServers(): Promise<void> {
+    await Promise.all([...this.backends.values()].map((backend) => backend.close?.()));
+  }
+
   /** Clears the sandbox. Its connections must have closed first. Rejects if the teardown fails. */
   async close(): Promise<void> {
+    await this.stopServers();
     await this.sandbox?.close();
   }
 }

@@ -1,6 +1,6 @@
 import { asObject, canonicalJson, type Json, without } from "../base/json/json.ts";
 import { resultFor } from "../mcp/wire/translate.ts";
-import { SANDBOX_ID, SANDBOX_IDS } from "../suite/config/variables.ts";
+import { SANDBOX_ID, SANDBOX_IDS } from "../mcp/wire/workdir.ts";
 
 /** When each of two answers was given, in milliseconds since 1970. */
 export interface Clocks {

@@ -2,8 +2,12 @@ import { messageOf } from "../base/reprise-error.ts";
 import type { DialOptions } from "../engine/dial-server.ts";
 import { dialServer } from "../engine/dial-server.ts";
 import type { Backend } from "../engine/open-take.ts";
+import { KeptServer } from "../engine/proxy/kept-server.ts";
 import { readOnly } from "../engine/proxy/read-only.ts";
+import { failureFrame } from "../mcp/transport/failure.ts";
 import type { Dial } from "../mcp/transport/link.ts";
+import { envelopeOf } from "../mcp/transport/link.ts";
+import type { ServerConfig } from "../suite/config/config-schema.ts";
 import type { StageSource } from "./stage-source.ts";
 
 export interface LiveOptions {
@@ -15,14 +19,50 @@ export interface LiveOptions {
   onStderr?(chunk: Buffer): void;
 }
 
+interface LiveRole {
+  /** It runs although the mode replays. */
+  local: boolean;
+  /** A probe or a state source will ask it. */
+  probed: boolean;
+}
+
 /** A server of the config, run for real. One that cannot be set up fails only the takes that use it. */
 export async function liveBackend(
   { config, rules }: StageSource,
   server: string,
-  options: LiveOptions & DialOptions,
+  options: LiveOptions & DialOptions & LiveRole,
 ): Promise<Backend> {
-  const dial = await dialServer(config, server, options).then((dialled) => dialled.dial, unreachable);
-  return { dial: () => (options.readOnly ? readOnly(dial, server, rules) : dial) };
+  let dial = await dialServer(config, server, options).then((dialled) => dialled.dial, unreachable);
+  if (options.local) dial = explainingStart(dial, config.servers[server] ?? {});
+  const kept = options.probed ? new KeptServer(dial) : undefined;
+  return {
+    dial(_gate, role) {
+      const way = (role === "probe" ? kept?.borrow : kept?.dial) ?? dial;
+      return options.readOnly ? readOnly(way, server, rules) : way;
+    },
+    close: async () => kept?.close(),
+  };
+}
+
+/** Where a user expects a replay, a server that fails before its first answer must say why it was started at all. */
+function explainingStart(server: Dial, { command, args = [], url }: ServerConfig): Dial {
+  const hint = `. It is local, so Reprise needs "${url ?? [command, ...args].join(" ")}" to work here. With --no-local, it is served from the cassette instead`;
+  return (listener) => {
+    let started = false;
+    return server({
+      frame(frame) {
+        const [message] = envelopeOf(frame).messages;
+        const failure = frame.outcomes?.[0]?.note?.failure;
+        started ||= message !== undefined && failure === undefined;
+        listener.frame(
+          started || !message || !failure ? frame : failureFrame(message.id, failure + hint, frame.channel),
+        );
+      },
+      closed: (ending) =>
+        listener.closed(started ? ending : { ...ending, cause: ending.cause.replace(/\.$/, "") + hint }),
+      congested: (congested) => listener.congested?.(congested),
+    });
+  };
 }
 
 function unreachable(error: unknown): Dial {

@@ -14,6 +14,7 @@ import { setUpTake } from "./take-setup.ts";
 
 export interface StageParts {
   source: StageSource;
+  servers: readonly string[];
   setup: StageSetup;
   log: CassetteWriter | undefined;
   stopping: AbortController;
@@ -38,7 +39,7 @@ export class LoadedStage implements Stage {
     this.#parts = parts;
     this.#tasks = new Map(suite?.tasks.map((task) => [task.task_id, task]));
     this.#rules = writtenRules(config);
-    this.servers = [...parts.setup.kinds.keys()];
+    this.servers = parts.servers;
     this.taskIds = [...this.#tasks.keys()];
     this.log = parts.log;
   }
@@ -64,10 +65,10 @@ export class LoadedStage implements Stage {
   async #openTake(request: TakeRequest): Promise<SealableTake> {
     if (this.#closing) throw new RepriseError("stage-closed", "Reprise is stopping, and opens no more takes.");
     const task = request.task ?? (request.taskId === undefined ? undefined : this.task(request.taskId));
-    const setup = await setUpTake(this.#parts.setup, request, task);
+    const { mode, writer, gate, rules } = this.#parts.source;
+    const file = this.log ?? (mode === "record" ? writer : undefined);
+    const setup = await setUpTake(this.#parts.setup, request, task, (file ?? task) !== undefined);
     try {
-      const { mode, writer, gate, rules } = this.#parts.source;
-      const file = this.log ?? (mode === "record" ? writer : undefined);
       const named = file ? request.name : this.#unloggedName(request.name);
       // A verdict needs a log, even where none may be written.
       const cassette = file ?? (task && CassetteWriter.inMemory(gate));
@@ -78,7 +79,7 @@ export class LoadedStage implements Stage {
         this.#open.delete(name);
         if (cassette !== file) cassette?.close();
       };
-      const { servers } = this;
+      const servers = [...setup.kinds.keys()];
       const { onWarning } = this.#parts;
       const take = new StagedTake({ name, request, task, rules, servers, setup, logging, onWarning, onClosed });
       this.#open.set(name, take);

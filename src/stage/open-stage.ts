@@ -4,10 +4,11 @@ import { RepriseError } from "../base/reprise-error.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { LiveOptions } from "./live-backend.ts";
 import { LoadedStage } from "./loaded-stage.ts";
-import { presetOf, replays } from "./mode.ts";
+import { replays } from "./mode.ts";
 import type { ReplayOptions } from "./replayer.ts";
 import { openReplayer } from "./replayer.ts";
-import { liveServersOf, openStageSource, type SourceOptions, type StageSource } from "./stage-source.ts";
+import { kindsFor, openStageSource, type SourceOptions, type StageSource } from "./stage-source.ts";
+import { Turns } from "./turns.ts";
 
 export interface ServingOptions extends ReplayOptions, LiveOptions {
   /** Where takes are written. In record mode the default is the cassette, and with a log each is added once whole. */
@@ -37,13 +38,15 @@ export async function stageOn(source: StageSource, options: ServingOptions): Pro
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   options.signal?.addEventListener("abort", () => stopping.abort());
-  const kinds = presetOf(mode, { recorded: cassette?.servers() ?? [], reachable: liveServersOf(source.config) });
+  const recorded = cassette?.servers() ?? [];
+  const tasks = [undefined, ...(source.suite?.tasks ?? [])];
+  const servers = [...new Set(tasks.flatMap((task) => [...kindsFor(source, task, recorded).keys()]))];
   const replayer = replays(mode) ? await openReplayer(source, options) : undefined;
-  if (kinds.size === 0) {
+  if (servers.length === 0) {
     const place = cassette?.path ?? source.suite?.paths.dir;
     throw new RepriseError("cassette-empty", `${place} holds no recording. Make one with --mode record.`);
   }
   const log = options.log === undefined ? undefined : CassetteWriter.open(options.log, gate);
-  const setup = { source, options, kinds, replayer, stopping: stopping.signal };
-  return new LoadedStage({ source, setup, log, stopping, onWarning: options.onWarning ?? (() => {}) });
+  const setup = { source, options, recorded, replayer, turns: new Turns(), stopping: stopping.signal };
+  return new LoadedStage({ source, servers, setup, log, stopping, onWarning: options.onWarning ?? (() => {}) });
 }

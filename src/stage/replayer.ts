@@ -1,16 +1,21 @@
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
+import type { ChangesEvent } from "../cassette/changes.ts";
 import { lookupOf } from "../cassette/lookup.ts";
-import type { Take } from "../cassette/records.ts";
+import type { Exchange, Take } from "../cassette/records.ts";
 import type { Backend } from "../engine/open-take.ts";
 import type { Fallback } from "../engine/proxy/player.ts";
 import { player } from "../engine/proxy/player.ts";
 import { simulatorFallback } from "../engine/simulator/fallback.ts";
+import { askOf } from "../mcp/wire/key.ts";
+import { isFaithful, isWithheld } from "../mcp/wire/served.ts";
 import { REPLAY_WORKDIR, WORKDIR } from "../mcp/wire/workdir.ts";
 import type { Choice } from "../replay/choice.ts";
 import { Histories, Library } from "../replay/library.ts";
 import type { ProbeEvent } from "../scoring/check/probe-event.ts";
 import type { StateCondition, TaskSpec } from "../scoring/task/task-spec.ts";
+import { withSharedStores } from "../suite/sandbox/shared-stores.ts";
+import { followWrites } from "./follow-writes.ts";
 import type { BackendKind } from "./mode.ts";
 import { RecordedProbes } from "./recorded-probes.ts";
 import { referenceTakeOf } from "./reference-take.ts";
@@ -25,11 +30,21 @@ export interface ReplayOptions {
   onWarning?(text: string): void;
 }
 
+const UNKNOWN_CHANGES =
+  "No recorded take made the same writes. Run its servers for real: list them under sandbox.local, and leave out --no-local.";
+
 /** One take's place in the cassette. */
 export interface Replay {
   from: Take | undefined;
   /** `workdir` is what the agent sees in place of `${workdir}`. */
   backend(server: string, kind: BackendKind, workdir: string | undefined): Backend;
+  /** Keeps the histories up with a server that runs for real. */
+  following(server: string, live: Backend): Backend;
+  /** What the take changed on these servers, if the cassette can tell. `exchanges` are those of its log. */
+  changes(
+    servers: readonly string[],
+    exchanges: Iterable<Exchange>,
+  ): Pick<ChangesEvent, "changes" | "unknown" | "reused_from">;
   /** The recorded outcome of a verifier, if one stands for this take. */
   commandProbe(checkpoint: StateCondition): ProbeEvent | undefined;
   close(): Promise<void>;
@@ -46,7 +61,7 @@ export async function openReplayer(source: StageSource, options: ReplayOptions):
   const { config, suite, writer } = source;
   const { strict } = options;
   const cassette: CassetteReader = source.cassette ?? CassetteWriter.inMemory();
-  const library = new Library(lookupOf(cassette), source.rules);
+  const library = new Library(lookupOf(cassette), withSharedStores(source.rules, config));
   const standard = options.from === undefined ? undefined : cassette.take(options.from);
   const sandboxed =
     cassette.sandboxed || config.sandbox !== undefined || suite?.tasks.some(({ prompt }) => prompt.includes(WORKDIR));
@@ -71,6 +86,17 @@ export async function openReplayer(source: StageSource, options: ReplayOptions):
         backend(server, kind, workdir) {
           const fallback = inTurn(kind === "extended" ? extension?.fallback : undefined, simulators);
           return { dial: (gate) => player({ server, histories, gate, workdir, strict, fallback }) };
+        },
+        following: (server, live) => followWrites(live, server, () => histories.of(server)),
+        changes(servers, exchanges) {
+          const mayWrite = ({ server, method, params }: Exchange): boolean =>
+            histories.of(server).world.call(askOf(server, method, params)).effect !== "read";
+          const calls = [...exchanges].filter(({ server, served }) => servers.includes(server) && !isWithheld(served));
+          // A write that missed is in no history, but a live server would have made it.
+          const certain = !calls.some((call) => !isFaithful(call.served) && mayWrite(call));
+          const reused = certain && from ? probes.changes(task, from, histories, servers) : undefined;
+          const idle = certain && servers.every((server) => histories.of(server).writes.length === 0);
+          return reused ?? (idle ? { changes: [] } : { unknown: UNKNOWN_CHANGES });
         },
         commandProbe: (checkpoint) => task && from && probes.reuse(task, checkpoint, from, histories),
         close: async () => extension?.close(),

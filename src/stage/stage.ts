@@ -36,6 +36,9 @@ export interface StageTake {
   readonly name: string;
   /** The servers that its agent may reach. */
   readonly servers: readonly string[];
+  /** Those that run for real in this take. */
+  readonly live?: readonly string[];
+  readonly task?: TaskSpec;
   /** What `${workdir}` stands for, if anything. */
   readonly workdir?: string;
   /** Each use of the dial is one more logged connection of this take. */

@@ -1,6 +1,5 @@
 import { messageOf, RepriseError } from "../base/reprise-error.ts";
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
-import { isRecorded } from "../cassette/origin.ts";
 import type { Connection, Take, TakeLog } from "../cassette/records.ts";
 import { OpenLinks } from "../engine/open-links.ts";
 import { answerRoots } from "../engine/proxy/answer-roots.ts";
@@ -43,7 +42,9 @@ export interface TakeParts {
 export class StagedTake implements SealableTake {
   readonly name: string;
   readonly servers: readonly string[];
+  readonly live: readonly string[];
   readonly workdir: string | undefined;
+  readonly task: TaskSpec | undefined;
   readonly #parts: TakeParts;
   readonly #links = new OpenLinks();
   readonly #visible: ToolSet | undefined;
@@ -60,6 +61,8 @@ export class StagedTake implements SealableTake {
     this.#guardFor =
       visible || limit || faults.length > 0 ? interventions({ visible, faults, seed, limit }) : undefined;
     this.name = parts.name;
+    this.task = task;
+    this.live = servers.filter((server) => parts.setup.kinds.get(server) === "live");
     this.workdir = parts.setup.workdir;
     this.servers = servers.filter((server) => visible?.hasAnyOf(server) ?? true);
   }
@@ -72,7 +75,7 @@ export class StagedTake implements SealableTake {
     const visible = this.#visible;
     return (listener) => {
       if (this.#sealing) throw new RepriseError("take-ended", `Take "${this.name}" has ended. Open another.`);
-      let dial = this.#logged(server, "agent", this.#guardFor?.(server));
+      let dial = this.#logged(server, "agent", this.#parts.setup.guard(this.#guardFor?.(server)));
       if (visible) dial = hideTools(dial, (tool) => visible.has(`${server}.${tool}`));
       if (this.workdir !== undefined || this.#parts.task) dial = answerRoots(dial, this.workdir);
       return this.#links.track(dial)(listener);
@@ -121,13 +124,19 @@ export class StagedTake implements SealableTake {
   /** Resolves to the cause if the set-up failed. */
   async #probe({ cassette, take }: Logging, answer: string | undefined): Promise<string | undefined> {
     const { setup, task } = this.#parts;
-    const live = isRecorded(setup.header);
-    const silent = task && live ? silentServer([...cassette.exchanges(take)], task) : undefined;
+    const silent = task && silentServer(cassette.exchanges(take), task, this.live);
     if (silent !== undefined) return silent;
     const conditions = task?.checkpoints.filter((checkpoint) => checkpoint.kind === "state_condition") ?? [];
-    const failure = await runToolProbes(conditions, (server) => this.#logged(server, "probe"), this.workdir);
-    // What a recording cannot answer is unknown; only a live probe can fail.
-    if (failure !== undefined && live) return failure;
+    const failure = await runToolProbes(conditions, this.live, (server) => this.#logged(server, "probe"), this.workdir);
+    if (failure !== undefined) return failure;
+    try {
+      const changes = await setup.changes(cassette.exchanges(take));
+      if (changes) cassette.addEvent(take, changes, setup.take.gate);
+    } catch (error) {
+      if (error instanceof RepriseError) return error.message;
+      throw error;
+    }
+    await setup.take.stopServers();
     for (const condition of conditions.filter(({ probe }) => probe.command)) {
       const outcome = await setup.commandProbe(condition, () => cassette.takeLog({ ...take, answer }));
       if (outcome) cassette.addEvent(take, outcome, setup.take.gate);

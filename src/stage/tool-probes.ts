@@ -1,13 +1,14 @@
 import { asObject, mapStrings } from "../base/json/json.ts";
-import { messageOf } from "../base/reprise-error.ts";
+import { hasCode, messageOf } from "../base/reprise-error.ts";
 import { Caller } from "../mcp/client/caller.ts";
 import type { Dial } from "../mcp/transport/link.ts";
 import { expandWorkdir } from "../mcp/wire/workdir.ts";
 import type { StateCondition } from "../scoring/task/task-spec.ts";
 
-/** Makes the calls of tool probes, which the log then holds. Resolves to why one could not be made, if so. */
+/** Makes the calls of tool probes, which the log then holds. Resolves to why one to a `live` server could not be made, if so. */
 export async function runToolProbes(
   conditions: readonly StateCondition[],
+  live: readonly string[],
   dial: (server: string) => Dial,
   workdir: string | undefined,
 ): Promise<string | undefined> {
@@ -20,7 +21,9 @@ export async function runToolProbes(
       caller = await Caller.connect(dial(server_id), { timeoutMs: timeout_s && timeout_s * 1000 });
       await caller.callTool(tool_name, asObject(mapStrings(probe.arguments ?? {}, expand)));
     } catch (error) {
-      return `probe "${checkpoint_id}" gave no outcome. ${messageOf(error)}`;
+      // What a recording cannot answer is only unknown.
+      if (live.includes(server_id) || (live.length > 0 && hasCode(error, "server-missing")))
+        return `probe "${checkpoint_id}" gave no outcome. ${messageOf(error)}`;
     } finally {
       await caller?.close();
     }

@@ -3,6 +3,8 @@ import { resolve } from "node:path";
 import { RepriseError } from "../../base/reprise-error.ts";
 import { wholeNumber } from "../../base/whole-number.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../mcp/http/limits.ts";
+import type { Mode } from "../../stage/mode.ts";
+import { replays } from "../../stage/mode.ts";
 import type { ServerConfig } from "../../suite/config/config.ts";
 import { headersOf } from "../stdio/header-flags.ts";
 import { checkServerName } from "../stdio/stdio-server.ts";
@@ -10,7 +12,8 @@ import { checkServerName } from "../stdio/stdio-server.ts";
 /** The flags of `serve`. */
 export interface ServeOptions {
   source: string;
-  mode: "record" | "replay" | "extend";
+  mode: Mode;
+  local?: boolean;
   port: number;
   host: string;
   config?: string;
@@ -39,10 +42,9 @@ const MAX_IDLE_SECONDS = 2_000_000;
 /** A flag that does nothing in the chosen mode is refused, since the user expects something of it. */
 export function checkOptions(options: ServeOptions): void {
   const { mode, port, url, rest, header, transport } = options;
-  const unused =
-    mode === "record"
-      ? { "--from": options.from, "--strict": options.strict }
-      : { "--world": options.world, "--read-only": options.readOnly };
+  const unused = !replays(mode)
+    ? { "--from": options.from, "--strict": options.strict }
+    : { "--world": options.world, "--read-only": options.readOnly };
   const live = mode === "replay" ? { "--url": url, 'A command after "--"': rest[0] } : {};
   const [flag] = Object.entries({ ...unused, ...live }).find(([, value]) => value) ?? [];
   if (flag) throw usage(`${flag} has no meaning with --mode ${mode}.`);
@@ -66,7 +68,7 @@ export function limitsOf(options: ServeOptions): Partial<Limits> {
 /** Absolute, since the gate replaces it wherever it stands: "data" would match every such word. */
 export function workdirOf({ workdir, mode }: ServeOptions): string | undefined {
   if (workdir === undefined) return undefined;
-  if (mode !== "record" || statSync(workdir, { throwIfNoEntry: false })?.isDirectory()) return resolve(workdir);
+  if (replays(mode) || statSync(workdir, { throwIfNoEntry: false })?.isDirectory()) return resolve(workdir);
   throw usage(`--workdir needs a folder, and ${workdir} is none.`);
 }
 

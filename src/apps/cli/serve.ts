@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { promptOf } from "../../eval/harness/prompt.ts";
 import { startDaemon } from "../../stage/daemon/daemon.ts";
 import { openStage } from "../../stage/open-stage.ts";
 import type { Stage } from "../../stage/stage.ts";
@@ -24,7 +25,7 @@ export async function serve(options: ServeOptions): Promise<number> {
   try {
     const { host, port, server, take } = options;
     const served = server === undefined || servers ? stage : only(stage, server);
-    const daemon = await startDaemon(served, { host, port, limits, shared: { name: take }, warn });
+    const daemon = await startDaemon(served, { host, port, limits, shared: { name: take }, warn, promptOf });
     await printJson({ url: daemon.url, token: daemon.token });
     await stopped;
     setTimeout(() => hurry.abort(), DRAIN_MS).unref();
@@ -47,7 +48,8 @@ function only(stage: Stage, server: string): Stage {
     async openTake(request) {
       const take = await stage.openTake(request);
       const servers = take.servers.filter((name) => name === server);
-      return { name: take.name, servers, dial: (name) => take.dial(name), end: (ending) => take.end(ending) };
+      const { name, task, workdir } = take;
+      return { name, task, workdir, servers, dial: (name) => take.dial(name), end: (ending) => take.end(ending) };
     },
     close: () => stage.close(),
   };

@@ -1,5 +1,5 @@
 import { DEFAULT_DISTRACTORS, DEFAULT_MAX_TURNS, POOLS, STRATEGIES, TRANSPORTS } from "../../eval/harness/choices.ts";
-import { MODES } from "../../stage/mode.ts";
+import { LOCAL_OPTION, MODES } from "../../stage/mode.ts";
 import { TRUST_OPTION } from "../../suite/pack/trust.ts";
 import { defineCommand } from "../cli/command.ts";
 import { modelOptions } from "../cli/model-options.ts";
@@ -39,6 +39,7 @@ export default defineCommand({
         .option("min-pass", { type: "number", describe: "Exit 1 if pass^k is below this rate, from 0 to 1" })
         .option("strict", { type: "boolean", describe: "Miss instead of approximating or simulating" })
         .option("config", { type: "string", describe: "Use this in place of the suite's reprise.yaml" })
+        .option("local", LOCAL_OPTION)
         .option("trust", TRUST_OPTION)
         .option("task", { ...repeatable, describe: "Only this id, where * is any text; repeatable" })
         .option("tag", { ...repeatable, describe: "Only tasks with this tag; repeatable" })

@@ -1,4 +1,5 @@
 import { DEFAULT_LIMITS } from "../../mcp/http/limits.ts";
+import { LOCAL_OPTION, MODES } from "../../stage/mode.ts";
 import { TRUST_OPTION } from "../../suite/pack/trust.ts";
 import { defineCommand } from "../cli/command.ts";
 import { serve } from "../cli/serve.ts";
@@ -9,9 +10,9 @@ export default defineCommand({
     yargs
       .positional("source", { type: "string", demandOption: true, describe: "A cassette, a suite or a pack" })
       .option("mode", {
-        choices: ["record", "replay", "extend"] as const,
+        choices: MODES,
         demandOption: true,
-        describe: "Relay to live servers, answer from the cassette, or go live only on a miss",
+        describe: "Answer from the cassette, go live on a miss, or relay to live servers with or without recording",
       })
       .option("port", { type: "number", default: 0, defaultDescription: "any free one", describe: "Where to listen" })
       .option("host", { type: "string", default: "127.0.0.1", describe: "Off loopback, every route needs the token" })
@@ -27,6 +28,7 @@ export default defineCommand({
       .option("log", { type: "string", describe: "Write what is served here, for check and show" })
       .option("workdir", { type: "string", describe: "The folder that ${workdir} stands for" })
       .option("strict", { type: "boolean", describe: "Miss instead of approximating" })
+      .option("local", LOCAL_OPTION)
       .option("trust", TRUST_OPTION)
       .option("max-body", {
         type: "number",

@@ -15,10 +15,11 @@ export default defineCommand({
       .positional("file", { type: "string", demandOption: true, describe: "A cassette, log, run, suite or pack" })
       .option("take", { type: "string", describe: "Only this take" })
       .option("config", { type: "string", describe: "Class the tools under this reprise.yaml" })
-      .option("json", { type: "boolean", describe: "A line of JSON per exchange" })
+      .option("changes", { type: "boolean", describe: "What each take changed in its sandbox, as a diff" })
+      .option("json", { type: "boolean", describe: "A line of JSON per exchange or change" })
       .example("$0 show demo.cassette", ""),
 
-  async run({ file, take: name, config, json }) {
+  async run({ file, take: name, config, changes, json }) {
     const runLog = join(file, "run.cassette");
     const source = await openSource(existsSync(runLog) ? runLog : file);
     let cassette: CassetteReader | undefined;
@@ -27,7 +28,8 @@ export default defineCommand({
       const takes = name === undefined ? cassette.takes() : [cassette.take(name)];
       const own = source.kind === "suite" && source.writable ? suitePaths(source.path).config : undefined;
       const paths = { log: file, config: config ?? own };
-      if (json) {
+      if (changes) await (await import("../show/changes.ts")).showChanges(cassette, takes, json);
+      else if (json) {
         for (const take of takes)
           for (const exchange of cassette.exchanges(take))
             await printJson(exchangeJson(take, exchange, pathsFor(take, paths)));

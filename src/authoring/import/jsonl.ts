@@ -38,7 +38,7 @@ function checkHeader(file: string, { type, format }: JsonObject): void {
       `${file} does not start with the line that "reprise export jsonl" writes.`,
     );
   }
-  if (format !== TEXT_HEADER.format) {
+  if (format < 1 || format > TEXT_HEADER.format) {
     const message = `${file} has format ${format}, and this Reprise reads ${TEXT_HEADER.format}. Upgrade mcp-reprise.`;
     throw new RepriseError("import-newer", message);
   }

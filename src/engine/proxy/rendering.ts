@@ -4,7 +4,7 @@ import type { Ask } from "../../mcp/wire/key.ts";
 import { errorBytes, type Message, paramsOf, resultBytes, withId } from "../../mcp/wire/message.ts";
 import { ERROR, META, metaOf, toolError } from "../../mcp/wire/protocol.ts";
 import { errorFor, resultFor } from "../../mcp/wire/translate.ts";
-import { WORKDIR } from "../../mcp/wire/workdir.ts";
+import { expandWorkdir } from "../../mcp/wire/workdir.ts";
 import type { Choice } from "../../replay/choice.ts";
 import type { Client } from "../../replay/client.ts";
 
@@ -48,12 +48,9 @@ export function notificationFor(
   return wanted !== undefined && (level === -1 || level >= LOG_LEVELS.indexOf(wanted)) ? notification.bytes : undefined;
 }
 
-/** Puts a real folder where the cassette has `${workdir}`, leaving every other byte alone. */
+/** Puts a real folder and its name where the cassette has their placeholders, leaving every other byte alone. */
 export function withWorkdir(bytes: Buffer, workdir: string): Buffer {
-  if (!bytes.includes(WORKDIR)) return bytes;
-  const folder = Buffer.from(JSON.stringify(workdir).slice(1, -1)).toString("latin1");
-  return Buffer.from(
-    bytes.toString("latin1").replaceAll(WORKDIR, () => folder),
-    "latin1",
-  );
+  if (!bytes.includes("${")) return bytes;
+  const inJson = (value: string): string => Buffer.from(JSON.stringify(value).slice(1, -1)).toString("latin1");
+  return Buffer.from(expandWorkdir(bytes.toString("latin1"), workdir, inJson), "latin1");
 }

@@ -12,6 +12,7 @@ import { liveServersOf, type StageSource } from "../../stage/stage-source.ts";
 import { writtenRules } from "../../suite/config/config.ts";
 import { isStarter } from "../../suite/pack/open-source.ts";
 import { rejectedTasks } from "../../suite/reviews.ts";
+import { planSandbox } from "../../suite/sandbox/sandbox-plan.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { RUN_FORMAT, type RunManifest, type RunTask } from "../run/run-format.ts";
 import { factsOf } from "../run/score.ts";
@@ -69,6 +70,8 @@ export async function planRun(source: StageSource, suite: Suite, agent: Agent, o
   const { cassette } = source;
   const references = new Map(own.map(({ spec }) => [spec, cassette && referenceTakeOf(cassette, spec)]));
   requireRunnable(source, suite, references, options.agent === "reference");
+  // A sandbox that cannot be planned would otherwise fail every attempt in turn.
+  for (const { spec } of own) if (source.localFor(spec).length > 0) planSandbox(source.config, spec.sandbox);
   const catalog = options.pool === "target" ? await toolCatalog(source, [...references.keys()]) : [];
   const spare = suite.tasks.flatMap(({ context }) => context?.distractors ?? []);
   if (paragraphs && spare.length === 0) {
@@ -100,7 +103,12 @@ export async function planRun(source: StageSource, suite: Suite, agent: Agent, o
     suite: placeOf(suite, options),
     mode: source.mode,
     k: options.k,
-    settings: settingsOf(source, agent, options),
+    settings: settingsOf(
+      source,
+      agent,
+      options,
+      chosen.flatMap(({ spec }) => source.localFor(spec)),
+    ),
     shard,
     tasks: { count: chosen.length, hash: hashOf(chosen.map(({ hash }) => hash).sort()) },
     started_at: new Date().toISOString(),
@@ -123,7 +131,7 @@ function chooseTasks(suite: Suite, options: RunOptions): TaskSpec[] {
 }
 
 function requireRunnable(
-  { mode, config }: StageSource,
+  { mode, config, localFor }: StageSource,
   suite: Suite,
   references: ReadonlyMap<TaskSpec, Take | undefined>,
   asReference: boolean,
@@ -131,8 +139,10 @@ function requireRunnable(
   const isSimulated = (task: TaskSpec): boolean =>
     serversOf(task).length > 0 &&
     serversOf(task).every((server) => existsSync(join(suite.paths.simulators, `${server}.js`)));
+  const isLocal = (task: TaskSpec): boolean =>
+    localFor(task).length > 0 && serversOf(task).every((server) => localFor(task).includes(server));
   const unrecorded = [...references]
-    .filter(([task, take]) => !take && (asReference || (mode === "replay" && !isSimulated(task))))
+    .filter(([task, take]) => !take && (asReference || (mode === "replay" && !isSimulated(task) && !isLocal(task))))
     .map(([task]) => task.task_id);
   if (unrecorded.length > 0) {
     const cure =
@@ -150,7 +160,7 @@ function requireRunnable(
 }
 
 /** Each is named after its flag, so that a refusal to resume can say what to change back. */
-function settingsOf({ gate, config }: StageSource, agent: Agent, options: RunOptions): JsonObject {
+function settingsOf({ gate, config }: StageSource, agent: Agent, options: RunOptions, local: string[]): JsonObject {
   const { pool, strategy, paragraphs, seed } = options;
   const rules = writtenRules(config);
   return plain({
@@ -164,6 +174,7 @@ function settingsOf({ gate, config }: StageSource, agent: Agent, options: RunOpt
     max_calls: options.maxCalls,
     strict: options.strict || undefined,
     rules: rules && hashOf(rules),
+    local: local.length > 0 ? [...new Set(local)].sort() : undefined,
   });
 }
 

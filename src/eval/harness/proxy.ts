@@ -21,6 +21,8 @@ export interface ProxyOptions {
   strict?: boolean;
   /** Lets a suite that came from a pack go live. */
   trust?: boolean;
+  /** False serves the servers of `sandbox.local` from the cassette too, and starts nothing. */
+  local?: boolean;
 }
 
 export interface TakeOptions {
@@ -35,6 +37,8 @@ export interface ProxyTake {
   readonly name: string;
   /** The task's prompt, as `reprise run` would give it. Empty without a task. */
   readonly prompt: string;
+  /** The folder that `${workdir}` stands for, if the take has one. */
+  readonly workdir?: string;
   /** All the servers as one Streamable HTTP endpoint, with tools named `SERVER__TOOL`. */
   readonly mcpUrl: string;
   /** Each server at its own endpoint. */
@@ -93,6 +97,7 @@ export async function startProxy(source: string, options: ProxyOptions = {}): Pr
       return {
         name: take.name,
         prompt: take.workdir === undefined ? prompt : expandWorkdir(prompt, take.workdir),
+        workdir: take.workdir,
         mcpUrl: `${exposed.url}/mcp`,
         config: exposed.config,
         async check(answer) {

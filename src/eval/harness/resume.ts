@@ -72,7 +72,7 @@ function* settingChanges(was: RunManifest, is: RunManifest): Generator<string> {
   const shown = (value: Json | undefined): string => (value === undefined ? "not given" : stringifyJson(value));
   for (const name of new Set([...Object.keys(before), ...Object.keys(now)])) {
     if (jsonEquals(before[name] ?? null, now[name] ?? null)) continue;
-    const what = name === "agent" ? "the agent" : `--${name.replaceAll("_", "-")}`;
+    const what = { agent: "the agent", local: "the local servers" }[name] ?? `--${name.replaceAll("_", "-")}`;
     yield name === "rules"
       ? "the config's tools or shared_state"
       : `${what}: was ${shown(before[name])}, is ${shown(now[name])}`;

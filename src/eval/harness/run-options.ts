@@ -20,6 +20,8 @@ export interface RunOptions extends Filters, Exposure {
   strict?: boolean;
   config?: string;
   trust?: boolean;
+  /** False serves the local servers from the cassette too. */
+  local?: boolean;
   /** Stops the run. Attempts that it cuts short leave no result. */
   signal: AbortSignal;
   warn(text: string): void;

@@ -36,7 +36,7 @@ interface Job {
 
 /** Makes every attempt that the folder lacks. */
 export async function runSuite(options: RunOptions, observer?: RunObserver): Promise<RunResult> {
-  const { suite: path, out, mode, config, trust } = options;
+  const { suite: path, out, mode, config, trust, local } = options;
   const cleanups: (() => unknown)[] = [];
   try {
     const source = await openStageSource({
@@ -44,6 +44,7 @@ export async function runSuite(options: RunOptions, observer?: RunObserver): Pro
       mode,
       config,
       trust,
+      local,
       needsSuite: true,
       onWarning: options.warn,
     });

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { JsonObject } from "../../base/json/json.ts";
 import { MODES } from "../../stage/mode.ts";
 
-export const RUN_FORMAT = 1;
+export const RUN_FORMAT = 2;
 
 export const RUN_FILES = {
   manifest: "run.json",

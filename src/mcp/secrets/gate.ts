@@ -1,7 +1,7 @@
 import { endOfString } from "../../base/json/json.ts";
-import { WORKDIR } from "../wire/workdir.ts";
 import { outsidePlaceholders, rewriteEncoded } from "./encodings.ts";
 import { KnownSecrets, SECRET_PREFIX } from "./known-secrets.ts";
+import { SandboxNames } from "./sandbox-names.ts";
 import { type Secret, TOKEN_SHAPES } from "./secrets.ts";
 import { escapeRegExp, Suspects } from "./suspects.ts";
 
@@ -48,7 +48,7 @@ export class Gate {
   readonly #known: KnownSecrets;
   readonly #numbered = new Map<string, string>();
   readonly #lastNumber = new Map<string, number>();
-  readonly #folders: RegExp | undefined;
+  readonly #folders: SandboxNames | undefined;
   readonly #patterns: readonly RegExp[];
   readonly #decodes: boolean;
   /** Made anew when more secrets are known than it was made for. */
@@ -57,10 +57,7 @@ export class Gate {
   constructor(options: GateOptions = {}, known: KnownSecrets = new KnownSecrets()) {
     this.#options = options;
     this.#known = known;
-    const folders = [...(options.workdirs ?? [])].sort((a, b) => b.length - a.length).map(escapeRegExp);
-    this.#folders = folders.length
-      ? new RegExp(String.raw`(?<=^|[^\w.}-]|\\[nrt])(?:${folders.join("|")})(?![\w-]|\.\w)`, "g")
-      : undefined;
+    this.#folders = options.workdirs?.length ? new SandboxNames(options.workdirs) : undefined;
     this.#patterns = (options.patterns ?? []).map((one) => new RegExp(one, `${one.flags.replace(/[gy]/g, "")}g`));
     this.#decodes = options.decode === true || this.#patterns.length > 0;
     this.add(options.secrets ?? []);
@@ -96,7 +93,7 @@ export class Gate {
       const text = decode(literal);
       const isBase64 = BASE64_FIELD.test(raw.slice(Math.max(0, start - 12), start));
       const safe = this.#hideSecrets(isBase64 ? rewriteEncoded(text, this.#hidePlain) : text);
-      const stored = this.#encode(safe);
+      const stored = this.#folders?.toJson(safe) ?? JSON.stringify(safe);
       if (stored === JSON.stringify(text)) continue;
       redacted ||= safe !== text;
       pieces.push(bytes.subarray(copied, start), Buffer.from(stored));
@@ -108,13 +105,13 @@ export class Gate {
   /** For what is not JSON: noise, stderr and final answers. */
   passText(text: string): string {
     const safe = this.#hideSecrets(text);
-    return this.#folders ? safe.replace(this.#folders, () => WORKDIR) : safe;
+    return this.#folders?.hide(safe) ?? safe;
   }
 
   #filter(): { known: number; filter: Suspects } {
     const { placeholders } = this.#known;
     if (this.#suspects?.known !== placeholders.size) {
-      const texts = [...placeholders.keys(), ...(this.#options.workdirs ?? [])];
+      const texts = [...placeholders.keys(), ...(this.#folders?.placeholders.keys() ?? [])];
       this.#suspects = { known: placeholders.size, filter: new Suspects(texts, Object.values(TOKEN_SHAPES)) };
     }
     return this.#suspects;
@@ -123,14 +120,6 @@ export class Gate {
   /** A user's pattern is written for decoded text, so with one every string needs a closer look. */
   #isSuspect(raw: string): boolean {
     return this.#decodes || this.#filter().filter.test(raw);
-  }
-
-  /** Text that itself says `${workdir}` is written with an escape, so that replay does not take it for the folder. */
-  #encode(text: string): string {
-    const folders = this.#folders;
-    if (!folders) return JSON.stringify(text);
-    const parts = text.split(WORKDIR).map((part) => JSON.stringify(part.replace(folders, () => WORKDIR)).slice(1, -1));
-    return `"${parts.join("\\u0024{workdir}")}"`;
   }
 
   #hideSecrets(text: string): string {

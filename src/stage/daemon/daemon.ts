@@ -7,6 +7,7 @@ import { VERSION } from "../../base/version.ts";
 import { isLoopback } from "../../mcp/http/host-guard.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../mcp/http/limits.ts";
 import type { Ending } from "../../mcp/transport/link.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import type { Stage, StageTake, TakeRequest } from "../stage.ts";
 import { Router } from "./router.ts";
 import { Takes } from "./takes.ts";
@@ -20,6 +21,8 @@ export interface DaemonOptions {
   port?: number;
   /** How to open the take of the bare routes. Without it they are off, so an agent can reach no take but its own. */
   shared?: TakeRequest;
+  /** A task's prompt as an agent gets it, for the takes API. */
+  promptOf?(task: TaskSpec): string;
   limits?: Partial<Limits>;
   warn?(text: string): void;
 }
@@ -64,7 +67,16 @@ export async function startDaemon(stage: Stage, options: DaemonOptions = {}): Pr
     const connections = all.reduce((sum, served) => sum + served.connections.size, 0);
     return { version: VERSION, takes: all.length, connections, failures };
   };
-  const router = new Router({ takes, token, onLoopback, limits, sharedServers: shared && stage.servers, health, warn });
+  const router = new Router({
+    takes,
+    token,
+    onLoopback,
+    limits,
+    sharedServers: shared && stage.servers,
+    health,
+    warn,
+    promptOf: options.promptOf,
+  });
   const sockets = new Set<Socket>();
   server.on("connection", (socket) => sockets.add(socket.on("close", () => sockets.delete(socket))));
   server.on("request", (request, response) => router.request(request, response));

@@ -8,6 +8,8 @@ import { HttpError, notAllowed, sendJson } from "../../mcp/http/http-error.ts";
 import type { Limits } from "../../mcp/http/limits.ts";
 import { SESSION_HEADER } from "../../mcp/http/mcp-headers.ts";
 import type { Upgrade } from "../../mcp/http/websocket-face.ts";
+import { expandWorkdir } from "../../mcp/wire/workdir.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { ROUTES, type Route, routeOf } from "./routes.ts";
 import { checkServer } from "./served-take.ts";
 import type { Takes } from "./takes.ts";
@@ -22,6 +24,7 @@ export interface RouterOptions {
   /** The servers of the bare routes. Undefined if those are off. */
   sharedServers: readonly string[] | undefined;
   health(): JsonObject;
+  promptOf?(task: TaskSpec): string;
   warn(text: string): void;
 }
 
@@ -105,7 +108,10 @@ export class Router {
     if (route.kind === "open") {
       this.#refuseIfStopping();
       const opened = await openTake(takes, request, limits.maxBodyBytes);
-      return { take: opened.served.take.name, ...addressOf(opened, `http://${request.headers.host}`, !onLoopback) };
+      const { name, task, workdir } = opened.served.take;
+      const written = task && (this.#options.promptOf?.(task) ?? task.prompt);
+      const prompt = written && workdir !== undefined ? expandWorkdir(written, workdir) : written;
+      return { take: name, ...addressOf(opened, `http://${request.headers.host}`, !onLoopback), prompt, workdir };
     }
     if (route.kind !== "health") throw new HttpError(404, `There is no such route. The routes are ${ROUTES}.`);
     if (request.method !== "GET" && request.method !== "HEAD") throw notAllowed("GET, HEAD");

@@ -1,7 +1,5 @@
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
-import { WORKDIR } from "../../mcp/wire/workdir.ts";
-
-export const SANDBOX_ID = "${sandbox_id}";
+import { SANDBOX_ID, WORKDIR } from "../../mcp/wire/workdir.ts";
 
 /** What tells one sandbox from another. */
 export interface Place {
@@ -9,9 +7,6 @@ export interface Place {
   /** Lower-case letters, digits and `_`, so that it can name a database or a container. */
   id: string;
 }
-
-/** Any value of `${sandbox_id}`, which is also the name of the sandbox's folder. */
-export const SANDBOX_IDS = /reprise_[0-9a-f]{16}/g;
 
 const VARIABLE = /\$\{(workdir|sandbox_id|env:[^}]+)\}/g;
 

@@ -2,6 +2,7 @@
  * A cassette inside a pack: for each item a MessagePack list of numbers, then its text and bytes as binaries.
  * JSON stays JSON, since MessagePack has no form for an exact number or a lone surrogate.
  */
+
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { stringifyJson, tryParseJson } from "../../base/json/json.ts";
@@ -11,7 +12,7 @@ import { RepriseError } from "../../base/reprise-error.ts";
 import type { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { connectionFields, idSchema, noteSchema, takeFields } from "../../cassette/content-schemas.ts";
 import type { Item } from "../../cassette/contents.ts";
-import { KINDS, type Row } from "../../cassette/records.ts";
+import { KINDS, type Row, servedOf } from "../../cassette/records.ts";
 import { readMessage } from "../../mcp/wire/message.ts";
 import { SERVED } from "../../mcp/wire/served.ts";
 import type { ByteReader } from "./byte-reader.ts";
@@ -107,8 +108,8 @@ export async function* readRecords(entry: ByteReader, built: CassetteReader): As
     }
     const [, idStep, take, connection, kindIndex, toExchange, atStep, servedIndex, earlier, start] = head;
     const [id, at] = [conform(idSchema, previous.id + idStep), conform(step, previous.at + atStep)];
-    const [kind, served] = [KINDS[kindIndex], SERVED[servedIndex]];
-    if (!kind || (!served && servedIndex !== -1)) throw new DamagedPack("a message is of an unknown kind");
+    const [kind, served] = [KINDS[kindIndex], servedOf(servedIndex === -1 ? null : servedIndex)];
+    if (!kind || servedIndex < -1) throw new DamagedPack("a message is of an unknown kind");
     if (earlier) {
       const payload = payloadOf(built.row(earlier)?.bytes)?.payload;
       if (!payload || payload.length + bytes.length > MAX_MESSAGE_BYTES) {

@@ -8,7 +8,7 @@ import { RepriseError } from "../../base/reprise-error.ts";
 
 /** "reprise-pack" as a MessagePack string. */
 export const MAGIC: Buffer = Buffer.from("\xacreprise-pack", "latin1");
-export const PACK_VERSION = 1;
+export const PACK_VERSION = 2;
 
 /** Every block but the last holds exactly this much once decompressed. */
 export const BLOCK_BYTES: number = 8 * 2 ** 20;

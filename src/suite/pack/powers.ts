@@ -16,6 +16,10 @@ export async function powersOf(path: string): Promise<string[]> {
   const addHooks = (sandbox: SandboxSpec | undefined): void => {
     if (sandbox?.copy) powers.add(`copy the folder ${quoted(sandbox.copy)}`);
     for (const hook of [sandbox?.setup, sandbox?.teardown]) if (hook?.length) powers.add(`run the hook: ${line(hook)}`);
+    for (const [name, { command, postgres }] of Object.entries(sandbox?.state ?? {})) {
+      if (command) powers.add(`run the state source ${name}: ${line(command)}`);
+      if (postgres) powers.add(`read the database ${name}: ${line([postgres])}`);
+    }
   };
   for (const [name, { command, args = [], env, cwd, url, headers }] of Object.entries(config.servers)) {
     if (command) powers.add(`start server ${name}${cwd ? ` in ${quoted(cwd)}` : ""}: ${line([command, ...args], env)}`);

@@ -33,9 +33,9 @@ export async function readPack(
 ): Promise<PackFacts> {
   const file = new ByteReader(chunks);
   try {
-    await readHeader(name, file);
+    const version = await readHeader(name, file);
     const manifestBytes = decompress(await file.binary(MAX_MANIFEST_BYTES), MAX_MANIFEST_BYTES);
-    const signer = signerOf(manifestBytes, await file.binary(SIGNATURE_BYTES));
+    const signer = signerOf(manifestBytes, await file.binary(SIGNATURE_BYTES), version);
     if (expected.key && signer !== fingerprintOf(expected.key)) {
       const found = signer ? `is signed by another key (${signer})` : "is not signed";
       throw new RepriseError("pack-signer", `${name} ${found}, so it was not opened. Check the pack and the key.`);
@@ -59,7 +59,8 @@ export async function readPack(
   }
 }
 
-async function readHeader(name: string, file: ByteReader): Promise<void> {
+/** Resolves to the format version. */
+async function readHeader(name: string, file: ByteReader): Promise<number> {
   if (await file.atEnd()) throw new RepriseError("pack-empty", `${name} is empty. Get a fresh copy.`);
   for (const byte of MAGIC) {
     if ((await file.read(1))[0] === byte) continue;
@@ -71,6 +72,7 @@ async function readHeader(name: string, file: ByteReader): Promise<void> {
     const message = `${name} has format version ${version}, newer than the ${PACK_VERSION} that this Reprise reads. Upgrade mcp-reprise.`;
     throw new RepriseError("pack-newer", message);
   }
+  return version;
 }
 
 function decompress(bytes: Buffer, limit: number): Buffer {

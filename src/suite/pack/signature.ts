@@ -29,16 +29,16 @@ export function readKey(path: string, kind: "private" | "public"): KeyObject {
 
 /** The manifest holds every entry's hash, so its signature covers the whole pack. */
 export function signManifest(manifest: Buffer, key: KeyObject): Buffer {
-  return Buffer.concat([rawKey(createPublicKey(key)), sign(null, signedBytes(manifest), key)]);
+  return Buffer.concat([rawKey(createPublicKey(key)), sign(null, signedBytes(manifest, PACK_VERSION), key)]);
 }
 
 /** The fingerprint of the key that signed, or null for an unsigned pack. */
-export function signerOf(manifest: Buffer, signature: Buffer): string | null {
+export function signerOf(manifest: Buffer, signature: Buffer, version: number): string | null {
   if (signature.length === 0) return null;
   if (signature.length === SIGNATURE_BYTES) {
     const x = signature.toString("base64url", 0, KEY_BYTES);
     const key = createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x } });
-    if (verify(null, signedBytes(manifest), key, signature.subarray(KEY_BYTES))) return fingerprintOf(key);
+    if (verify(null, signedBytes(manifest, version), key, signature.subarray(KEY_BYTES))) return fingerprintOf(key);
   }
   throw new DamagedPack("its signature does not match its manifest");
 }
@@ -51,6 +51,6 @@ function rawKey(publicKey: KeyObject): Buffer {
   return Buffer.from(publicKey.export({ format: "jwk" }).x ?? "", "base64url");
 }
 
-function signedBytes(manifest: Buffer): Buffer {
-  return Buffer.concat([MAGIC, Buffer.of(PACK_VERSION), manifest]);
+function signedBytes(manifest: Buffer, version: number): Buffer {
+  return Buffer.concat([MAGIC, Buffer.of(version), manifest]);
 }

@@ -9,8 +9,7 @@ export const TRUST_OPTION = {
 } as const;
 
 const MARK_TEXT = `This suite came from a pack. Replaying it runs nothing of its own.
-
-Its servers, sandbox hooks and verifiers run only when a command is given --trust.
+Its servers, local ones too, and its hooks, state sources and verifiers run only when a command is given --trust.
 Once you have read them and take the suite as your own, delete this file.
 `;
 
@@ -29,12 +28,13 @@ export function isTrusted(path: string): boolean {
 
 /**
  * Call this before a suite or config starts a server, runs a hook or verifier, or expands `${env:NAME}`.
- * `trust` is the user's `--trust`, and lasts for one command. `warn` hears what it allows.
+ * `trust` is the user's `--trust`, and lasts for one command. `warn` hears what it allows, and `otherWay` ends the refusal.
  */
 export async function requireTrust(
   path: string,
   trust: boolean | undefined,
   warn?: (text: string) => void,
+  otherWay = "",
 ): Promise<void> {
   if (isTrusted(path)) return;
   const { powersOf } = await import("./powers.ts");
@@ -44,5 +44,8 @@ export async function requireTrust(
     return;
   }
   const message = `This suite came from a pack, so it may only be replayed.${list && ` Going live would let it:`}\n${list}`;
-  throw new RepriseError("untrusted", `${message}If you have read what it runs and accept that, add --trust.`);
+  throw new RepriseError(
+    "untrusted",
+    `${message}If you have read what it runs and accept that, add --trust.${otherWay}`,
+  );
 }

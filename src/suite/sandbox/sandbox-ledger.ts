@@ -47,7 +47,13 @@ export function* claimAbandoned(plan: SandboxPlan): Generator<Claim> {
   }
 }
 
-export function release({ workdir, mark }: Claim): void {
+export function scratchOf({ workdir }: Place): string {
+  return `${workdir}-state`;
+}
+
+export function release(claim: Claim): void {
+  const { workdir, mark } = claim;
+  rmSync(scratchOf(claim), { recursive: true, force: true });
   try {
     rmSync(workdir, { recursive: true, force: true, maxRetries: 3 });
   } catch {

@@ -4,9 +4,11 @@ import { isAbsolute, resolve } from "node:path";
 import { canonicalJson, type Json } from "../../base/json/json.ts";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { resetSuffix } from "../../replay/partial-reset.ts";
+import type { StateSource } from "../../scoring/task/sandbox-spec.ts";
 import type { Config, SandboxSpec, ServerConfig } from "../config/config.ts";
 import { gateFor } from "../config/config-gate.ts";
 import { usesSandbox } from "../config/variables.ts";
+import { localProblem } from "./local-servers.ts";
 import { describeFiles, hashFile } from "./world-files.ts";
 
 /** All that is known of a sandbox before one is made. */
@@ -19,6 +21,12 @@ export interface SandboxPlan {
   teardown: readonly string[] | undefined;
   /** The servers that it resets. */
   servers: readonly string[];
+  /** Those among them that run for real in every mode. */
+  local: readonly string[];
+  /** Two sandboxes can be in use at once, since each local server names `${workdir}` or `${sandbox_id}`. */
+  isPrivate: boolean;
+  ignore: readonly string[];
+  state: Readonly<Record<string, StateSource>>;
   /**
    * `sandbox-STATE-COMMANDS`: a hash of its files and hooks, then one of the commands of the servers that it resets.
    * If those are not all of the config's, a third part says which they are.
@@ -32,14 +40,19 @@ const plans = new WeakMap<Config, Map<string, SandboxPlan>>();
 
 /** Undefined if the config has no sandbox and no server asks for one. `own` is a task's, whose fields win. */
 export function planSandbox(config: Config, own?: SandboxSpec): SandboxPlan | undefined {
-  const using = Object.entries(config.servers).flatMap(([name, server]) => (needsSandbox(server) ? [name] : []));
-  if (!config.sandbox && !own && using.length === 0) return undefined;
+  const reset = resetServersOf(config, own);
+  if (!config.sandbox && !own && reset.length === 0) return undefined;
   const given = Object.entries(own ?? {}).filter(([, value]) => value !== undefined);
   const spec: SandboxSpec = { ...config.sandbox, ...Object.fromEntries(given) };
   const known = plans.get(config) ?? new Map<string, SandboxPlan>();
-  const plan = known.get(canonicalJson(spec)) ?? newPlan(config, spec, spec.servers ?? using);
+  const plan = known.get(canonicalJson(spec)) ?? newPlan(config, spec, reset);
   plans.set(config, known.set(canonicalJson(spec), plan));
   return plan;
+}
+
+/** The servers that a task's sandbox resets. */
+export function resetServersOf({ servers, sandbox }: Config, own?: SandboxSpec): string[] {
+  return own?.servers ?? sandbox?.servers ?? Object.keys(servers).filter((name) => needsSandbox(servers[name] ?? {}));
 }
 
 /** The part of a sandbox's world that names its files and hooks. Undefined for any other world. */
@@ -64,6 +77,10 @@ function newPlan(config: Config, spec: SandboxSpec, servers: readonly string[]):
   if (unknown !== undefined) {
     throw new RepriseError("sandbox-server", `sandbox.servers names "${unknown}", which is no server of ${path}.`);
   }
+  const { local = [], ignore = [], state: sources = {} } = spec;
+  const problem = localProblem(config, spec, servers);
+  if (problem) throw new RepriseError("sandbox-local", `${path}: ${problem}`);
+  const isPrivate = local.every((name) => needsSandbox(all[name] ?? {}));
   const copy = spec.copy === undefined ? undefined : resolve(dir, spec.copy);
   if (copy !== undefined && !statSync(copy, { throwIfNoEntry: false })?.isDirectory()) {
     const message = `sandbox.copy needs a folder, and ${copy} is none. Make it, or change ${path}.`;
@@ -80,7 +97,8 @@ function newPlan(config: Config, spec: SandboxSpec, servers: readonly string[]):
   );
   const hide = (text: string): string => gateFor(config).passText(text);
   const partial = Object.keys(all).every((name) => servers.includes(name)) ? "" : resetSuffix(servers);
-  return { dir, copy, setup, teardown, servers, world: `sandbox-${state}-${commands}${partial}`, hide };
+  const world = `sandbox-${state}-${commands}${partial}`;
+  return { dir, copy, setup, teardown, servers, local, isPrivate, ignore, state: sources, world, hide };
 }
 
 /** A hook's word may name a script or its data in the suite, and then the content counts too. */

@@ -2,7 +2,7 @@ import { cp, realpath } from "node:fs/promises";
 import { EXIT, messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { expandVariables, type Place } from "../config/variables.ts";
 import { environmentOf, runHook } from "./hook.ts";
-import { type Claim, claimAbandoned, claimNew, release } from "./sandbox-ledger.ts";
+import { type Claim, claimAbandoned, claimNew, release, scratchOf } from "./sandbox-ledger.ts";
 import type { SandboxPlan } from "./sandbox-plan.ts";
 
 /** A fresh folder, filled and set up, for one take. */
@@ -10,6 +10,10 @@ export interface Sandbox extends Place {
   world: string;
   /** The servers that it resets. */
   servers: readonly string[];
+  /** The folder that it was copied from, if any. */
+  original: Original | undefined;
+  /** A place beside it for Reprise's own copies, which goes with it. It is not made until it is needed. */
+  scratch: string;
   /** What hooks and command probes get beside the environment. */
   env: Record<string, string>;
   /** Expands `${workdir}`, `${sandbox_id}` and `${env:NAME}` in a word of the user's config. */
@@ -31,9 +35,14 @@ export async function openSandbox(plan: SandboxPlan): Promise<Sandbox> {
     closing ??= clear(plan, claim);
     return closing;
   };
+  let original: Original | undefined;
   try {
     const options = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
-    if (plan.copy) await cp(await realpath(plan.copy), place.workdir, options);
+    if (plan.copy) {
+      const folder = await realpath(plan.copy);
+      await cp(folder, place.workdir, options);
+      original = { folder, copiedAt: Date.now(), altered: plan.setup !== undefined };
+    }
     await runHook(plan, "setup", place);
   } catch (error) {
     const cause = error instanceof RepriseError ? error.message : `Cannot make the sandbox: ${messageOf(error)}`;
@@ -44,7 +53,16 @@ export async function openSandbox(plan: SandboxPlan): Promise<Sandbox> {
     throw new RepriseError("sandbox-setup", cause + also, EXIT.setup);
   }
   const expand = (text: string): string => expandVariables(text, "The suite", place);
-  return { ...place, world: plan.world, servers: plan.servers, env: environmentOf(place), expand, close };
+  return {
+    ...place,
+    original,
+    scratch: scratchOf(place),
+    world: plan.world,
+    servers: plan.servers,
+    env: environmentOf(place),
+    expand,
+    close,
+  };
 }
 
 async function clear(plan: SandboxPlan, claim: Claim): Promise<void> {
@@ -58,4 +76,12 @@ async function clear(plan: SandboxPlan, claim: Claim): Promise<void> {
 async function clearAbandoned(plan: SandboxPlan): Promise<void> {
   // Its owner may have died before `setup` made anything, so a teardown that fails here says nothing of this run.
   for (const claim of claimAbandoned(plan)) await clear(plan, claim).catch(() => {});
+}
+
+/** The folder that a sandbox was copied from, and when the copy was done. */
+export interface Original {
+  folder: string;
+  copiedAt: number;
+  /** A hook has run since. */
+  altered: boolean;
 }

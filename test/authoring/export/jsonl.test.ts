@@ -56,8 +56,8 @@ test("the text form gives back every byte and id, and is the same each time", as
     expect.stringMatching(/:16: it is not valid JSON/),
     expect.stringMatching(/:17: take 1 comes after 3/),
   ]);
-  await expect(imported("jsonl", { "a.jsonl": text.replace('"format":1', '"format":2') })).rejects.toThrow(
-    /format 2.*Upgrade/,
+  await expect(imported("jsonl", { "a.jsonl": text.replace('"format":1', '"format":3') })).rejects.toThrow(
+    /format 3.*Upgrade/,
   );
   const event = { type: "message", id: 99, take: 1, connection: 0, kind: "event", exchange: 0, at: 0, text: "?" };
   expect((await imported("jsonl", { "a.jsonl": text + JSON.stringify(event) })).skipped[0]).toMatch(

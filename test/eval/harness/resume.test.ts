@@ -121,8 +121,8 @@ test("a user's own file is never overwritten", async () => {
   writeFileSync(join(out, "tasks.jsonl"), "mine\n");
   await expect(run({ suite, out, agent: "reference" })).rejects.toThrow(/not a run.*tasks.jsonl/);
   rmSync(join(out, "tasks.jsonl"));
-  writeFileSync(join(out, "run.json"), '{"format": 2}');
-  await expect(run({ suite, out, agent: "reference" })).rejects.toThrow(/format version 2.*Upgrade/);
+  writeFileSync(join(out, "run.json"), '{"format":3}');
+  await expect(run({ suite, out, agent: "reference" })).rejects.toThrow(/format version 3.*Upgrade/);
 });
 
 test("no attempt is started once the spending cap is reached", async () => {

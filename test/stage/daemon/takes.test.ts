@@ -61,6 +61,7 @@ describe("takes", () => {
       (await daemon.openTake({ task_id: "store" })).json,
     ];
     expect(a).toEqual({
+      prompt: "Store it.",
       take: "a/é 1",
       url: expect.stringMatching(/\/t\/[\da-f]{48}$/),
       config: { mcpServers: { raw: { type: "http", url: `${a.url}/mcp/raw` } } },

@@ -71,7 +71,7 @@ test("an empty, foreign, newer, cut, altered or lengthened pack each gets its ow
   const changed = (at, value) => Buffer.from(bytes).fill(value, at, at + 1);
   expect(await refusal(Buffer.alloc(0))).toMatch(/is empty/);
   expect(await refusal(Buffer.from("<html>"))).toMatch(/not a Reprise pack/);
-  expect(await refusal(changed(MAGIC.length, 2))).toMatch(/format version 2, newer.*Upgrade/);
+  expect(await refusal(changed(MAGIC.length, 3))).toMatch(/format version 3, newer.*Upgrade/);
   expect(await refusal(bytes.subarray(0, -100))).toMatch(/truncated.*ends too early/);
   expect(await refusal(changed(bytes.length - 1, bytes.at(-1) ^ 1))).toMatch(/checksum/);
   expect(await refusal(Buffer.concat([bytes, bytes]))).toMatch(/follows its end/);

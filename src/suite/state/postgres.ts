@@ -1,0 +1,142 @@
+/**
+ * A PostgreSQL database is saved to files before the agent starts, in blocks of pages. Any write gives a row a new
+ * place or transaction id, so a cheap fingerprint of those tells afterwards which blocks to read again.
+ */
+
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { userInfo } from "node:os";
+import { join } from "node:path";
+import pg from "pg";
+import type { JsonObject } from "../../base/json/json.ts";
+import { asObject, jsonEquals, parseJson } from "../../base/json/json.ts";
+import { codeOf, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { type Comparison, pastLimit, SIDES, stepOf, unreadable } from "./comparison.ts";
+import type { Ignored } from "./ignored.ts";
+import type { PostgresTable } from "./postgres-schema.ts";
+import { postgresTables } from "./postgres-schema.ts";
+import { RowTally } from "./row-tally.ts";
+
+export const MAX_POSTGRES_ROWS = 5_000_000;
+const BLOCK_PAGES = 128;
+/** JSON never holds this character as it is, while a `json` column may hold line breaks. */
+const SEPARATOR = "\x01";
+const FINGERPRINT = "count(*)::int AS count, sum(hashtid(ctid) # xmin::text::bigint)::text AS fingerprint";
+const ROWS = `string_agg(row_to_json(t.*)::text, '${SEPARATOR}') AS rows`;
+const BEGIN = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL lock_timeout = '20s'; SET LOCAL timezone = 'UTC';
+  SET LOCAL row_security = off; SET LOCAL jit = off`;
+
+interface Block {
+  count: number;
+  fingerprint: string | null;
+  rows?: string | null;
+}
+
+/** Resolves to the function that compares the database with what it is now. */
+export async function watchPostgres(
+  name: string,
+  url: string,
+  ignored: Ignored,
+  scratch: string,
+): Promise<(into: Comparison) => Promise<void>> {
+  const folder = mkdtempSync(join(scratch, "postgres-"));
+  const pathOf = (table: string): string => `${name}/${stepOf(table)}`;
+  const saved = new Map<string, (Block & { file: string })[]>();
+  const blocksIn = (table: string, { sql, pages }: Partial<PostgresTable> = {}): number =>
+    sql && pages && !ignored.hasTarget(`row:${pathOf(table)}/~`) ? Math.ceil(pages / BLOCK_PAGES) : 0;
+
+  const before = await reading(name, url, async (client) => {
+    const tables = await postgresTables(client);
+    let total = 0;
+    for (const [table, found] of tables) {
+      const blocks: (Block & { file: string })[] = [];
+      saved.set(table, blocks);
+      while (blocks.length < blocksIn(table, found)) {
+        const { rows, ...block } = await readBlock(client, found, blocks.length, `${FINGERPRINT}, ${ROWS}`);
+        const file = join(folder, `${saved.size}-${blocks.length}`);
+        writeFileSync(file, rows ?? "");
+        blocks.push({ ...block, file });
+        total += block.count;
+        if (total > MAX_POSTGRES_ROWS) throw pastLimit(`The source "${name}" has more than ${MAX_POSTGRES_ROWS} rows`);
+      }
+    }
+    return tables;
+  });
+
+  return (into) =>
+    reading(name, url, async (client) => {
+      const after = await postgresTables(client);
+      for (const table of new Set([...before.keys(), ...after.keys()])) {
+        const versions = { before: before.get(table), after: after.get(table) };
+        for (const side of SIDES) if (versions[side]) into.set(side, `table:${pathOf(table)}`, versions[side].schema);
+        const [old, now] = [saved.get(table) ?? [], versions.after];
+        const sameColumns = jsonEquals(versions.before?.schema.columns, now?.schema.columns);
+        const tally = new RowTally(into, `row:${pathOf(table)}`);
+        const sizes = { before: 0, after: 0 };
+        for (let index = 0; index < Math.max(old.length, blocksIn(table, now)); index++) {
+          const was = old[index];
+          const is = now && index < blocksIn(table, now) ? await readBlock(client, now, index, FINGERPRINT) : undefined;
+          sizes.before += was?.count ?? 0;
+          sizes.after += is?.count ?? 0;
+          if (sameColumns && versions.before?.file === now?.file && was?.fingerprint === is?.fingerprint) continue;
+          const fresh = linesOf(now && is && (await readBlock(client, now, index, ROWS)).rows);
+          const gone = withoutCommon(linesOf(was && readFileSync(was.file, "utf8")), fresh);
+          for (const line of gone) tally.add("before", inColumnsOf(now, asObject(parseJson(line))));
+          for (const line of fresh) tally.add("after", asObject(parseJson(line)));
+        }
+        tally.finish(versions, () => sizes);
+      }
+    });
+}
+
+function linesOf(rows: string | null | undefined): string[] {
+  return rows ? rows.split(SEPARATOR) : [];
+}
+
+/** Takes the lines that both lists hold out of `fresh`, and returns the rest of `old`. */
+function withoutCommon(old: readonly string[], fresh: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const line of old) counts.set(line, (counts.get(line) ?? 0) + 1);
+  for (const line of fresh.splice(0)) {
+    const count = counts.get(line);
+    if (count) counts.set(line, count - 1);
+    else fresh.push(line);
+  }
+  return [...counts].flatMap(([line, count]) => Array<string>(count).fill(line));
+}
+
+/** A column that was added or dropped changes the table, and no row by itself. */
+function inColumnsOf(table: PostgresTable | undefined, row: JsonObject): JsonObject {
+  if (!table?.sql) return row;
+  return Object.fromEntries(
+    Object.entries(table.fillers).map(([column, filler]) => [
+      column,
+      Object.hasOwn(row, column) ? row[column] : filler,
+    ]),
+  );
+}
+
+async function readBlock(client: pg.Client, { sql }: PostgresTable, index: number, what: string): Promise<Block> {
+  const range = `ctid >= '(${index * BLOCK_PAGES},0)' AND ctid < '(${(index + 1) * BLOCK_PAGES},0)'`;
+  return (await client.query<Block>(`SELECT ${what} FROM ONLY ${sql} t WHERE ${range}`)).rows[0] as Block;
+}
+
+/** No connection stays open while the agent works, where it could hold up a statement or the teardown. */
+async function reading<Result>(
+  name: string,
+  url: string,
+  read: (client: pg.Client) => Promise<Result>,
+): Promise<Result> {
+  let client: pg.Client | undefined;
+  try {
+    // `psql` asks the system for the user's name, where `pg` only reads a variable.
+    pg.defaults.user ??= userInfo().username;
+    client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 20_000 }).on("error", () => {});
+    await client.connect();
+    await client.query(BEGIN);
+    return await read(client);
+  } catch (error) {
+    throw error instanceof RepriseError ? error : unreadable(`"${name}"`, messageOf(error) || codeOf(error));
+  } finally {
+    await client?.end();
+  }
+}
