@@ -41,6 +41,8 @@ export class Caller {
   #gone: RepriseError | undefined;
   #envelope: JsonObject | undefined;
   #nextId = 0;
+  /** The last error that named no request. It may be about a notification, so it ends none. */
+  #complaint = "";
 
   /** Connects and shakes hands. Throws a set-up error if the server does not start or refuses. */
   static async connect(dial: Dial, options: CallerOptions = {}): Promise<Caller> {
@@ -66,7 +68,8 @@ export class Caller {
           this.#accept(message, frame.outcomes?.[index]);
       },
       closed: (ending) => {
-        this.#gone = ending.error instanceof RepriseError ? ending.error : failed(`The server ${ending.cause}.`);
+        this.#gone =
+          ending.error instanceof RepriseError ? ending.error : failed(`The server ${ending.cause}.${this.#complaint}`);
         for (const settle of this.#pending.values()) settle(this.#gone);
         closed(ending);
       },
@@ -84,7 +87,7 @@ export class Caller {
         settle(
           new RepriseError(
             "server-timeout",
-            `The server did not answer ${method} in ${timeoutMs / 1000} s.`,
+            `The server did not answer ${method} in ${timeoutMs / 1000} s.${this.#complaint}`,
             EXIT.setup,
           ),
         );
@@ -137,10 +140,12 @@ export class Caller {
 
   #accept(message: Message, outcome: Outcome | undefined): void {
     const { kind, id, method, isError } = message;
-    if (kind === "response") {
+    if (isError && (id === "" || id === "null")) {
+      this.#complaint = ` It had sent an error with no id: ${stringifyJson(bodyOf(message))}`;
+    } else if (kind === "response") {
       const failure = outcome?.note?.failure;
       const reply = { served: "live" as const, ...outcome, [isError ? "error" : "result"]: bodyOf(message) };
-      this.#pending.get(id)?.(failure === undefined ? reply : failed(`No answer: ${failure}.`));
+      this.#pending.get(id)?.(failure === undefined ? reply : failed(`No answer: ${failure}.${this.#complaint}`));
     } else if (kind === "request") {
       const result = method === "ping" ? {} : this.#options.onRequest?.(method, paramsOf(message));
       const bytes =

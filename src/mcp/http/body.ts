@@ -4,6 +4,8 @@ import type { Readable } from "node:stream";
 export const JSON_TYPE = "application/json";
 export const EVENT_STREAM = "text/event-stream";
 
+const BOM = Buffer.from("\ufeff");
+
 export class TooLarge extends Error {
   constructor(limit: number) {
     super(`a message is over Reprise's limit of ${limit / 2 ** 20} MiB`);
@@ -26,6 +28,11 @@ export function readBody(stream: Readable, limit: number): Promise<Buffer> {
     stream.on("end", () => resolve((chunks.length === 1 && chunks[0]) || Buffer.concat(chunks)));
     stream.on("error", reject);
   });
+}
+
+/** An HTTP client drops a byte order mark as it decodes a reply, so some servers send one and no one notices. */
+export function withoutBom(bytes: Buffer): Buffer {
+  return bytes[0] === BOM[0] && BOM.equals(bytes.subarray(0, BOM.length)) ? bytes.subarray(BOM.length) : bytes;
 }
 
 export function mediaTypeOf({ headers }: IncomingMessage): string {

@@ -1,22 +1,19 @@
 import { RepriseError } from "../../base/reprise-error.ts";
 import type { Dial } from "../transport/link.ts";
-import { type Auth, Remote } from "./remote.ts";
+import { type Auth, type Credentials, Remote } from "./remote.ts";
 import { dialSse } from "./sse-upstream.ts";
 import { dialStreamable } from "./streamable-upstream.ts";
 import { dialWebSocket } from "./websocket-upstream.ts";
 
 export type { Auth };
 
-export interface UrlOptions {
-  headers?: Readonly<Record<string, string>>;
+export interface UrlOptions extends Credentials {
   /** The default is WebSocket for `ws:` and `wss:`, else Streamable HTTP, else the 2024 transport if that is refused. */
   transport?: "http" | "sse" | "ws";
-  /** Not asked if `headers` holds an `Authorization`. */
-  auth?: Auth;
 }
 
 /** A server at a URL. Throws at once for a URL or a header that could never be sent. */
-export function dialUrl(url: string | URL, { headers = {}, transport, auth }: UrlOptions = {}): Dial {
+export function dialUrl(url: string | URL, { transport, ...credentials }: UrlOptions = {}): Dial {
   const target = URL.canParse(String(url)) ? new URL(url) : undefined;
   if (!target || !/^(?:http|ws)s?:$/.test(target.protocol)) {
     // The URL is not repeated, since it may hold a key.
@@ -25,8 +22,12 @@ export function dialUrl(url: string | URL, { headers = {}, transport, auth }: Ur
       "A server's URL must be whole, and start with http://, https://, ws:// or wss://.",
     );
   }
-  const remote = new Remote(target, headers, auth);
-  if (transport === "ws" || target.protocol.startsWith("ws")) return dialWebSocket(remote);
+  const remote = new Remote(target, credentials);
+  return (listener) => dialRemote(remote.newSession(), transport)(listener);
+}
+
+function dialRemote(remote: Remote, transport: UrlOptions["transport"]): Dial {
+  if (transport === "ws" || remote.url.protocol.startsWith("ws")) return dialWebSocket(remote);
   if (transport === "sse") return dialSse(remote);
   if (transport === "http") return dialStreamable(remote);
   return (listener) => {

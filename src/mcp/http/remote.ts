@@ -3,6 +3,9 @@ import { createRequire } from "node:module";
 import { pipeline, type Readable } from "node:stream";
 import { urlToHttpOptions } from "node:url";
 import { codeOf, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import type { Secret } from "../secrets/secrets.ts";
+import { Cookies } from "./cookies.ts";
+import { agentFor, proxyFor, USER_AGENT } from "./outbound.ts";
 
 /** Where bearer tokens come from. */
 export interface Auth {
@@ -10,6 +13,16 @@ export interface Auth {
   token(): Promise<string | undefined> | string | undefined;
   /** The server answered 401 to `token`. Resolves to true if there is now another, to be tried once. */
   refused(token: string | undefined, challenge: string | undefined): Promise<boolean>;
+  /** What the login may do, as scopes with spaces between them. */
+  scope?(): string | undefined;
+}
+
+export interface Credentials {
+  headers?: Readonly<Record<string, string>>;
+  /** Not asked if `headers` holds an `Authorization`. */
+  auth?: Auth;
+  /** Hears of each cookie that the server sets, for the redaction gate. */
+  onSecret?(secret: Secret): void;
 }
 
 export interface RemoteRequest {
@@ -22,20 +35,25 @@ export interface RemoteRequest {
 }
 
 const MAX_REDIRECTS = 5;
-/** Idle sockets are dropped before the usual 5 s of servers, since a call that meets a closing one cannot be retried. */
-const POOL = { keepAlive: true, timeout: 4000 };
 const load = createRequire(import.meta.url);
-const agents = new Map<string, http.Agent>();
 
-/** A remote server's address and credentials. No request to it has a deadline. */
+/** A remote server's address and credentials, for one session. No request to it has a deadline. */
 export class Remote {
   readonly url: URL;
-  readonly #headers: Record<string, string> = {};
+  readonly #headers: Record<string, string> = { "user-agent": USER_AGENT };
   readonly #auth: Auth | undefined;
   readonly #options: http.RequestOptions;
+  readonly #credentials: Credentials;
+  readonly #cookies: Cookies;
+  readonly #proxy: URL | undefined;
+  #agent: http.Agent | undefined;
 
-  constructor(url: URL, headers: Readonly<Record<string, string>>, auth: Auth | undefined) {
+  constructor(url: URL, credentials: Credentials) {
+    const { headers = {}, auth, onSecret } = credentials;
     this.url = url;
+    this.#credentials = credentials;
+    this.#cookies = new Cookies(onSecret);
+    this.#proxy = proxyFor(url);
     this.#options = urlToHttpOptions(url);
     for (const [name, value] of Object.entries(headers)) {
       try {
@@ -48,6 +66,15 @@ export class Remote {
       this.#headers[name.toLowerCase()] = value;
     }
     this.#auth = "authorization" in this.#headers ? undefined : auth;
+  }
+
+  get grantedScope(): string {
+    return this.#auth?.scope?.() ?? "";
+  }
+
+  /** The same server, without this session's cookies. */
+  newSession(): Remote {
+    return new Remote(this.url, this.#credentials);
   }
 
   /** Makes an attempt with the credentials, and once more if they were refused and have been renewed. */
@@ -69,10 +96,12 @@ export class Remote {
   /** Resolves when the response's headers have arrived. */
   async request(request: RemoteRequest): Promise<IncomingMessage> {
     const { response } = await this.authorized(async (credentials) => {
+      this.#agent ??= await agentFor(this.url);
       let url = request.url ?? this.url;
       for (let hops = 0; ; hops++) {
         const response = await this.#send(url, request, credentials);
         const { statusCode, headers } = response;
+        if (headers["set-cookie"]) await this.#cookies.keep(url, response);
         const moved = (statusCode === 307 || statusCode === 308) && URL.canParse(headers.location ?? "", url.href);
         const next = moved && new URL(headers.location ?? "", url);
         // Credentials go to the origin that the user named, and nowhere else.
@@ -93,17 +122,21 @@ export class Remote {
       ENOTFOUND: "was not found. Check the host's name",
     };
     const cause = causes[codeOf(error)] ?? `could not be used: ${messageOf(error).replace(/\.$/, "") || codeOf(error)}`;
-    return `at ${this.url.origin} ${cause}`;
+    return `${this.place} ${cause}`;
   }
 
-  #send(url: URL, request: RemoteRequest, credentials: OutgoingHttpHeaders): Promise<IncomingMessage> {
+  /** Where a request went. A refusal may be the proxy's own. */
+  get place(): string {
+    return `at ${this.url.origin}${this.#proxy ? `, or the proxy ${this.#proxy.origin},` : ""}`;
+  }
+
+  #send(url: URL, request: RemoteRequest, credentials: Record<string, string>): Promise<IncomingMessage> {
     const client: typeof http = url.protocol === "https:" ? load("node:https") : http;
-    const agent = agents.get(url.protocol) ?? new client.Agent(POOL);
-    agents.set(url.protocol, agent);
+    const cookie = this.#cookies.header(url, credentials.cookie);
     const options = url === this.url ? this.#options : { ...urlToHttpOptions(url), auth: this.#options.auth };
     return new Promise((resolve, reject) => {
-      const headers = { ...credentials, ...request.headers };
-      const sent = client.request({ ...options, agent, method: request.method, headers }, resolve);
+      const headers = { ...credentials, ...(cookie && { cookie }), ...request.headers };
+      const sent = client.request({ ...options, agent: this.#agent, method: request.method, headers }, resolve);
       sent.on("error", reject);
       request.started?.(() => sent.destroy());
       if (!sent.destroyed) sent.end(request.body);

@@ -1,13 +1,12 @@
 import type { Readable } from "node:stream";
 import { MAX_MESSAGE_BYTES } from "../../base/json/limits.ts";
-import { TooLarge } from "./body.ts";
+import { TooLarge, withoutBom } from "./body.ts";
 
 const LF = 0x0a;
 const CR = 0x0d;
 const COLON = 0x3a;
 const SPACE = 0x20;
 const NEWLINE = Buffer.from("\n");
-const BOM = Buffer.from("\ufeff");
 
 export interface SseEvent {
   type: string;
@@ -79,7 +78,7 @@ export class SseReader {
   }
 
   #accept(whole: Buffer): void {
-    const line = this.#first && BOM.equals(whole.subarray(0, BOM.length)) ? whole.subarray(BOM.length) : whole;
+    const line = this.#first ? withoutBom(whole) : whole;
     this.#first = false;
     if (line.length === 0) {
       const event = { type: this.#type || "message", data: joined(this.#data) };

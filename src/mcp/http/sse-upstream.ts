@@ -1,5 +1,5 @@
 import { type Dial, envelopeOf, type Frame } from "../transport/link.ts";
-import { EVENT_STREAM, JSON_TYPE } from "./body.ts";
+import { EVENT_STREAM, JSON_TYPE, withoutBom } from "./body.ts";
 import { Duplex } from "./duplex.ts";
 import { type HttpRefusal, readRefusal, succeeded } from "./http-refusal.ts";
 import { Readers } from "./readers.ts";
@@ -41,7 +41,7 @@ export function dialSse(remote: Remote, earlier?: HttpRefusal): Dial {
         turn = posted;
     };
     const reader = new SseReader(({ type, data }) => {
-      if (type === "message") link.receive({ bytes: data });
+      if (type === "message") link.receive({ bytes: withoutBom(data) });
       if (type !== "endpoint" || endpoint) return;
       endpoint = new URL(data.toString(), remote.url);
       if (endpoint.origin === remote.url.origin) link.opened({ write, pause: (paused) => readers.pause(paused) });

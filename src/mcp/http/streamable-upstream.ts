@@ -7,8 +7,8 @@ import { failureFrame } from "../transport/failure.ts";
 import { type Dial, envelopeOf, type Frame, type Link, type Listener } from "../transport/link.ts";
 import { bodyOf, errorBytes, idKey, type Message, paramsOf, withId } from "../wire/message.ts";
 import { ERROR, eraOf } from "../wire/protocol.ts";
-import { EVENT_STREAM, headerOf, JSON_TYPE, mediaTypeOf, readBody } from "./body.ts";
-import { type HttpRefusal, readRefusal, succeeded } from "./http-refusal.ts";
+import { EVENT_STREAM, headerOf, JSON_TYPE, mediaTypeOf, readBody, withoutBom } from "./body.ts";
+import { type HttpRefusal, hasNoId, readRefusal, succeeded } from "./http-refusal.ts";
 import { encodeHeader, McpHeaders, SESSION_HEADER, VERSION_HEADER } from "./mcp-headers.ts";
 import { Readers } from "./readers.ts";
 import { decoded, type Remote } from "./remote.ts";
@@ -162,9 +162,14 @@ class StreamableUpstream implements Link {
   }
 
   #deliver(bytes: Buffer, post?: Post, outcomes?: Frame["outcomes"]): void {
-    const frame: Frame = { bytes, channel: post?.frame.channel, outcomes };
-    const { messages } = envelopeOf(frame);
-    if (this.#closed || messages.length === 0) return;
+    const frame: Frame = { bytes: withoutBom(bytes), channel: post?.frame.channel, outcomes };
+    const { messages, batch } = envelopeOf(frame);
+    const [first] = messages;
+    if (this.#closed || !first) return;
+    if (!batch && hasNoId(first) && post?.awaited.size && !post.awaited.has("null")) {
+      for (const { id } of [...post.awaited.values()]) this.#deliver(underId(first, id), post, outcomes);
+      return;
+    }
     for (const message of messages) {
       const request = message.kind === "response" ? post?.awaited.get(idKey(message.id)) : undefined;
       if (!request) continue;
