@@ -14,12 +14,16 @@ export default defineCommand({
         type: "string",
         describe: "A client that you registered; its secret, if any, is read from REPRISE_CLIENT_SECRET",
       })
+      .option("client-metadata-url", {
+        type: "string",
+        describe: "Your client ID metadata document, for an issuer that reads them",
+      })
       .option("port", { type: "number", describe: "Where the browser comes back to", defaultDescription: "a free one" })
       .option("browser", { type: "boolean", default: true, describe: "With --no-browser, only print the address" })
       .option("forget", { type: "boolean", describe: "Delete the stored tokens instead" })
       .example("$0 login https://example.com/mcp", ""),
 
-  async run({ url, scope, "client-id": clientId, port, browser, forget }) {
+  async run({ url, scope, "client-id": clientId, "client-metadata-url": clientMetadataUrl, port, browser, forget }) {
     if (forget) {
       const wasStored = await forgetLogin(url);
       warn(wasStored ? `Forgot the login to ${serverOf(url)}.` : `There is no login to ${serverOf(url)}.`);
@@ -27,6 +31,7 @@ export default defineCommand({
     }
     const path = await signIn(url, {
       scope,
+      clientMetadataUrl,
       port: wholeNumber("--port", port, 0, 65_535),
       client: clientId ? { client_id: clientId, client_secret: process.env.REPRISE_CLIENT_SECRET } : undefined,
       visit(page) {

@@ -1,5 +1,7 @@
+import { OAuthError } from "@modelcontextprotocol/client";
 import { messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { isLoopback } from "../http/host-guard.ts";
+import { outboundFetch, USER_AGENT } from "../http/outbound.ts";
 import { Gate } from "../secrets/gate.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -14,12 +16,14 @@ export function requireSecure(url: string | URL): void {
 
 export function secureFetch(url: string | URL, init?: RequestInit): Promise<Response> {
   requireSecure(url);
-  return fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const headers = new Headers(init?.headers);
+  headers.set("user-agent", USER_AGENT);
+  return outboundFetch(url, { ...init, headers: [...headers], signal: AbortSignal.timeout(TIMEOUT_MS) });
 }
 
 /** Why an OAuth request failed. An issuer's reply may quote what it was sent, so those values are taken out. */
 export function causeOf(error: unknown, sent: readonly (string | undefined)[] = []): string {
-  const code = error instanceof Error && "errorCode" in error ? String(error.errorCode) : "";
+  const code = error instanceof OAuthError ? error.code : "";
   const cause = error instanceof Error && error.cause ? messageOf(error.cause) : "";
   const gate = new Gate({ secrets: sent.map((value = "") => ({ name: "credential", value })) });
   const text = [code, messageOf(error), cause].filter(Boolean).join(": ");

@@ -6,7 +6,7 @@ import type {
   AuthorizationServerMetadata,
   OAuthClientInformationMixed,
   OAuthTokens,
-} from "@modelcontextprotocol/sdk/shared/auth.js";
+} from "@modelcontextprotocol/client";
 import { fileError } from "../../base/files/file-error.ts";
 import { readBytesIfPresent } from "../../base/files/read-bytes.ts";
 import { writeAtomically } from "../../base/files/write-atomically.ts";
@@ -22,6 +22,8 @@ export interface Login {
   issuer: string;
   metadata?: AuthorizationServerMetadata;
   resource?: string;
+  /** What was asked for. The tokens name theirs only if it differs. */
+  scope?: string;
   client: OAuthClientInformationMixed;
   tokens: OAuthTokens;
   /** When the tokens were issued, in milliseconds since 1970. */

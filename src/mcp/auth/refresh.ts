@@ -1,4 +1,4 @@
-import { refreshAuthorization } from "@modelcontextprotocol/sdk/client/auth.js";
+import { refreshAuthorization } from "@modelcontextprotocol/client";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { causeOf, secureFetch } from "./issuer-requests.ts";
 import { withLoginLock } from "./login-lock.ts";
@@ -19,7 +19,14 @@ export function refreshLogin(path: string, stale: Login): Promise<Login | undefi
   });
 }
 
-async function newTokens({ server, issuer, metadata, resource, client, tokens }: Login): Promise<Login["tokens"]> {
+async function newTokens({
+  server,
+  issuer,
+  metadata,
+  resource = server,
+  client,
+  tokens,
+}: Login): Promise<Login["tokens"]> {
   const refreshToken = tokens.refresh_token;
   try {
     if (!refreshToken) throw new Error("its issuer gave no refresh token");

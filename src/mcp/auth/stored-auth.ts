@@ -34,6 +34,10 @@ export function storedAuth(url: string | URL, onSecret: (secret: Secret) => void
         return tokenOf(login);
       }
     },
+    scope() {
+      const login = readLogin(loginPath(url, home));
+      return login?.tokens.scope ?? login?.scope;
+    },
     async refused(token) {
       const path = loginPath(url, home);
       const login = readLogin(path);

@@ -11,7 +11,7 @@ import { dialUrl } from "../../../src/mcp/http/dial-url.ts";
 import { reprise, shownCalls } from "../../support/cli.ts";
 import { BIN, scratch } from "../../support/paths.ts";
 import { sdkClient } from "../../support/sdk-client.ts";
-import { protectedServer, REGISTERED_CLIENT } from "./protected-server.ts";
+import { CLIENT_DOCUMENT, protectedServer, REGISTERED_CLIENT } from "./protected-server.ts";
 
 async function setUp(options = {}) {
   const server = await protectedServer(options);
@@ -129,10 +129,53 @@ test("an issuer without registration takes a client of the user's", async () => 
 test.each([
   [{ deny: true }, "access_denied"],
   [{ resourcePath: "/other" }, "a token for another server"],
+  [{ metadata: { issuer: "https://other.test" } }, /Issuer mismatch.*other\.test/],
+  [{ metadata: { code_challenge_methods_supported: undefined } }, "PKCE"],
+  [{ metadata: { code_challenge_methods_supported: ["plain"] } }, "S256"],
+  [{ metadata: { authorization_response_iss_parameter_supported: true } }, "Issuer mismatch"],
+  [{ iss: "https://other.test", deny: true }, /^(?!.*access_denied).*Issuer mismatch/],
 ])("%o ends the login with its cause and stores nothing", async (options, message) => {
   const server = await setUp(options);
   await expect(server.signIn()).rejects.toThrow(message);
   expect(existsSync(server.path)).toBe(false);
+  expect(server.resources).toEqual([]);
+});
+
+test("an issuer that promises iss and sends it is believed", async () => {
+  const server = await setUp({ metadata: { authorization_response_iss_parameter_supported: true }, iss: true });
+  expect(await server.signIn()).toBe(server.path);
+});
+
+test("every request names the resource, also for a server with no resource metadata", async () => {
+  const server = await setUp({ resourceMetadata: false });
+  await server.signIn();
+  await server.auth.refused(await server.auth.token());
+  expect([server.issuer.asked[0].resource.href, ...server.resources]).toEqual(Array(3).fill(server.url));
+});
+
+test("offline_access is asked for where it is offered", async () => {
+  const server = await setUp({ metadata: { scopes_supported: ["tools", "offline_access"] } });
+  await server.signIn();
+  expect(server.issuer.asked[0].scopes).toEqual(["tools", "offline_access"]);
+});
+
+test("a 403 shows the scope that it asks for, and a login that keeps the old one too", async () => {
+  const server = await setUp({ requiredScopes: ["files:write"] });
+  await server.signIn({ scope: "files:read" });
+  const dial = dialUrl(server.url, { auth: server.auth });
+  await expect(Caller.connect(dial)).rejects.toThrow(/403.*scope "files:write".*--scope 'files:read files:write'/);
+  await server.signIn({ scope: "files:read files:write" });
+  await (await Caller.connect(dial)).close();
+});
+
+test("a client ID metadata document stands in for registration, where the issuer reads them", async () => {
+  const reading = await setUp({ registration: false, metadata: { client_id_metadata_document_supported: true } });
+  await expect(reading.signIn()).rejects.toThrow("--client-metadata-url");
+  await expect(reading.signIn({ clientMetadataUrl: "http://client.test/a.json" })).rejects.toThrow("must be https");
+  const other = await setUp();
+  for (const server of [reading, other]) await server.signIn({ clientMetadataUrl: CLIENT_DOCUMENT });
+  expect([reading, other].map(({ issuer }) => issuer.asked[0].client_id === CLIENT_DOCUMENT)).toEqual([true, false]);
+  expect(await reading.auth.refused(await reading.auth.token())).toBe(true);
 });
 
 test("a bad URL and a damaged file are named", async () => {
