@@ -1,36 +1,46 @@
 /** How each provider's API words a conversation, and what it refuses. */
 
-function textOf(content): string {
+export function textOf(content): string {
   return typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
 }
 
-function demand(condition, complaint: string): void {
+export function demand(condition, complaint: string): void {
   if (!condition) throw new Error(complaint);
 }
 
-function checkTools(tools: { name: string; schema }[]): string[] {
+export function checkTools(tools: { name: string; schema }[]): string[] {
   for (const { name, schema } of tools) {
     demand(/^[\w-]{1,64}$/.test(name), `The tool name "${name}" is not allowed.`);
     demand(schema?.type === "object", `The schema of ${name} is not that of an object.`);
+    const invalid = `Invalid schema for function '${name}':`;
+    for (const keyword of ["oneOf", "anyOf", "allOf", "enum", "const", "not"])
+      demand(!(keyword in schema), `${invalid} schema must not have '${keyword}' at the top level.`);
+    JSON.stringify(schema, (_, inner) => {
+      demand(
+        ![inner?.type].flat().includes("array") || inner.items?.constructor === Object,
+        `${invalid} array schema missing items.`,
+      );
+      return inner;
+    });
   }
   const names = tools.map(({ name }) => name);
   demand(new Set(names).size === names.length, "Two tools have one name.");
   return names;
 }
 
-function checkAnswered(calls: string[], answers: string[]): void {
+export function checkAnswered(calls: string[], answers: string[]): void {
   demand(String(calls.toSorted()) === String(answers.toSorted()), "Each tool call needs exactly one result.");
 }
 
-function halves(text: string): string[] {
+export function halves(text: string): string[] {
   const marks = [...text];
   return [marks.slice(0, marks.length / 2).join(""), marks.slice(marks.length / 2).join("")].filter(Boolean);
 }
 
-const openaiUsage = ({ input, output, cost }) => ({
+const openaiUsage = ({ input, output, cost, thinking = 0 }) => ({
   prompt_tokens: input,
   completion_tokens: output,
-  total_tokens: input + output,
+  total_tokens: input + output + thinking,
   cost,
 });
 
@@ -39,6 +49,7 @@ export const openai = {
 
   read({ model, messages, tools = [] }) {
     demand(model && messages?.length > 0, "A request needs a model and messages.");
+    demand(tools.length <= 128, "Invalid 'tools': array too long. Expected an array with maximum length 128.");
     const from = (...roles) => messages.filter(({ role }) => roles.includes(role));
     const texts = (...roles) => from(...roles).map(({ content }) => textOf(content));
     const calls = from("assistant").flatMap((message) => message.tool_calls ?? []);
@@ -58,20 +69,21 @@ export const openai = {
   },
 
   whole({ id, model, text, calls, finish, usage }) {
-    const called = calls.map(({ id, ...named }) => ({ id, type: "function", function: named }));
+    const called = calls.map(({ id, fields, ...named }) => ({ ...fields, id, type: "function", function: named }));
     const message = { role: "assistant", content: text ?? null, tool_calls: called.length > 0 ? called : undefined };
     const choices = [{ index: 0, message, finish_reason: finish }];
     return { id, object: "chat.completion", created: 0, model, choices, usage: openaiUsage(usage) };
   },
 
-  stream({ id, model, text, calls, finish, usage }) {
+  stream({ id, model, text, calls, finish, usage, deltas }) {
     const chunk = (rest) => ({ id, object: "chat.completion.chunk", created: 0, model, ...rest });
     const delta = (delta, reason = null) => chunk({ choices: [{ index: 0, delta, finish_reason: reason }] });
     const chunks = [
       delta({ role: "assistant", content: "" }),
+      ...deltas.map((fields) => delta(fields)),
       ...halves(text ?? "").map((content) => delta({ content })),
-      ...calls.flatMap(({ id, name, arguments: args }, index) => [
-        delta({ tool_calls: [{ index, id, type: "function", function: { name, arguments: "" } }] }),
+      ...calls.flatMap(({ id, name, arguments: args, fields }, index) => [
+        delta({ tool_calls: [{ ...fields, index, id, type: "function", function: { name, arguments: "" } }] }),
         ...halves(args).map((part) => delta({ tool_calls: [{ index, function: { arguments: part } }] })),
       ]),
       delta({}, finish),
@@ -88,6 +100,10 @@ export const anthropic = {
 
   read({ model, max_tokens, system, messages, tools = [] }) {
     demand(model && max_tokens > 0 && messages?.length > 0, "A request needs a model, max_tokens and messages.");
+    for (const [index, tool] of tools.entries()) {
+      const legal = Object.keys(tool.input_schema?.properties ?? {}).every((key) => /^[\w.-]{1,64}$/.test(key));
+      demand(legal, `tools.${index}.custom.input_schema.properties: Property keys should match pattern.`);
+    }
     const blocks = (type) => messages.flatMap(({ content }) => content).filter((block) => block.type === type);
     const said = messages.flatMap(({ role, content }) => (role === "user" && textOf(content)) || []);
     checkAnswered(

@@ -12,5 +12,11 @@ export function modelOptions<Options>(yargs: Argv<Options>): Argv<Options & Mode
       describe: "[ID=]IN,OUT: US dollars per million tokens; repeatable",
     })
     .option("max-cost", { type: "number", describe: "Ask the model no more once this many US dollars are spent" })
+    .option("effort", {
+      type: "string",
+      requiresArg: true,
+      describe: "How hard the model reasons, such as low or high",
+      defaultDescription: "the provider's",
+    })
     .option("max-tokens", { type: "number", describe: "The longest reply, in tokens" }) as Argv<Options & ModelOptions>;
 }

@@ -28,11 +28,11 @@ export interface BuiltInAgentOptions extends ModelOptions {
 
 /** The agent of `run --model`. Throws at once if the model has no key. */
 export function builtInAgent(options: BuiltInAgentOptions): Agent {
-  const { maxTurns = DEFAULT_MAX_TURNS, maxTokens } = options;
+  const { maxTurns = DEFAULT_MAX_TURNS, maxTokens, effort } = options;
   const model = openModel(options.model, options);
   return {
     name: model.id,
-    settings: { model: model.id, max_turns: maxTurns, max_tokens: maxTokens },
+    settings: { model: model.id, max_turns: maxTurns, max_tokens: maxTokens, effort },
     async attempt({ prompt, take, signal }) {
       model.ledger.requireFunds();
       const progress: Progress = { turns: 0, usage: { input: 0, output: 0 } };

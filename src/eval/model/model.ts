@@ -2,11 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { EXIT, hasCode, RepriseError } from "../../base/reprise-error.ts";
 import { wholeNumber } from "../../base/whole-number.ts";
 import { MIN_SECRET_LENGTH } from "../../mcp/secrets/secrets.ts";
+import { clientFor, EFFORTS } from "./clients.ts";
+import { type Concession, concessionFor } from "./concessions.ts";
 import { type Endpoint, endpointOf } from "./endpoint.ts";
 import { addUsage, hasTokens, Ledger, type Usage } from "./ledger.ts";
 import type { ModelOptions } from "./model-options.ts";
 import { streamTurn, type Turn, type TurnRequest } from "./stream-turn.ts";
-import { type Trouble, troubleWithError, troubleWithTurn } from "./trouble.ts";
+import { adviceOnTools, type Trouble, troubleWithError, troubleWithTurn } from "./trouble.ts";
 
 const MAX_TRIES = 5;
 const FIRST_DELAY_MS = 500;
@@ -17,6 +19,9 @@ const MAX_REPLY_MS = 600_000;
 export function openModel(id: string, options: ModelOptions = {}, ledger: Ledger = new Ledger(options)): Model {
   wholeNumber("--max-tokens", options.maxTokens, 1);
   const endpoint = endpointOf(id, options);
+  const levels = EFFORTS[endpoint.api];
+  if (options.effort !== undefined && levels && !levels.includes(options.effort))
+    throw new RepriseError("usage", `For "${id}", --effort must be one of ${levels.join(", ")}.`);
   ledger.requirePrice(id);
   return new Model(id, endpoint, options, ledger);
 }
@@ -31,7 +36,8 @@ export class Model {
   readonly ledger: Ledger;
   readonly #endpoint: Endpoint;
   readonly #options: ModelOptions;
-  #takesTemperature = true;
+  readonly #concessions = new Set<Concession>();
+  #hasTakenTools = false;
 
   constructor(id: string, endpoint: Endpoint, options: ModelOptions, ledger: Ledger) {
     this.id = id;
@@ -44,7 +50,7 @@ export class Model {
     return this.#endpoint.url;
   }
 
-  /** A reply with text or calls in it. Anything less is asked for again, and in the end is a set-up error. */
+  /** A reply with text or calls in it, or that ends the work of its calls. Anything less is asked for again, and in the end is a set-up error. */
   async turn(request: TurnRequest): Promise<Turn> {
     for (let tries = 1; ; tries++) {
       this.ledger.requireFunds();
@@ -64,8 +70,11 @@ export class Model {
   async #try(request: TurnRequest): Promise<Turn | Trouble> {
     const deadline = AbortSignal.timeout(MAX_REPLY_MS);
     const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
-    const temperature = this.#takesTemperature ? request.temperature : undefined;
-    const { limitName } = this.#endpoint;
+    // Another request may learn of one while this is under way.
+    const made = new Set(this.#concessions);
+    const temperature = made.has("no-temperature") ? undefined : request.temperature;
+    const { effort, maxTokens } = this.#options;
+    const client = await clientFor(this.#endpoint, effort, made);
     let metered = false;
     const charge = (reported: Usage): void => {
       const usage = this.ledger.charge(this.id, reported);
@@ -73,39 +82,41 @@ export class Model {
       if (request.usage) addUsage(request.usage, usage);
     };
     try {
-      const turn = await streamTurn(
-        this.#endpoint,
-        { ...request, temperature, signal },
-        this.#options.maxTokens,
-        charge,
-      );
-      const trouble = troubleWithTurn(turn);
+      const turn = await streamTurn(client, { ...request, temperature, signal }, maxTokens, charge);
+      this.#hasTakenTools ||= Boolean(request.tools?.length);
+      const trouble = troubleWithTurn(turn, request);
       if (!trouble && !metered) this.ledger.noteUnmetered(this.id);
       return trouble ?? turn;
     } catch (error) {
       request.signal?.throwIfAborted();
       if (deadline.aborted) return { cause: `did not finish its reply in ${MAX_REPLY_MS / 1000} s` };
       const trouble = troubleWithError(error);
-      if (trouble.hopeless !== "request") return trouble;
-      // Reasoning models refuse any temperature but their own, and the older name of the limit, wherever they are hosted.
-      if (temperature !== undefined && /temperature/i.test(trouble.cause)) this.#takesTemperature = false;
-      else if (limitName === "max_tokens" && trouble.cause.includes("max_completion_tokens"))
-        this.#endpoint.limitName = "max_completion_tokens";
-      else return trouble;
+      if (!trouble.hopeless) return trouble;
+      const concession = concessionFor(trouble.cause, this.#endpoint.api, made);
+      if (!concession) return trouble.hopeless === "request" ? this.#refusal(trouble, request) : trouble;
+      this.#concessions.add(concession);
       return this.#try(request);
     }
   }
 
-  #failure({ cause, hopeless, retryAfterMs = 0 }: Trouble, tries: number): RepriseError {
+  /** A refusal of what every request holds stops the command, where it would otherwise fail each attempt in turn. */
+  #refusal({ cause }: Trouble, { tools = [] }: TurnRequest): Trouble {
+    if (this.#options.effort !== undefined && /effort|thinking.?level/i.test(cause))
+      return { cause, hopeless: "model", advice: "Give another --effort, or none." };
+    const advice = adviceOnTools(cause, tools);
+    // Tasks can differ in their tools, so a model that has taken some is left to go on with the rest.
+    if (advice && !this.#hasTakenTools) return { cause, hopeless: "model", advice };
+    return { cause, hopeless: "request", advice };
+  }
+
+  #failure({ cause, hopeless, retryAfterMs = 0, ...trouble }: Trouble, tries: number): RepriseError {
     const { url, keyName } = this.#endpoint;
     const throttled = retryAfterMs > MAX_DELAY_MS;
     const unusable = hopeless === "model" || throttled || cause.startsWith("could not be reached");
     const advice = throttled
-      ? ` It asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes; run the command again then.`
-      : unusable
-        ? ` Check the model's name, --base-url and ${keyName}.`
-        : "";
-    const message = `The model "${this.id}" at ${url} ${cause}${tries > 1 ? `, after ${tries} tries` : ""}.${advice}`;
+      ? `It asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes; run the command again then.`
+      : (trouble.advice ?? (unusable ? `Check the model's name, --base-url and ${keyName}.` : ""));
+    const message = `The model "${this.id}" at ${url} ${cause}${tries > 1 ? `, after ${tries} tries` : ""}.${advice && ` ${advice}`}`;
     return new RepriseError(unusable ? "model-unusable" : "model-failed", this.#withoutKey(message), EXIT.setup);
   }
 

@@ -1,8 +1,10 @@
 /** One request to a model, read to its end. Retrying is the caller's business. */
-import { jsonSchema, type ModelMessage, streamText, type ToolSet } from "ai";
+import { type CallWarning, jsonSchema, type LanguageModelUsage, type ModelMessage, streamText, type ToolSet } from "ai";
 import { asObject, type JsonObject } from "../../base/json/json.ts";
-import type { Endpoint } from "./endpoint.ts";
+import { RepriseError } from "../../base/reprise-error.ts";
+import type { Client } from "./clients.ts";
 import type { Usage } from "./ledger.ts";
+import { CHAT_PROVIDER, ReasoningEcho } from "./reasoning-echo.ts";
 
 // The library's warnings go to the console, where they would mix with a command's data.
 globalThis.AI_SDK_LOG_WARNINGS = false;
@@ -42,14 +44,18 @@ export interface Turn {
 }
 
 export async function streamTurn(
-  { language }: Endpoint,
+  { language, providerOptions, strict }: Client,
   { system, messages, tools = [], temperature, signal }: TurnRequest,
   maxOutputTokens: number | undefined,
   onUsage: (usage: Usage) => void,
 ): Promise<Turn> {
   const toolSet: ToolSet = Object.fromEntries(
-    tools.map(({ name, description, schema }) => [name, { description, inputSchema: jsonSchema(schema as object) }]),
+    tools.map(({ name, description, schema }) => [
+      name,
+      { description, inputSchema: jsonSchema(schema as object), strict },
+    ]),
   );
+  const echo = language.provider === `${CHAT_PROVIDER}.chat` ? new ReasoningEcho() : undefined;
   const reply = streamText({
     model: language,
     system,
@@ -59,6 +65,8 @@ export async function streamTurn(
     maxOutputTokens,
     abortSignal: signal,
     maxRetries: 0,
+    providerOptions,
+    includeRawChunks: echo !== undefined,
     // Errors are read from the stream; the default would print them too.
     onError() {},
   });
@@ -66,22 +74,39 @@ export async function streamTurn(
   const written = new Map<string, string>();
   for await (const part of reply.fullStream) {
     if (part.type === "error") throw part.error;
-    if (part.type === "text-delta") turn.text += part.text;
+    if (part.type === "start-step") requireEffort(part.warnings);
+    else if (part.type === "raw") echo?.read(part.rawValue);
+    else if (part.type === "text-delta") turn.text += part.text;
     else if (part.type === "tool-input-delta") written.set(part.id, (written.get(part.id) ?? "") + part.delta);
     else if (part.type === "tool-call") {
       const { toolCallId: id, toolName: name, input } = part;
       turn.calls.push({ id, name, arguments: written.get(id) ?? (input === "" ? "" : JSON.stringify(input)) });
       written.delete(id);
     } else if (part.type === "finish-step") {
-      const { inputTokens = 0, outputTokens = 0, raw } = part.usage;
-      const { cost } = asObject(raw);
-      onUsage({ input: inputTokens, output: outputTokens, cost: typeof cost === "number" ? cost : undefined });
+      onUsage(usageOf(part.usage));
       if (part.finishReason === "content-filter") turn.ending = "refused";
       else if (part.finishReason === "length") turn.ending = "length";
-      else if (part.finishReason !== "error" && part.rawFinishReason) turn.ending = "complete";
+      else if (part.finishReason !== "error" && (part.finishReason !== "other" || part.rawFinishReason))
+        turn.ending = "complete";
     }
   }
   signal?.throwIfAborted();
-  if (turn.ending !== "cut") turn.messages = (await reply.response).messages.filter(({ role }) => role === "assistant");
-  return turn;
+  if (turn.ending === "cut") return turn;
+  const said = (await reply.response).messages.filter((message) => message.role === "assistant");
+  return { ...turn, messages: said.map((message) => echo?.restore(message) ?? message) };
+}
+
+/** A package drops a level that it knows the model to refuse, and the run would then claim an effort that it lacked. */
+function requireEffort(warnings: readonly CallWarning[]): void {
+  for (const warning of warnings) {
+    if (warning.type !== "unsupported" || !/effort/i.test(warning.feature)) continue;
+    throw new RepriseError("usage", `Give another --effort${warning.details ? `: ${warning.details}` : ""}.`);
+  }
+}
+
+function usageOf({ inputTokens = 0, outputTokens = 0, raw }: LanguageModelUsage): Usage {
+  const { cost, total_tokens: total } = asObject(raw);
+  // Gemini and others bill thinking as output, yet count it only in the total.
+  const output = Math.max(outputTokens, typeof total === "number" ? total - inputTokens : 0);
+  return { input: inputTokens, output, cost: typeof cost === "number" ? cost : undefined };
 }

@@ -1,11 +1,12 @@
-import { asObject, asString, isObject, type JsonObject, tryParseJson, without } from "../../base/json/json.ts";
+import { asString, isObject, type JsonObject, tryParseJson } from "../../base/json/json.ts";
 import { codeOf, messageOf } from "../../base/reprise-error.ts";
 import { Caller } from "../../mcp/client/caller.ts";
 import type { StageTake } from "../../stage/stage.ts";
 import type { OfferedTool, ToolCall } from "./stream-turn.ts";
+import { offeredSchema } from "./tool-schema.ts";
 import { answerText, hasFailed, type ListedTool, shortened } from "./transcript.ts";
 
-/** The longest name that both providers accept. */
+/** The longest name that every provider accepts. */
 const MAX_NAME_LENGTH = 64;
 const MAX_RESULT_CHARACTERS = 100_000;
 
@@ -84,13 +85,15 @@ export class Toolbox {
   #add(server: string, definition: JsonObject): void {
     const tool = asString(definition.name);
     if (tool === undefined) return;
-    const stem = `${server}__${tool}`.replace(/[^\w-]/g, "_");
+    // Gemini also refuses a name that starts with a digit or a dash.
+    const stem = `${server}__${tool}`.replace(/[^\w-]/g, "_").replace(/^(?=[\d-])/, "_");
     let name = stem.slice(0, MAX_NAME_LENGTH);
     for (let number = 2; this.tools.some((other) => other.name === name); number++)
       name = `${stem.slice(0, MAX_NAME_LENGTH - `_${number}`.length)}_${number}`;
-    // OpenAI refuses a schema without `properties`, which MCP allows.
-    const schema = { properties: {}, ...without(asObject(definition.inputSchema), "$schema"), type: "object" };
-    const offered = { name, description: asString(definition.description), schema, server, tool, definition };
+    const { schema, rules } = offeredSchema(definition.inputSchema);
+    const sentences = [asString(definition.description), rules && `Its arguments must also fit this schema: ${rules}`];
+    const description = sentences.filter(Boolean).join("\n\n") || undefined;
+    const offered = { name, description, schema, server, tool, definition };
     if (this.#objector?.(offered) === undefined) this.tools.push(offered);
   }
 }

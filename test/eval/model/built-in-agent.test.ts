@@ -38,18 +38,21 @@ function takeWith(names: string[], together = 1) {
   return { calls, take: { servers: ["s"], dial } };
 }
 
-test.each(["scripted", "anthropic:scripted"])("%s is scored offline, with its tokens and cost", async (id) => {
-  const { north, requests, faults } = await attempt([{ calls: [READ] }, "The north sold 1200."], {}, id);
-  expect(faults).toEqual([]);
-  expect(north).toMatchObject({
-    verdict: "pass",
-    ended: "finished",
-    turns: 2,
-    tokens: { input: 200, output: 20 },
-    cost: 0.0004,
-  });
-  expect(requests[1].results).toEqual([expect.stringContaining("north,1200")]);
-});
+test.each(["scripted", "openai:gpt-5.5", "anthropic:scripted", "google:gemini-3-pro"])(
+  "%s is scored offline, with its tokens and cost",
+  async (id) => {
+    const { north, requests, faults } = await attempt([{ calls: [READ] }, "The north sold 1200."], {}, id);
+    expect(faults).toEqual([]);
+    expect(north).toMatchObject({
+      verdict: "pass",
+      ended: "finished",
+      turns: 2,
+      tokens: { input: 200, output: 20 },
+      cost: 0.0004,
+    });
+    expect(requests[1].results).toEqual([expect.stringContaining("north,1200")]);
+  },
+);
 
 test("malformed arguments and unknown tools reach no server, and the model is told", async () => {
   const calls = [{ ...READ, arguments: '{"path": "/sand' }, { ...READ, arguments: "[1]" }, { name: "guess" }];

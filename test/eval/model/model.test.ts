@@ -12,7 +12,7 @@ vi.mock("node:timers/promises", async (original) => ({ ...(await original()), se
 
 const HELLO = { system: "Be brief.", messages: [{ role: "user" as const, content: "Hello" }] };
 
-describe.each(["scripted", "anthropic:scripted"])("the model %s", (id) => {
+describe.each(["scripted", "openai:scripted", "anthropic:scripted", "google:scripted"])("the model %s", (id) => {
   const retrying = async (...replies) => {
     const retries: [string, number][] = [];
     return { retries, ...(await endpoint(inOrder(...replies), { id, onRetry: (...retry) => retries.push(retry) })) };
@@ -62,7 +62,10 @@ describe.each(["scripted", "anthropic:scripted"])("the model %s", (id) => {
   test("is not asked again with a wrong key, which the error does not repeat", async () => {
     const { url } = await endpoint(["Hi"]);
     const wrong = "wrong-key-0123456789";
-    const model = openModel(id, { baseUrl: url, env: { OPENAI_API_KEY: wrong, ANTHROPIC_API_KEY: wrong } });
+    const model = openModel(id, {
+      baseUrl: url,
+      env: { OPENAI_API_KEY: wrong, ANTHROPIC_API_KEY: wrong, GEMINI_API_KEY: wrong },
+    });
     const error = await model.turn(HELLO).catch((thrown) => thrown);
     expect(error).toMatchObject({ code: "model-unusable", message: expect.stringMatching(/HTTP 401.*_API_KEY/) });
     expect(error.message).not.toMatch(/wrong-key|tries/);
