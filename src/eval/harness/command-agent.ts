@@ -10,10 +10,11 @@ import type { Stage } from "../../stage/stage.ts";
 import { mapValues } from "../../suite/config/variables.ts";
 import type { Sandbox } from "../../suite/sandbox/sandbox.ts";
 import type { Agent, AgentResult, Assignment } from "./agent.ts";
+import { readOutput } from "./agent-output.ts";
 import { runAgentProcess } from "./agent-process.ts";
 import type { Transport } from "./choices.ts";
 import { anchored, type CommandLine, filledIn, PLACEHOLDER, parseCommandLine, secretsIn } from "./command-line.ts";
-import { type Entries, type Preset, presetFor } from "./presets.ts";
+import { type Entries, knownAgent, type Preset, presetFor } from "./presets.ts";
 import { openScratch } from "./scratch.ts";
 
 const STDERR_KEPT = 2000;
@@ -53,6 +54,7 @@ export class CommandAgent implements Agent {
     this.#env.PATH &&= this.#env.PATH.split(delimiter)
       .map((entry) => resolve(entry))
       .join(delimiter);
+    Object.assign(this.#env, loopbackUnproxied(this.#env));
     this.name = nameOf(words);
     this.secrets = secretsIn({ env, words });
     this.settings = {
@@ -74,7 +76,12 @@ export class CommandAgent implements Agent {
       const servers = this.#entries(exposed.config.mcpServers);
       const { cause, stdout, stderr } = await this.#run(assignment, folder, servers, `${exposed.url}/mcp`);
       const said = gate.passText(stripVTControlCharacters(stderr)).trim().slice(-STDERR_KEPT);
-      const result = { answer: stdout.trim(), meta: said ? { stderr: said } : {} };
+      const { answer, failure } = readOutput(stdout, knownAgent(this.#line)?.output);
+      const result = { answer, meta: said ? { stderr: said } : {} };
+      if (failure !== undefined) {
+        const error = `The agent's model failed: ${gate.passText(failure).slice(0, STDERR_KEPT)}`;
+        return { ...result, ended: "error", error };
+      }
       if (cause === undefined) return result;
       return { ...result, ended: "exit", error: `The agent ${cause}.${said && ` Its stderr ended with: ${said}`}` };
     } finally {
@@ -128,6 +135,14 @@ export class CommandAgent implements Agent {
     const args = (preset?.args(extra, servers) ?? extra).map(fill);
     return runAgentProcess({ command, args, env, cwd }, preset?.promptOnStdin ? prompt : undefined, signal);
   }
+}
+
+/** Many HTTP libraries send even a loopback request to the proxy, where the agent would find none of its tools. */
+function loopbackUnproxied(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const exempt = env.no_proxy || env.NO_PROXY;
+  if (exempt === "*" || !Object.keys(env).some((name) => /^(?:https?|all)_proxy$/i.test(name))) return {};
+  const hosts = exempt ? `${exempt},127.0.0.1` : "127.0.0.1";
+  return { NO_PROXY: hosts, no_proxy: hosts };
 }
 
 /** The command without its folders and placeholders: `node agent.js`. */

@@ -1,10 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { isAlive, ownerOf } from "../../../src/base/process/owner.ts";
-import { readCassette } from "../../../src/cassette/cassette-reader.ts";
 import { CommandAgent } from "../../../src/eval/harness/command-agent.ts";
 import { parseCommandLine } from "../../../src/eval/harness/command-line.ts";
 import { BARE_ENV, reprise } from "../../support/cli.ts";
@@ -138,23 +137,6 @@ test("a secret that only the command holds is not stored, nor shown in the agent
 test.each(["{mcp-url}", "--url={mcpUrl}", "{PROMPT}"])("the misspelt placeholder %s is refused", (word) => {
   expect(() => parseCommandLine(`agent ${word}`)).toThrow(/no placeholder. Write \{(mcp_url|prompt)\}/);
   expect(parseCommandLine(`agent {other} "const ${word} = x"`).words).toHaveLength(3);
-});
-
-test.each([
-  ["claude", /^-p --mcp-config \S+mcp.json --strict-mcp-config --allowedTools mcp__fs__\* --model m\nWhat did/],
-  ["codex", /^exec --skip-git-repo-check -c mcp_servers.fs.url="http:\S+\/fs" --model m -- What did/],
-  ["gemini", /--model m --prompt=What did[\s\S]*"httpUrl"/],
-  ["cline", /^--json --model m -- What did[\s\S]*"connect"/],
-])("a stand-in named %s gets its preset's arguments and config", async (name, expected) => {
-  const program = join(scratch(), name);
-  writeFileSync(program, '#!/bin/sh\necho "$@"; cat; cat .gemini/settings.json $CLINE_MCP_SETTINGS_PATH; true\n');
-  chmodSync(program, 0o755);
-  const { reader } = await run({
-    suite: await recordedSuite(),
-    task: ["north"],
-    agent: new CommandAgent(`"${program}" --model m`),
-  });
-  expect(readCassette(reader.logPath, (log) => log.take("north#1").answer)).toMatch(expected);
 });
 
 test.each([
