@@ -1,7 +1,5 @@
-import { createHash } from "node:crypto";
 import {
   existsSync,
-  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -11,11 +9,11 @@ import {
   rmSync,
   statSync,
 } from "node:fs";
-import { homedir, hostname } from "node:os";
+import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { isAlive, ownerOf } from "../process/owner.ts";
 import { EXIT, hasCode, RepriseError } from "../reprise-error.ts";
 import { fileError } from "./file-error.ts";
+import { clearLeftovers, temporaryPrefix } from "./leftovers.ts";
 
 export interface Output {
   out: string;
@@ -89,14 +87,6 @@ function checkTarget({ out, force }: Output, target: string, kind: string, input
 
 /** A new folder that names its process, made after removing those of processes that were killed. */
 export function privateFolderIn(parent: string): string {
-  // A process id says nothing about another machine or container that shares the folder.
-  const prefix = `.reprise-${createHash("sha256").update(hostname()).digest("hex").slice(0, 8)}-`;
-  for (const name of readdirSync(parent)) {
-    const pid = name.startsWith(prefix) && /^(\d+)-\w{6}$/.exec(name.slice(prefix.length))?.[1];
-    const path = join(parent, name);
-    // In a shared folder, another user's remains are not ours to remove.
-    const ours = pid && lstatSync(path, { throwIfNoEntry: false })?.uid === (process.getuid?.() ?? 0);
-    if (ours && !isAlive(ownerOf(Number(pid)))) rmSync(path, { recursive: true, force: true });
-  }
-  return mkdtempSync(join(parent, `${prefix}${process.pid}-`));
+  clearLeftovers(parent);
+  return mkdtempSync(join(parent, temporaryPrefix()));
 }

@@ -2,6 +2,10 @@ import { randomBytes } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileError } from "./file-error.ts";
+import { clearLeftovers, temporaryPrefix } from "./leftovers.ts";
+
+/** Once is enough for a folder, which may be about to get thousands of files. */
+const cleared = new Set<string>();
 
 /**
  * Replaces a file so that a reader, or a crash, finds all of the old content or all of the new. Makes its folder,
@@ -19,7 +23,9 @@ export function writeAtomically(path: string, content: string | Uint8Array, opti
     const target = existing ? realpathSync(path) : path;
     const mode = options.mode ?? (existing && existing.mode & 0o777);
     mkdirSync(dirname(target), { recursive: true });
-    temporary = join(dirname(target), `.reprise-${randomBytes(6).toString("hex")}.tmp`);
+    if (!cleared.has(dirname(target))) clearLeftovers(dirname(target));
+    cleared.add(dirname(target));
+    temporary = join(dirname(target), temporaryPrefix() + randomBytes(3).toString("hex"));
     writeFileSync(temporary, content, { flag: "wx", mode, flush: true });
     if (mode !== undefined) chmodSync(temporary, mode);
     renameSync(temporary, target);

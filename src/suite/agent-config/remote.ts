@@ -6,6 +6,8 @@ export type Transport = "http" | "sse" | "ws";
 const URL_VARIABLE = "REPRISE_URL";
 const HEADER_KEYS = ["headers", "http_headers"];
 const TYPE_KEYS = ["type", "transportType"];
+/** With these the agent makes a server's credentials itself, by a command or from a cloud account. */
+const CREDENTIAL_SOURCES = ["headersHelper", "http_headers_helper", "authProviderType"];
 /** Some agents refuse these on a server that they start themselves. */
 const REMOTE_KEYS = [
   ...URL_KEYS,
@@ -16,12 +18,18 @@ const REMOTE_KEYS = [
   "oauth_resource",
   "scopes",
   "auth",
+  ...CREDENTIAL_SOURCES,
 ];
 
 /** Only where the config rules out Streamable HTTP: agents differ on whether "http" may fall back to SSE. */
 export function transportOf(fields: JsonObject): Transport | undefined {
   const type = asString(fields.type ?? fields.transportType ?? fields.transport)?.toLowerCase();
   return type === "sse" ? "sse" : type === "ws" || type === "websocket" ? "ws" : undefined;
+}
+
+/** The key that gives a remote server credentials which Reprise cannot make. Gemini CLI's default is plain OAuth. */
+export function credentialSourceOf(fields: JsonObject): string | undefined {
+  return CREDENTIAL_SOURCES.find((key) => fields[key] && fields[key] !== "dynamic_discovery");
 }
 
 export function headersOf(fields: JsonObject): JsonObject {

@@ -1,13 +1,15 @@
-import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { clearLeftovers } from "../../base/files/leftovers.ts";
 import { readBytes } from "../../base/files/read-bytes.ts";
 import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { asObject } from "../../base/json/json.ts";
 import { PACKAGE_ROOT } from "../../base/package-root.ts";
 import { RepriseError } from "../../base/reprise-error.ts";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { openConfigFile } from "./config-file.ts";
 import { launcherFor, logOf, type WrapOptions } from "./launcher.ts";
-import { type ServerEntry, TABLE_NAMES, wordsOf } from "./server-entries.ts";
+import { type ServerEntry, TABLE_NAMES, urlKeyOf } from "./server-entries.ts";
 import { unwrapText, wrapText } from "./wrap.ts";
 
 /** Gives what to tell the user, a line each. */
@@ -24,16 +26,23 @@ export function wrapFile(path: string, options: WrapOptions & { out?: string }):
     );
   }
   const file = openConfigFile(path, readBytes(path));
-  const { text, entries, skipped } = wrapText(file.syntax, file.text, launch);
-  const remarks = skipped.map((entry) => {
-    return `Left "${entry.name}" alone: ${wordsOf(entry).length ? "it already runs Reprise" : "it has no command or URL"}.`;
-  });
+  const { text, entries, skipped } = wrapText(file.syntax, file.text, launch, options.mode);
+  const remarks = skipped.map(({ name, reason }) => `Left "${name}" alone: ${reason}.`);
   if (entries.length === 0) {
     const problem = `${path} has no server to wrap: none with a command or a URL under ${TABLE_NAMES}.`;
     throw new RepriseError("no-servers", [...remarks, problem].join("\n"));
   }
   remarks.push(...unusedFlags(options));
   if (options.mode === "replay") remarks.push(...unrecorded(options.cassette, entries));
+  else
+    remarks.push(
+      ...entries
+        .filter(usesOAuth)
+        .map(
+          ({ name }) =>
+            `The agent's own login to "${name}" cannot pass through Reprise. Run "reprise login" with its URL.`,
+        ),
+    );
   for (const { name, server } of entries)
     if (name !== server) remarks.push(`In the cassette, "${name}" is "${server}".`);
   if (/[\\/]_npx[\\/]/.test(PACKAGE_ROOT)) {
@@ -50,6 +59,8 @@ export function wrapFile(path: string, options: WrapOptions & { out?: string }):
 
 export function unwrapFile(path: string): string {
   const file = openConfigFile(path, readBytes(path));
+  // A wrap that was killed changed nothing, but may have left its copy of the config.
+  clearLeftovers(dirname(realpathSync(path)));
   const { text, entries } = unwrapText(file.syntax, file.text);
   if (entries.length === 0) return `${path} is not wrapped.`;
   writeAtomically(path, file.encode(text));
@@ -73,6 +84,10 @@ function unrecorded(path: string, entries: readonly ServerEntry[]): string[] {
   } finally {
     cassette.close();
   }
+}
+
+function usesOAuth({ fields }: ServerEntry): boolean {
+  return urlKeyOf(fields) !== undefined && Boolean(fields.oauth) && asObject(fields.oauth).enabled !== false;
 }
 
 function namesOf(entries: readonly ServerEntry[]): string {

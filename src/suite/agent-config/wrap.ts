@@ -1,6 +1,8 @@
 import { valueAt } from "../../base/document/entry.ts";
 import { isObject, type Json, type JsonObject, jsonEquals } from "../../base/json/json.ts";
+import type { WrapOptions } from "./launcher.ts";
 import { applyLayout, layoutBetween } from "./layout.ts";
+import { credentialSourceOf } from "./remote.ts";
 import { rewrite } from "./rewrite.ts";
 import { type ServerEntry, serverEntriesOf, urlKeyOf, wordsOf } from "./server-entries.ts";
 import type { Syntax } from "./syntax.ts";
@@ -11,13 +13,29 @@ export interface Edited {
   entries: ServerEntry[];
 }
 
+/** A server that `wrap` leaves as it is. */
+export interface Skipped {
+  name: string;
+  reason: string;
+}
+
 /** Routes every server that it can through Reprise. A config that is already wrapped is first unwrapped. */
-export function wrapText(syntax: Syntax, wrapped: string, launch: Launcher): Edited & { skipped: ServerEntry[] } {
+export function wrapText(
+  syntax: Syntax,
+  wrapped: string,
+  launch: Launcher,
+  mode: WrapOptions["mode"],
+): Edited & { skipped: Skipped[] } {
   let { text } = unwrapText(syntax, wrapped);
-  const all = serverEntriesOf(syntax.parse(text));
-  const entries = all.filter(canWrap);
+  const entries: ServerEntry[] = [];
+  const skipped: Skipped[] = [];
+  for (const entry of serverEntriesOf(syntax.parse(text))) {
+    const reason = obstacleTo(entry, mode);
+    if (reason) skipped.push({ name: entry.name, reason });
+    else entries.push(entry);
+  }
   for (const entry of entries) text = wrapEntry(syntax, text, entry, launch);
-  return { text, entries, skipped: all.filter((entry) => !canWrap(entry)) };
+  return { text, entries, skipped };
 }
 
 export function unwrapText(syntax: Syntax, wrapped: string): Edited {
@@ -26,9 +44,16 @@ export function unwrapText(syntax: Syntax, wrapped: string): Edited {
   return { text: entries.reduceRight((text, entry) => unwrapEntry(syntax, text, entry), wrapped), entries };
 }
 
-function canWrap(entry: ServerEntry): boolean {
+function obstacleTo(entry: ServerEntry, mode: WrapOptions["mode"]): string | undefined {
   const words = wordsOf(entry);
-  return words.length > 0 ? !runsReprise(words) : urlKeyOf(entry.fields) !== undefined;
+  if (words.length > 0) return runsReprise(words) ? "it already runs Reprise" : undefined;
+  if (urlKeyOf(entry.fields) === undefined) return "it has no command or URL";
+  // Replay needs no credentials, and must let nothing go live.
+  const source = mode === "record" ? credentialSourceOf(entry.fields) : undefined;
+  return (
+    source &&
+    `its credentials come from ${source}, which only the agent can use. To record it, put a token under its headers instead`
+  );
 }
 
 function wrapEntry(syntax: Syntax, text: string, entry: ServerEntry, launch: Launcher): string {

@@ -1,5 +1,6 @@
-import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeAtomically } from "../../../src/base/files/write-atomically.ts";
 import { openConfigFile } from "../../../src/suite/agent-config/config-file.ts";
@@ -171,4 +172,39 @@ test.each([
   const remarks = wrapFile(config.path, { ...RECORD, mode, log: "/data/log.cassette", world: "seeded" });
   expect(remarks).toContainEqual(expect.stringContaining(`${unused} is unused`));
   expect([config.text().includes(used), config.text().includes(unused)]).toEqual([true, false]);
+});
+
+test.each([
+  [".mcp.json", { type: "http", url: "https://mcp.test", headersHelper: "./token.sh" }, "headersHelper"],
+  ["settings.json", { httpUrl: "https://mcp.test", authProviderType: "google_credentials" }, "authProviderType"],
+  ["config.toml", 'url = "https://mcp.test"\nhttp_headers_helper = "./token.sh"\n', "http_headers_helper"],
+])("in %s, a server whose credentials the agent makes is left live to record, and not to replay", (name, api, key) => {
+  const toml = `[mcp_servers.fs]\ncommand = "fs"\n[mcp_servers.api]\n${api}`;
+  const original = name.endsWith("toml") ? toml : JSON.stringify({ mcpServers: { fs: { command: "fs" }, api } });
+  const config = saved(name, original);
+  const fields = () => serverEntriesOf(config.value())[1].fields;
+  const before = fields();
+  wrapFile(config.path, REPLAY);
+  expect([fields().command, key in fields()]).toEqual([process.execPath, false]);
+  expect(wrapFile(config.path, RECORD)[0]).toContain(`Left "api" alone: its credentials come from ${key}`);
+  expect(fields()).toEqual(before);
+  unwrapFile(config.path);
+  expect(config.text()).toBe(original);
+});
+
+test("a server that the agent signs in to is wrapped, with a word on the login", () => {
+  const api = { httpUrl: "https://mcp.test", authProviderType: "dynamic_discovery", oauth: { clientId: "mine" } };
+  const { path } = saved("settings.json", JSON.stringify({ mcpServers: { api } }));
+  expect(wrapFile(path, RECORD).join()).toMatch(/reprise login.*now records api/);
+});
+
+test.each(["wrap", "unwrap"])("the copy of the config that a killed wrap left is cleared by the next %s", (next) => {
+  const { path, text } = saved("claude_desktop_config.json");
+  const wrap = [BIN, "wrap", path, "--mode", "record", "--cassette", RECORD.cassette];
+  const dying = `import fs from "node:fs"; import { syncBuiltinESMExports } from "node:module";
+    fs.renameSync = () => process.kill(process.pid, "SIGKILL"); syncBuiltinESMExports();`;
+  spawnSync(process.execPath, ["--import", `data:text/javascript,${encodeURIComponent(dying)}`, ...wrap]);
+  expect([readdirSync(dirname(path)).length, text()]).toEqual([2, CONFIGS["claude_desktop_config.json"]]);
+  spawnSync(process.execPath, next === "wrap" ? wrap : [BIN, "unwrap", path]);
+  expect(readdirSync(dirname(path))).toEqual(["claude_desktop_config.json"]);
 });
