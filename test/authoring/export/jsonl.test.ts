@@ -56,7 +56,7 @@ test("the text form gives back every byte and id, and is the same each time", as
     expect.stringMatching(/:16: it is not valid JSON/),
     expect.stringMatching(/:17: take 1 comes after 3/),
   ]);
-  await expect(imported("jsonl", { "a.jsonl": text.replace('"format":1', '"format":3') })).rejects.toThrow(
+  await expect(imported("jsonl", { "a.jsonl": text.replace('"format":2', '"format":3') })).rejects.toThrow(
     /format 3.*Upgrade/,
   );
   const event = { type: "message", id: 99, take: 1, connection: 0, kind: "event", exchange: 0, at: 0, text: "?" };
