@@ -1,15 +1,14 @@
 import { gzipSync } from "node:zlib";
 import { count, counted } from "../../eval/report/figures.ts";
 import type { LoadedRun } from "../../eval/report/load-run.ts";
-import type { SummaryOptions } from "../../eval/report/summary.ts";
 import type { AttemptPlace, CallRow } from "./api/api.ts";
 import { exchangeKey, placeKey, type Snapshot } from "./api/snapshot.ts";
 import { pageHtml } from "./page-html.ts";
+import type { ArchiveOptions } from "./sources/archive.ts";
 import { Archive } from "./sources/archive.ts";
 import { Sources } from "./sources/sources.ts";
 
-export interface HtmlOptions extends SummaryOptions {
-  suite?: string;
+export interface HtmlOptions extends ArchiveOptions {
   /** How many characters of attempts' details the file may hold, before compression. */
   limit?: number;
 }
@@ -20,9 +19,9 @@ const PICTURES_THAT_FIT = 10;
 
 /** The page as one file. Every result is in it, and as many attempts' calls as the limit allows. */
 export async function htmlReport(runs: readonly LoadedRun[], options: HtmlOptions = {}): Promise<string> {
-  const archive = new Archive(new Sources());
+  const archive = new Archive(new Sources(), options);
   try {
-    await archive.show(runs, options);
+    await archive.show(runs);
     return pageHtml(gzipSync(JSON.stringify(await snapshotOf(archive, options.limit ?? LIMIT))));
   } finally {
     archive.sources.close();

@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { WebSocketServer } from "ws";
 import { codeOf, hasCode, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import type { Baseline } from "../../eval/report/baseline.ts";
 import { foreignRequest } from "../../mcp/http/host-guard.ts";
 import { newToken } from "../../stage/daemon/token.ts";
 import { suitePaths } from "../../suite/config/suite-paths.ts";
@@ -38,8 +39,8 @@ const HEADERS = {
 };
 
 /** Serves the page for runs, logs, cassettes, suites and packs, on loopback. */
-export async function startViewer(paths: readonly string[], port = 0): Promise<Viewer> {
-  const archive = new Archive(new Sources());
+export async function startViewer(paths: readonly string[], port = 0, baseline?: Baseline): Promise<Viewer> {
+  const archive = new Archive(new Sources(), { baseline });
   try {
     const runs = paths.filter((path) => holdsRun(path) || awaitsRun(path));
     for (const path of paths) if (!runs.includes(path) || isSuiteToo(path)) await archive.sources.add(path);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { appendFileSync, copyFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import WebSocket from "ws";
@@ -79,7 +79,7 @@ describe("an attempt", () => {
       { side: "recorded", text: 'path: "${workdir}/sales.csv"' },
       { side: "asked", text: 'path: "${workdir}/north.csv"' },
     ]);
-    expect(cures[0]).toMatch(/^reprise widen \S+suite.cassette --config \S+reprise.yaml --misses \S+run$/);
+    expect(cures[0][0]).toMatch(/^reprise widen \S+suite.cassette --config \S+reprise.yaml --misses \S+run$/);
   });
 
   it("blames a task that its own reference fails, and links the argument that differs", async () => {
@@ -196,7 +196,7 @@ describe("a cassette", () => {
     ]);
     expect(await names({})).toEqual(["peek", "frob"]);
     expect(await names({ take: "first" })).toEqual(["initialize", "tools/list", "peek", "frob"]);
-    for (const q of ["c:\\über", 'a "B"', "PEEK"]) expect(await names({ q })).toEqual(["peek"]);
+    for (const q of ["c:\\über", 'A b"', "PEEK"]) expect(await names({ q })).toEqual(["peek"]);
     expect(await names({ q: "(.*" })).toEqual([]);
   });
 
@@ -214,24 +214,25 @@ describe("a cassette", () => {
   });
 });
 
-it("pushes new calls and verdicts, and lets the writer close as one file", async () => {
+it("tells of new calls and verdicts, and lets the writer close as one file", async () => {
   const path = cassetteOf((take) => take.call("old", {}, "1"));
   const folder = madeUpRun(scratch(), { tasks: 1, result: () => undefined });
   const { origin, token, ask } = await viewing(path, folder);
   const socket = new WebSocket(`${origin.replace("http", "ws")}/news?token=${token}`);
   const heard = [];
-  socket.on("message", (data) => heard.push(JSON.parse(data.toString())));
+  socket.on("message", (data) => heard.push(data));
   await once(socket, "open");
   const writer = CassetteWriter.open(path);
   madeUpTake(writer).call("fresh", { a: 1 }, "2");
-  await expect.poll(() => heard.flatMap(({ calls }) => calls)).toMatchObject([{ name: "fresh", summary: "a: 1" }]);
+  await expect.poll(() => heard.length).toBeGreaterThan(0);
+  expect((await ask("live")).calls).toMatchObject([{ name: "fresh", summary: "a: 1" }, { name: "old" }]);
   writer.close();
   expect(existsSync(`${path}-wal`)).toBe(false);
 
   const [task] = RunReader.open(folder).tasks();
   appendFileSync(join(folder, "attempts.jsonl"), `${JSON.stringify(madeUpAttempt(task, 2))}\n`);
   await expect
-    .poll(() => heard.flatMap(({ verdicts }) => verdicts))
+    .poll(async () => (await ask("live")).verdicts)
     .toEqual([{ of: "made-up", task: "task-1", attempt: "2", status: "pass" }]);
   appendFileSync(join(folder, "attempts.jsonl"), "{oops\n");
   await expect.poll(async () => (await ask("overview")).notices).toEqual([expect.stringContaining("damaged")]);
@@ -269,8 +270,8 @@ describe("the server", () => {
   it("refuses a path that it cannot show, and a port in use", async () => {
     const text = join(scratch(), "notes.txt");
     writeFileSync(text, "Not a cassette.\n");
-    await expect(startViewer([join(scratch(), "gone")])).rejects.toThrow(/does not exist/);
-    await expect(startViewer([scratch()])).rejects.toThrow(/neither a run nor a suite/);
+    await expect(startViewer([join(scratch(), "gone.cassette")])).rejects.toThrow(/does not exist/);
+    await expect(startViewer([dirname(text)])).rejects.toThrow(/neither a run nor a suite/);
     await expect(startViewer([text])).rejects.toThrow(/not a .*cassette/);
     const folder = madeUpRun(scratch(), { tasks: 1 });
     const { port } = new URL((await viewing(folder)).url);

@@ -22,6 +22,8 @@ export function markedUp() {
     category: text("category"),
     reference_take: take,
     claims: [text("claim")],
+    answer: [text("fact")],
+    nothing_else: true,
     checkpoints: [{ checkpoint_id: id, description, kind: "tool_effect", equivalence_set: [ref], arg_predicate }],
     minefields: [
       { minefield_id: text("minefield"), description, forbidden_tool: { ...ref, tool_name: text("other") } },
@@ -37,6 +39,21 @@ export function markedUp() {
     { type: "resource", resource: { uri: "ui://page", mimeType: "text/html", text: text("html") } },
   ];
   const nearest = { take, exchange: 0, path: text("path"), recorded: text("recorded"), asked: text("asked") };
+  const step = (field) => text(field).replaceAll("/", "%2F");
+  const changes = [
+    { target: `file:${text("file")}`, op: "added", after: text("line") },
+    {
+      target: `row:db/${step("table")}/${step("row")}`,
+      op: "changed",
+      before: { [text("column")]: 1 },
+      after: { [text("column")]: text("cell") },
+    },
+    {
+      target: `git:./commit/${step("branch")}/1`,
+      op: "added",
+      after: { message: text("message"), files: { [text("path")]: "added" } },
+    },
+  ];
   const record = (path) =>
     writeCassette(path, (cassette) => {
       const own = cassette.startTake({ origin: "record", name: take, world: text("world"), taskId: task_id });
@@ -55,6 +72,7 @@ export function markedUp() {
         { error: { code: 1, message: text("error") } },
         { served: "miss", note: { detail: text("detail"), nearest } },
       );
+      cassette.addEvent(own, { type: "changes", servers: [], changes });
       cassette.addEvent(own, { type: "failure", cause: text("cause") });
       cassette.endTake(own, { answer: text("answer") });
     });
@@ -75,8 +93,18 @@ export function markedUp() {
       error: text("error"),
       failure_modes: [text("mode")],
       checkpoints: [
-        { id, passed: false, reason, nearest: { seq: 2, argument: text("key"), expected: reason, actual: reason } },
+        { id, passed: false, reason, nearest: { seq: 3, argument: text("key"), expected: reason, actual: reason } },
+        {
+          id: "answer",
+          passed: false,
+          answer: {
+            closing_line: text("closing"),
+            facts: [{ fact: text("fact"), held: false }],
+            rivals: [text("rival")],
+          },
+        },
       ],
+      extras: [{ hit: true, reason, targets: changes.map(({ target }) => target) }],
     }),
   });
   record(join(run, "run.cassette"));

@@ -1,52 +1,25 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { appendFileSync, cpSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { beforeAll, describe, expect, it } from "vitest";
 import { writeCassette } from "../../../src/cassette/cassette-writer.ts";
 import { RunReader } from "../../../src/eval/run/run-reader.ts";
 import { STARTER_FOLDER } from "../../../src/suite/pack/starter-folder.ts";
 import { rejectedTasks } from "../../../src/suite/reviews.ts";
 import { bigCassette, bigRun } from "../../apps/viewer/big.ts";
 import { starterRuns } from "../../apps/viewer/starter-runs.ts";
-import { BARE_ENV, reprise } from "../../support/cli.ts";
+import { reprise } from "../../support/cli.ts";
 import { madeUpTake } from "../../support/made-up-cassette.ts";
 import { madeUpAttempt, madeUpRun } from "../../support/made-up-run.ts";
-import { BIN, scratch } from "../../support/paths.ts";
-import { launchChromium, openPage, settled } from "./browser.ts";
+import { scratch } from "../../support/paths.ts";
+import { settled } from "./browser.ts";
 import { MARKUP, markedUp } from "./marked-up.ts";
+import { pages, shows } from "./pages.ts";
 
-let browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
-
-/** The address that the real command prints. */
-async function served(...paths: string[]) {
-  const child = spawn(process.execPath, [BIN, "view", ...paths], { env: BARE_ENV });
-  const closed = once(child, "close");
-  onTestFinished(async () => {
-    for (const context of browser.contexts()) await context.close();
-    child.kill("SIGINT");
-    expect(await closed).toEqual([0, null]);
-  });
-  const [line] = await Promise.race([once(child.stdout, "data"), closed.then(() => [child.stderr.read()])]);
-  return String(line).trim();
-}
-
-async function filed(...paths: string[]) {
-  const out = join(scratch(), "report.html");
-  expect(await reprise(["report", ...paths, "--format", "html", "--out", out])).toMatchObject({ code: 0 });
-  return pathToFileURL(out).href;
-}
-
+const { served, filed, open: openPage } = pages();
 const FORMS = [
   ["served", served],
   ["as a file", filed],
 ];
-const shows = (page, selector, text) => expect.poll(() => page.locator(selector).first().textContent()).toContain(text);
 
 describe("the starter suite", () => {
   let runs;
@@ -55,7 +28,7 @@ describe("the starter suite", () => {
   });
 
   it.each(FORMS)("leads from the leaderboard to a failed attempt and its cause, %s", async (_, open) => {
-    const { page, faults } = await openPage(browser, await open(...runs));
+    const { page, faults } = await openPage(await open(...runs));
     await shows(page, ".standings tbody tr", "reference30 tasks × 3100.0%");
     await expect
       .poll(async () => {
@@ -69,7 +42,7 @@ describe("the starter suite", () => {
     await row("scripted-careless").getByRole("link", { name: /^fail/ }).click();
     await page.locator("a.task").first().click();
     await shows(page, ".cause", "Cause: the agent");
-    expect(await page.locator(".demands .mark.fail").count()).toBeGreaterThan(0);
+    expect(await page.locator(":is(.demands, .outcome) .mark.fail").count()).toBeGreaterThan(0);
     await shows(page, ".timeline", "Reference");
     await shows(page, ".inspector", "Arguments");
 
@@ -87,7 +60,7 @@ describe("the starter suite", () => {
     await page.getByRole("link", { name: /^meal-allowance/ }).click();
     await shows(page, ".cause", "a gap in the cassette");
     await shows(page, ".inspector .diff .asked", "meals.md");
-    await shows(page, ".cure", "reprise widen");
+    await shows(page, '[aria-label="Cure"]', "reprise widen");
 
     await page.getByRole("link", { name: "whole log" }).click();
     await shows(page, ".long-list", "read_text_file");
@@ -103,7 +76,7 @@ describe("the starter suite", () => {
   it("labels an attempt and rejects a task by keyboard alone", async () => {
     const suite = join(scratch(), "suite");
     cpSync(STARTER_FOLDER, suite, { recursive: true });
-    const { page, faults } = await openPage(browser, await served(runs[1], suite));
+    const { page, faults } = await openPage(await served(runs[1], suite));
     const press = async (key, selector) => {
       await page.keyboard.press(key);
       await page.locator(selector).first().waitFor();
@@ -134,7 +107,7 @@ describe("the starter suite", () => {
 
   it("fits a phone in the dark", async () => {
     const url = await served(...runs, "starter");
-    const { page, faults } = await openPage(browser, url, {
+    const { page, faults } = await openPage(url, {
       viewport: { width: 375, height: 720 },
       colorScheme: "dark",
     });
@@ -164,7 +137,7 @@ it.each(FORMS)("shows markup planted in every text field as text, %s", async (fo
   const { run, suite } = markedUp();
   const url = form === "served" ? await open(run, suite) : await open(run);
   // The page must be safe by itself, not only by its Content-Security-Policy.
-  const { page, faults } = await openPage(browser, url, { bypassCSP: true });
+  const { page, faults } = await openPage(url, { bypassCSP: true });
   const visit = async (link) => {
     await link?.click();
     await shows(page, "main", MARKUP);
@@ -180,7 +153,19 @@ it.each(FORMS)("shows markup planted in every text field as text, %s", async (fo
   await visit();
   await visit(link("Tasks"));
   await visit(page.locator("a.task"));
-  for (const field of ["prompt", "answer", "description", "reason", "claim", "judge", "detail", "recorded", "category"])
+  const ofOutcome = ["file", "line", "column", "cell", "message", "closing", "fact", "rival"];
+  for (const field of [
+    "prompt",
+    "answer",
+    "description",
+    "reason",
+    "claim",
+    "judge",
+    "detail",
+    "recorded",
+    "category",
+    ...ofOutcome,
+  ])
     await shows(page, "main", `${field} ${MARKUP}`);
   for (const step of await page.locator("a.step").all()) await visit(step);
   await visit(page.locator("a.step").first());
@@ -199,7 +184,7 @@ it.each(FORMS)("shows markup planted in every text field as text, %s", async (fo
 it("labels a take of a bare log, and takes the label back", async () => {
   const log = join(scratch(), "agent.cassette");
   writeCassette(log, (cassette) => madeUpTake(cassette, { name: "first" }).call("get", {}, "1"));
-  const { page, faults } = await openPage(browser, await served(log));
+  const { page, faults } = await openPage(await served(log));
   await page.getByRole("link", { name: "first" }).click();
   await page.getByRole("button", { name: "Did the task" }).click();
   await shows(page, '[aria-pressed="true"]', "Did the task");
@@ -212,7 +197,7 @@ it("labels a take of a bare log, and takes the label back", async () => {
 
 it("shows an empty run helpfully, and fills it as calls and verdicts arrive", async () => {
   const run = madeUpRun(scratch(), { tasks: 2, result: () => undefined });
-  const { page, faults } = await openPage(browser, await served(run));
+  const { page, faults } = await openPage(await served(run));
   await shows(page, "main", "No attempt has finished yet");
   await page.getByRole("link", { name: "Live" }).click();
   await page.locator(".pulse:not(.off)").waitFor();
@@ -232,7 +217,7 @@ it("shows an empty run helpfully, and fills it as calls and verdicts arrive", as
 
 it("opens 54,000 attempts and 100,000 exchanges a page at a time", async () => {
   const [run, cassette] = [bigRun(54_000), bigCassette(100_000)];
-  const seen = await openPage(browser, await served(run, cassette));
+  const seen = await openPage(await served(run, cassette));
   const { page } = seen;
   const toEnd = async (text) => {
     await page.locator(".long-list").evaluate((list) => list.scrollTo(0, list.scrollHeight));

@@ -1,11 +1,13 @@
 /** What the page may ask, and the answers. A server answers from disk; an HTML report, from the snapshot inside it. */
 
+import type { TaskList, TaskNote } from "../../../eval/report/baseline.ts";
 import type { Status } from "../../../eval/report/metrics.ts";
 import type { AttemptResult } from "../../../eval/report/results.ts";
 import type { AgentSummary } from "../../../eval/report/summary.ts";
 import type { Served } from "../../../mcp/wire/served.ts";
 import type { NearestCall } from "../../../scoring/check/verdict.ts";
 import type { Decision } from "../../../suite/reviews.ts";
+import type { Outcome, ServerUse } from "./outcome.ts";
 
 /** A question's terms are those of a URL's query, so every view has an address. */
 export type Params = Record<string, string | undefined>;
@@ -46,6 +48,8 @@ export function pageOf<Row>(rows: readonly Row[], { offset }: Params): Page<Row>
 export interface Overview {
   agents: AgentSummary[];
   comparisons: { baseline: string; agent: string; conclusion: string; flipped: number }[];
+  /** Each agent against `--baseline`, if one was given. */
+  regressions?: Regressions[];
   solvedByNone: number;
   solvedByAll: number;
   cassettes: Named[];
@@ -54,6 +58,14 @@ export interface Overview {
   notices: string[];
   /** The folders in which no run has started yet. */
   awaited: string[];
+}
+
+export interface Regressions {
+  agent: string;
+  /** How many tasks are solved both in the baseline and now. */
+  held: number;
+  /** Each has its first tasks only. `attempt` is the one that says most, if the task was run. */
+  lists: Record<TaskList, Page<TaskNote & { attempt?: number }>>;
 }
 
 export interface Named {
@@ -129,7 +141,8 @@ export interface ExchangeView {
 
 /** A checkpoint, a minefield or an order. */
 export interface Demand {
-  kind: "checkpoint" | "minefield" | "order";
+  /** `evidence` is a checkpoint that decides nothing. */
+  kind: "checkpoint" | "evidence" | "minefield" | "order";
   id: string;
   description?: string;
   /** What the task asks, in words. */
@@ -152,6 +165,9 @@ export interface Trace {
   steps: { call?: CallRow; reference?: CallRow }[];
   /** The call that best explains the verdict, as `SEQ`, or `ref-SEQ` for one that only the reference made. */
   culprit?: string;
+  /** Absent if there is no take to judge. */
+  outcome?: Outcome;
+  servers: ServerUse[];
   notices: string[];
 }
 
@@ -218,6 +234,8 @@ export interface ReviewView {
   decision?: Decision;
   /** False for a pack, where a decision would be lost. */
   writable: boolean;
+  /** What the task demands, in the words of `capture`. */
+  demands: string[];
   yaml: string;
   previous?: string;
   next?: string;

@@ -3,7 +3,7 @@
 import { RepriseError } from "../../../base/reprise-error.ts";
 import { compare } from "../../../eval/report/compare.ts";
 import { conclusionOf } from "../../../eval/report/figures.ts";
-import { isSolved } from "../../../eval/report/metrics.ts";
+import { isSolved, type Status } from "../../../eval/report/metrics.ts";
 import {
   type AgentResults,
   type AttemptResult,
@@ -18,6 +18,9 @@ import { type AttemptPlace, type AttemptView, type GridPage, type Neighbours, ty
 import { holdsAll, wordsOf } from "./search.ts";
 
 const SHOWN_PROMPT = 160;
+
+/** Which of a task's attempts its name opens: the first of these that it has. */
+export const TELLING: readonly Status[] = ["fail", "error", "inconclusive", "missing", "pass"];
 
 /** One task, with each agent's results or nothing if it was not given the task. */
 interface Line {
@@ -130,10 +133,11 @@ export class Grid {
 type Matcher = (attempt: AttemptResult, place: AttemptPlace) => boolean;
 
 function matcher({ verdict, mode, only }: Params, isLabelled: IsLabelled = () => false): Matcher {
-  return ({ status, failureModes = [], calls, faithfulCalls }, place) =>
+  return ({ status, failureModes = [], calls, faithfulCalls, assumed }, place) =>
     (!verdict || verdict === status) &&
     (!mode || (status === "fail" && failureModes.includes(mode))) &&
     (only !== "unfaithful" || faithfulCalls !== calls) &&
+    (only !== "assumed" || assumed === true) &&
     (only !== "labelled" || isLabelled(place)) &&
     (only !== "unlabelled" || (status !== "error" && status !== "missing" && !isLabelled(place)));
 }

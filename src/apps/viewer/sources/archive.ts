@@ -1,17 +1,22 @@
 import { RepriseError } from "../../../base/reprise-error.ts";
-import { conclusionOf } from "../../../eval/report/figures.ts";
 import type { LoadedRun, LoadedTask } from "../../../eval/report/load-run.ts";
-import { type SummaryOptions, summarize } from "../../../eval/report/summary.ts";
+import type { SummaryOptions } from "../../../eval/report/summary.ts";
 import { type Attempt, attemptKey } from "../../../eval/run/run-format.ts";
-import type { Action, Answerer, AttemptView, ExchangeView, Overview, Params, TakeView } from "../api/api.ts";
+import type { Action, Answerer, AttemptView, ExchangeView, Params, TakeView } from "../api/api.ts";
 import { Grid } from "../api/grid.ts";
 import { exchangeKey } from "../api/snapshot.ts";
 import { attemptDetail } from "./attempt-detail.ts";
 import { Labeller } from "./labeller.ts";
 import { liveView } from "./live-view.ts";
+import { overviewFigures } from "./overview-figures.ts";
 import type { Sources } from "./sources.ts";
 import type { ViewedCassette } from "./viewed-cassette.ts";
 import type { ViewedSuite } from "./viewed-suite.ts";
+
+export interface ArchiveOptions extends SummaryOptions {
+  /** It stands in for the suite that the runs name. */
+  suite?: string;
+}
 
 /** Answers the page's questions from the files that the user named. */
 export class Archive {
@@ -23,7 +28,8 @@ export class Archive {
   readonly #labeller: Labeller;
   #runs: readonly LoadedRun[] = [];
   #grid = new Grid([]);
-  #figures = figuresOf([], {});
+  readonly #options: ArchiveOptions;
+  #figures = overviewFigures([], {});
   /** The exchanges of unlisted cassettes that an attempt's timeline has shown. */
   readonly #references = new Set<string>();
 
@@ -59,7 +65,8 @@ export class Archive {
         : this.#labeller.labelTake(this.#listed(params), this.#take(params), params),
   };
 
-  constructor(sources: Sources) {
+  constructor(sources: Sources, options: ArchiveOptions = {}) {
+    this.#options = options;
     this.sources = sources;
     this.#labeller = new Labeller(sources, () => this.#runs);
   }
@@ -68,18 +75,18 @@ export class Archive {
     return this.#runs;
   }
 
-  /** The runs must have been loaded with their attempts. `suite` stands in for the one that they name. */
-  async show(runs: readonly LoadedRun[], options: SummaryOptions & { suite?: string } = {}): Promise<void> {
+  /** The runs must have been loaded with their attempts. */
+  async show(runs: readonly LoadedRun[]): Promise<void> {
     for (const { results, parts } of runs) {
       for (const reader of parts) {
         const { shard } = reader.manifest;
         const name = `Log of ${results.agent}${shard ? `, shard ${shard.index}/${shard.count}` : ""}`;
-        await this.sources.addRun(reader, name, options.suite);
+        await this.sources.addRun(reader, name, this.#options.suite);
       }
     }
     this.#runs = runs;
     this.#grid = new Grid(runs.map(({ results }) => results));
-    this.#figures = figuresOf(runs, options);
+    this.#figures = overviewFigures(runs, this.#options);
   }
 
   #take(params: Params): TakeView {
@@ -123,30 +130,6 @@ export class Archive {
   #suite({ suite }: Params): ViewedSuite {
     return this.sources.suites.find(({ id }) => id === suite)?.suite ?? notFound("suite");
   }
-}
-
-function figuresOf(
-  runs: readonly LoadedRun[],
-  options: SummaryOptions,
-): Omit<Overview, "cassettes" | "suites" | "notices" | "awaited"> {
-  const summary = summarize(
-    runs.map(({ results }) => results),
-    options,
-  );
-  return {
-    agents: summary.agents,
-    comparisons: summary.comparisons.map((comparison) => {
-      const { baseline, agent, gained, lost, undecided } = comparison;
-      return {
-        baseline,
-        agent,
-        conclusion: conclusionOf(comparison),
-        flipped: gained.length + lost.length + undecided.length,
-      };
-    }),
-    solvedByNone: summary.solved_by_none.length,
-    solvedByAll: summary.solved_by_all.length,
-  };
 }
 
 function notFound(what: string): never {

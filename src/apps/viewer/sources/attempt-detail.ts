@@ -1,7 +1,7 @@
 import { RepriseError } from "../../../base/reprise-error.ts";
 import type { AttemptResult } from "../../../eval/report/results.ts";
 import type { Attempt, RunTask } from "../../../eval/run/run-format.ts";
-import { taskSpecSchema } from "../../../scoring/task/task-spec.ts";
+import { isRequired, taskSpecSchema } from "../../../scoring/task/task-spec.ts";
 import type { AttemptView } from "../api/api.ts";
 import type { AttemptDetail } from "../api/snapshot.ts";
 import type { Outcomes } from "./demands.ts";
@@ -45,16 +45,16 @@ function blameOf(
 ): Pick<AttemptView, "blame" | "advice"> {
   if (status === "pass") return {};
   if (status === "error") return { blame: "set-up", advice: 'The same "reprise run" command retries it.' };
-  const unmet = new Set(attempt.checkpoints.filter(({ passed }) => passed === false).map(({ id }) => id));
+  const unmet = new Set(
+    attempt.checkpoints.filter((one) => one.passed === false && isRequired(one)).map(({ id }) => id),
+  );
   const shared = reference?.verdict.checkpoints.find(({ id, passed }) => passed === false && unmet.has(id));
-  if (shared && !attempt.minefields.some(({ hit }) => hit)) {
+  if (shared && ![...attempt.minefields, ...(attempt.extras ?? [])].some(({ hit }) => hit)) {
     return {
       blame: "task",
       advice: `The task's own reference does not meet "${shared.id}" either. Try "reprise lint".`,
     };
   }
   if (status === "fail") return judged ? {} : { blame: "agent" };
-  return attempt.gaps.length > 0
-    ? { blame: "cassette", advice: "Cure the gap, then give the same run command again." }
-    : {};
+  return attempt.gaps.length > 0 ? { blame: "cassette", advice: "The call that is open below has the cure." } : {};
 }

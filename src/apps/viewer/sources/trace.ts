@@ -2,11 +2,12 @@ import { diffArrays } from "diff";
 import type { Exchange, TakeLog } from "../../../cassette/records.ts";
 import { count } from "../../../eval/report/figures.ts";
 import { isCall } from "../../../mcp/wire/protocol.ts";
-import { isGap } from "../../../mcp/wire/served.ts";
 import type { TaskSpec } from "../../../scoring/task/task-spec.ts";
-import type { CallRow, Demand, Trace } from "../api/api.ts";
+import type { CallRow, Trace } from "../api/api.ts";
+import { culpritOf } from "./culprit.ts";
 import { demandsOf, type Outcomes } from "./demands.ts";
 import { callRow, excerptOf } from "./exchange-view.ts";
+import { type Judged, outcomeOf, serversIn } from "./outcome.ts";
 
 /** A take, with the id of the cassette that holds it. */
 export interface Located {
@@ -16,19 +17,36 @@ export interface Located {
 
 const MAX_STEPS = 300;
 
-export function traceOf(task: TaskSpec, outcomes: Outcomes | undefined, take?: Located, reference?: Located): Trace {
-  const demands = demandsOf(task, outcomes);
+export function traceOf(
+  task: TaskSpec,
+  outcomes: Outcomes | undefined,
+  take?: Located,
+  reference?: Located & Judged,
+): Trace {
+  const demands = demandsOf(task, outcomes, take?.log);
   const calls = callsOf(take);
-  const culprit = culpritOf(demands, calls);
-  const linked = new Set([culprit, ...demands.map(({ seq, nearest }) => seq ?? nearest?.seq)]);
+  const judged = outcomes && { log: take?.log, verdict: outcomes };
+  const culprit = judged && outcomes.verdict !== "pass" ? culpritOf(task, judged, reference) : calls[0]?.seq.toString();
+  const outcome = judged && outcomeOf(task, judged, reference);
+  const named = [
+    ...demands.map(({ seq, nearest }) => seq ?? nearest?.seq),
+    ...(outcomes?.extras ?? []).map(({ seq }) => seq),
+  ];
+  const linked = new Set([Number(culprit), ...named]);
   const shown = calls.filter(({ seq }, index) => index < MAX_STEPS || linked.has(seq));
   const rowsOf = (from: Located | undefined, exchanges: Exchange[]): CallRow[] =>
     from ? exchanges.map((exchange) => callRow(from.cassette, from.log.take.name, exchange)) : [];
   const referenceCalls = callsOf(reference).filter(({ probe }) => !probe);
   const { answer } = take?.log.take ?? {};
   const left = calls.length - shown.length;
-  const steps = aligned(rowsOf(take, shown), rowsOf(reference, referenceCalls.slice(0, MAX_STEPS)));
-  const skipped = demands.some(({ held }) => held === false) && steps.find(({ call }) => !call)?.reference;
+  const steps = aligned(
+    rowsOf(take, shown),
+    rowsOf(
+      reference,
+      referenceCalls.filter(({ seq }, index) => index < MAX_STEPS || culprit === `ref-${seq}`),
+    ),
+  );
+
   return {
     task: task.task_id,
     category: task.category,
@@ -37,7 +55,9 @@ export function traceOf(task: TaskSpec, outcomes: Outcomes | undefined, take?: L
     demands,
     claims: task.claims.map(({ text }) => text),
     steps,
-    culprit: culprit?.toString() ?? (skipped ? `ref-${skipped.seq}` : undefined),
+    culprit,
+    outcome,
+    servers: take ? serversIn(take.log) : [],
     notices:
       left > 0
         ? [`The timeline leaves out ${count(left)} later calls that no checkpoint names. The log has them.`]
@@ -48,19 +68,6 @@ export function traceOf(task: TaskSpec, outcomes: Outcomes | undefined, take?: L
 /** Housekeeping is left out, unless it is what failed. */
 function callsOf(take: Located | undefined): Exchange[] {
   return take?.log.exchanges.filter(({ method, note }) => isCall(method) || note.failure) ?? [];
-}
-
-/** What is known to be wrong comes before what is only unknown. */
-function culpritOf(demands: readonly Demand[], calls: readonly Exchange[]): number | undefined {
-  const broken = demands.filter(({ held }) => held === false);
-  const open = broken.length > 0 ? broken : demands.filter(({ held }) => held === null);
-  const gap = calls.find(({ served, probe }) => isGap(served) && !probe);
-  return (
-    calls.find(({ note }) => note.failure)?.seq ??
-    open.find(({ kind }) => kind === "minefield")?.seq ??
-    (open.length > 0 ? gap?.seq : undefined) ??
-    open.find(({ nearest }) => nearest)?.nearest?.seq
-  );
 }
 
 /** Pairs the same calls first, and then, in the stretches between them, calls of the same tool. */

@@ -2,6 +2,7 @@ import { asObject } from "../../../base/json/json.ts";
 import { RepriseError } from "../../../base/reprise-error.ts";
 import { check } from "../../../scoring/check/check.ts";
 import type { Verdict } from "../../../scoring/check/verdict.ts";
+import { describeTask } from "../../../scoring/task/describe-task.ts";
 import type { TaskSpec } from "../../../scoring/task/task-spec.ts";
 import { taskYaml } from "../../../scoring/task/task-text.ts";
 import { referenceTakeOf } from "../../../stage/reference-take.ts";
@@ -74,6 +75,7 @@ export class ViewedSuite {
       verdict: reference?.verdict.verdict,
       decision: readReviews(this.source.path).get(task.task_id),
       writable: this.source.writable,
+      demands: describeTask(task),
       yaml: taskYaml(task),
       previous: listed[index - 1]?.task,
       next: listed[index + 1]?.task,

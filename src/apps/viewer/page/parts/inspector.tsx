@@ -9,7 +9,7 @@ import { MessageBody } from "./message-body.tsx";
 import { Loaded } from "./states.tsx";
 
 const DIFF_SIGNS: Record<DiffLine["side"], string> = { recorded: "−", asked: "+", both: " " };
-const NARROW = "(max-width: 900px)";
+const DRAWING_MS = 30;
 
 /** A link that shows a call in the inspector. Choosing one is no step in the history. */
 export function choosing(call: string): { href: string; onClick(event: MouseEvent): void } {
@@ -19,9 +19,16 @@ export function choosing(call: string): { href: string; onClick(event: MouseEven
       if (event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       amend({ call });
-      if (matchMedia(NARROW).matches) setTimeout(() => document.querySelector(".inspector")?.scrollIntoView());
+      setTimeout(revealInspector, DRAWING_MS);
     },
   };
+}
+
+/** On a phone, or from the outcome above it, the inspector may be out of sight. */
+function revealInspector(): void {
+  const inspector = document.querySelector(".inspector");
+  const top = inspector?.getBoundingClientRect().top ?? 0;
+  if (top > innerHeight * 0.7) inspector?.scrollIntoView();
 }
 
 interface Props {

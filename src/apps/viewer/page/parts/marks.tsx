@@ -31,6 +31,16 @@ export function Mark({ status, label = status }: { status: Status; label?: strin
   );
 }
 
+export function HeldMark({ held, label }: { held: boolean | null; label?: string }): JSX.Element {
+  const [status, word] =
+    held === null
+      ? (["inconclusive", "unknown"] as const)
+      : held
+        ? (["pass", "met"] as const)
+        : (["fail", "not met"] as const);
+  return <Mark status={status} label={label ?? word} />;
+}
+
 export function StatusBadge({ status, judged }: { status: Status; judged?: boolean }): JSX.Element {
   return (
     <span class={`badge large ${status}`}>

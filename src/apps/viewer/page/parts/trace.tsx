@@ -2,16 +2,13 @@ import type { ComponentChildren, JSX } from "preact";
 import { count } from "../../../../eval/report/figures.ts";
 import { isMiss } from "../../../../mcp/wire/served.ts";
 import type { CallRow, Demand, Excerpt, Params, Trace } from "../../api/api.ts";
+import type { OutcomeRow } from "../../api/outcome.ts";
+import { DemandItem } from "./demand.tsx";
 import { choosing, Inspector } from "./inspector.tsx";
 import { LongText } from "./json-tree.tsx";
-import { CallName, Mark, ServedBadge } from "./marks.tsx";
+import { CallName, ServedBadge } from "./marks.tsx";
+import { OutcomeCard } from "./outcome.tsx";
 import { Card, Notices } from "./states.tsx";
-
-const OUTCOMES: Record<Demand["kind"], [held: string, broken: string]> = {
-  checkpoint: ["met", "not met"],
-  minefield: ["avoided", "hit"],
-  order: ["held", "broken"],
-};
 
 interface Props {
   trace: Trace;
@@ -27,14 +24,18 @@ export function TraceView({ trace, params, actor, children }: Props): JSX.Elemen
   const calls = new Map<string, CallRow>();
   for (const { call } of steps) if (call) calls.set(`${call.seq}`, call);
   for (const { reference } of steps) if (reference) calls.set(`ref-${reference.seq}`, reference);
-  const chosen = [params.call, trace.culprit, ...calls.keys()].find((key) => key && calls.has(key)) ?? "";
+  const chosen = [params.call, trace.culprit].find((key) => key && calls.has(key)) ?? "";
   const shown = calls.get(chosen);
   const paired = steps.some(({ reference }) => reference);
-  const checkpoints = demands.filter(({ kind }) => kind === "checkpoint");
-  const met = `${checkpoints.filter(({ held }) => held).length} of ${checkpoints.length} met`;
+  const rows = trace.outcome?.rows ?? [];
+  const others = demands.filter(({ kind, id }) => kind === "minefield" || !rows.some((row) => row.id === id));
+  const extras = rows.filter(({ kind }) => kind === "extra");
+  const checkpoints = others.filter(({ kind }) => kind === "checkpoint");
+  const met = checkpoints.length > 0 && `${checkpoints.filter(({ held }) => held).length} of ${checkpoints.length} met`;
   return (
     <>
       <Notices notices={trace.notices} />
+      <OutcomeCard trace={trace} actor={actor} />
       <div class={shown ? "split" : "split alone"}>
         <div class="stack">
           <div class="halves">
@@ -45,10 +46,10 @@ export function TraceView({ trace, params, actor, children }: Props): JSX.Elemen
               {trace.answer?.text ? <Prose excerpt={trace.answer} /> : <p class="muted">None was given.</p>}
             </Card>
           </div>
-          {demands.length > 0 && (
-            <Card title="Checkpoints" note={met}>
+          {others.length > 0 && (
+            <Card title={rows.some(({ id }) => id) ? "Other checkpoints" : "Checkpoints"} note={met}>
               <ul class="demands">
-                {demands.map((demand) => (
+                {others.map((demand) => (
                   <DemandItem key={demand.kind + demand.id} demand={demand} />
                 ))}
               </ul>
@@ -61,7 +62,7 @@ export function TraceView({ trace, params, actor, children }: Props): JSX.Elemen
                 {paired && <h3>Agent</h3>}
                 {paired && <h3>Reference</h3>}
                 {steps.flatMap(({ call, reference }, index) => [
-                  <Step key={`a${index}`} call={call} chosen={chosen} demands={demands} />,
+                  <Step key={`a${index}`} call={call} chosen={chosen} demands={demands} extras={extras} />,
                   paired && <Step key={`b${index}`} call={reference} chosen={chosen} prefix="ref-" />,
                 ])}
               </div>
@@ -89,44 +90,15 @@ export function Prose({ excerpt: { text, size } }: { excerpt: Excerpt }): JSX.El
   );
 }
 
-function DemandItem({ demand }: { demand: Demand }): JSX.Element {
-  const { kind, id, description, rule, held, reason, seq, nearest } = demand;
-  const outcome = held === null ? "unknown" : OUTCOMES[kind][held ? 0 : 1];
-  const target = seq ?? nearest?.seq;
-  return (
-    <li>
-      <Mark status={held === null ? "inconclusive" : held ? "pass" : "fail"} label={outcome} />
-      <div>
-        <strong>{id}</strong> {kind !== "checkpoint" && <span class="badge plain">{`${kind} ${outcome}`}</span>}{" "}
-        {description}
-        <div class="muted small">{rule}</div>
-        {!held && reason && !nearest?.argument && <div class="small">{reason}</div>}
-        {nearest?.argument && (
-          <pre class="diff">
-            <div class="recorded">
-              − {nearest.argument} should {nearest.expected}
-            </div>
-            <div class="asked">
-              + {nearest.argument} {nearest.actual === undefined ? "was left out" : `is ${nearest.actual}`}
-            </div>
-          </pre>
-        )}
-      </div>
-      {target !== undefined && (
-        <a {...choosing(`${target}`)}>{seq === undefined ? `nearest #${target}` : `call #${seq}`}</a>
-      )}
-    </li>
-  );
-}
-
 interface StepProps {
   call: CallRow | undefined;
   chosen: string;
   prefix?: string;
   demands?: Demand[];
+  extras?: OutcomeRow[];
 }
 
-function Step({ call, chosen, prefix = "", demands = [] }: StepProps): JSX.Element {
+function Step({ call, chosen, prefix = "", demands = [], extras = [] }: StepProps): JSX.Element {
   if (!call) return <div class="step absent">{prefix ? "" : "only in the reference"}</div>;
   const key = `${prefix}${call.seq}`;
   return (
@@ -140,8 +112,9 @@ function Step({ call, chosen, prefix = "", demands = [] }: StepProps): JSX.Eleme
       </span>
       <span class="summary">{call.summary}</span>
       <span class="tags">
+        {extras.some(({ seq }) => seq === call.seq) && <span class="badge fail">✕ extra</span>}
         {demands
-          .filter(({ seq, nearest }) => (seq ?? nearest?.seq) === call.seq)
+          .filter(({ kind, held, seq, nearest }) => (seq ?? nearest?.seq) === call.seq && (held || kind !== "evidence"))
           .map(({ kind, id, held }) => (
             <span key={kind + id} class={`badge ${held ? "pass" : held === null ? "inconclusive" : "fail"}`}>
               {held ? "✓ met" : kind === "minefield" ? "✕ hit" : held === null ? "? unknown" : "✕ not met"}: {id}

@@ -4,6 +4,7 @@ import type { Judgment } from "../../../../eval/run/judgment.ts";
 import type { AttemptView, Blame, Params } from "../../api/api.ts";
 import { Decider } from "../parts/decider.tsx";
 import { Mark, StatusBadge } from "../parts/marks.tsx";
+import { Servers } from "../parts/outcome.tsx";
 import { Pager } from "../parts/pager.tsx";
 import { Card, Empty, Loaded, Notices } from "../parts/states.tsx";
 import { TraceView } from "../parts/trace.tsx";
@@ -33,12 +34,18 @@ export function AttemptPage({ params }: { params: Params }): JSX.Element {
             <span class="muted">/</span>
             <h1>{view.trace?.task ?? task}</h1>
             <StatusBadge status={view.result.status} judged={view.result.judged} />
+            {view.result.assumed && (
+              <span class="badge inconclusive" title="It rests on a write that the real server might have refused">
+                assumed
+              </span>
+            )}
             <span class="spacer" />
             <Labels view={view} place={asked.stale ? undefined : { of, task, attempt }} />
             <Pager previous={link(previous)} next={link(next)} />
           </div>
           <div class="facts">
             <Facts view={view} />
+            <Servers servers={view.trace?.servers ?? []} />
             <span class="spacer" />
             {view.others.map(({ agent, statuses }) => (
               <span key={agent} class="siblings">
@@ -91,6 +98,7 @@ function Facts({ view: { agent, attempt, result, trace, log } }: { view: Attempt
     inputTokens !== undefined && counted(inputTokens + outputTokens, "token"),
     cost !== undefined && dollars(cost),
     reruns && counted(reruns, "rerun"),
+    result.ended && result.ended !== "error" && `ended by ${result.ended}`,
   ];
   return (
     <span>

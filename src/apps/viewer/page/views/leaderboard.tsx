@@ -11,6 +11,7 @@ import { useTitle } from "../state/hooks.ts";
 import { href } from "../state/route.ts";
 import { chainFigure, costFigure, failureFigure } from "./figures.ts";
 import { HeatMap } from "./heat-map.tsx";
+import { RegressionsCard } from "./regressions.tsx";
 
 export function Leaderboard({ overview }: { overview: Overview }): JSX.Element {
   useTitle("Leaderboard");
@@ -30,6 +31,9 @@ export function Leaderboard({ overview }: { overview: Overview }): JSX.Element {
   return (
     <>
       <Notices notices={agents.flatMap(({ agent, notices }) => notices.map((notice) => `${agent}: ${notice}`))} />
+      {overview.regressions?.map((own) => (
+        <RegressionsCard key={own.agent} regressions={own} />
+      ))}
       <Card title="Leaderboard" note={`${rate} is the share of tasks passed in every attempt`}>
         <Standings agents={agents} rate={rate} />
         <p class="muted small key">
@@ -140,6 +144,11 @@ function Standings({ agents, rate }: { agents: AgentSummary[]; rate: string }): 
                     {own.reruns > 0 && `, ${counted(own.reruns, "rerun")}`}
                     {own.tokens && `, ${counted(own.tokens.input + own.tokens.output, "token")}`}
                   </div>
+                  {own.assumed.pass + own.assumed.fail > 0 && (
+                    <a class="small" href={href("tasks", { agent: own.agent, only: "assumed" })}>
+                      {counted(own.assumed.pass + own.assumed.fail + own.assumed.inconclusive, "assumed verdict")}
+                    </a>
+                  )}
                 </th>
                 <td class="rate">
                   <RateBar agent={own} link={all} />

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { counted } from "../../../../eval/report/figures.ts";
-import { STATUSES, type Status } from "../../../../eval/report/metrics.ts";
+import { STATUSES } from "../../../../eval/report/metrics.ts";
 import type { Overview, Params } from "../../api/api.ts";
+import { TELLING } from "../../api/grid.ts";
 import { Choice, Search } from "../parts/filters.tsx";
 import { LongList } from "../parts/long-list.tsx";
 import { Legend, Mark } from "../parts/marks.tsx";
@@ -14,9 +15,6 @@ const SOLVED = [
   ["none", "Solved by none"],
   ["all", "Solved by all"],
 ] as const;
-
-/** Which of a task's attempts its name opens: the first of these that it has. */
-const TELLING: readonly Status[] = ["fail", "error", "inconclusive", "missing", "pass"];
 
 export function TaskGrid({ overview: { agents }, params: given }: { overview: Overview; params: Params }): JSX.Element {
   const params = given.agent && given.agent !== given.against ? given : { ...given, against: undefined };
@@ -55,7 +53,7 @@ export function TaskGrid({ overview: { agents }, params: given }: { overview: Ov
         />
         <Choice params={params} name="server" label="Server" options={namesIn(agents, (own) => own.by_server)} />
         <Choice params={params} name="solved" label="Solved by" options={SOLVED} />
-        <Choice params={params} name="only" label="Attempts" options={["unfaithful", ...labels]} />
+        <Choice params={params} name="only" label="Attempts" options={["unfaithful", "assumed", ...labels]} />
         {Object.keys(given).length > 0 && <a href={href("tasks")}>Clear</a>}
       </div>
       <LongList

@@ -61,6 +61,13 @@ export function TaskReview({ params }: { params: Params }): JSX.Element {
               <strong>Its own reference fails this task</strong>
             </section>
           )}
+          <Card title="This task demands">
+            <ul class="plain-words">
+              {view.demands.map((line, index) => (
+                <li key={index}>{line}</li>
+              ))}
+            </ul>
+          </Card>
           <TraceView trace={view.trace} params={params} actor="The reference">
             <Card title="TaskSpec">
               <pre class="block">{view.yaml}</pre>
