@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from "../../base/json/json.ts";
 import { compareRanks } from "../../base/rank.ts";
-import { type Condition, conditionsOf, equalling } from "./conditions.ts";
+import { type Condition, conditionsOf, equalling, type MadeTest } from "./conditions.ts";
 import type { ArgPredicate } from "./predicates.ts";
 import type { Truth } from "./truth.ts";
 
@@ -14,7 +14,7 @@ export interface Mismatch {
   unsure: boolean;
 }
 
-interface Demand {
+export interface Demand {
   argument: string;
   /** What is left of the argument's path. */
   rest: string;
@@ -23,25 +23,25 @@ interface Demand {
 
 /** An argument predicate, ready for many calls. */
 export class ArgumentMatch {
-  readonly #demands: Demand[];
+  readonly demands: readonly Demand[];
 
   constructor({ must_include = {}, must_match = {} }: ArgPredicate = {}, fair = true) {
     const conditions = [
       ...Object.entries(must_include).map(([name, value]) => [name, [equalling(value ?? null, fair)]] as const),
       ...Object.entries(must_match).map(([name, matcher]) => [name, conditionsOf(matcher, fair)] as const),
     ];
-    this.#demands = conditions.flatMap(([argument, all]) =>
+    this.demands = conditions.flatMap(([argument, all]) =>
       all.map((condition) => ({ argument, rest: argument, condition })),
     );
   }
 
   get size(): number {
-    return this.#demands.length;
+    return this.demands.length;
   }
 
   /** Empty if the predicate holds. */
-  mismatches(args: JsonObject): Mismatch[] {
-    return within(args, "", this.#demands);
+  mismatches(args: JsonObject, made?: MadeTest): Mismatch[] {
+    return within(args, "", this.demands, made);
   }
 }
 
@@ -68,7 +68,7 @@ export function matchesArguments(predicate: ArgPredicate, args: JsonObject): boo
 }
 
 /** Demands whose paths pass through one list must all hold for one of its items. */
-function within(value: Json | undefined, name: string, demands: readonly Demand[]): Mismatch[] {
+function within(value: Json | undefined, name: string, demands: readonly Demand[], made?: MadeTest): Mismatch[] {
   const found: Mismatch[] = [];
   let deeper: Map<string, Demand[]> | undefined;
   for (const demand of demands) {
@@ -77,7 +77,7 @@ function within(value: Json | undefined, name: string, demands: readonly Demand[
     const step = isObject(value) && Object.hasOwn(value, rest) ? rest : (/^(?:\[\]|.[^.[]*)/s.exec(rest)?.[0] ?? "");
     if (step === rest && step !== "[]") {
       const actual = rest === "" ? value : fieldOf(value, rest);
-      const holds = actual !== undefined && condition.holds(actual, rest || name);
+      const holds = actual !== undefined && condition.holds(actual, rest || name, made);
       if (!holds) found.push({ argument, expected: condition.expected, actual, unsure: holds === null });
     } else {
       deeper ??= new Map();
@@ -86,15 +86,17 @@ function within(value: Json | undefined, name: string, demands: readonly Demand[
     }
   }
   for (const [step, inner] of deeper ?? []) {
-    found.push(...(step === "[]" ? bestItem(value, name, inner) : within(fieldOf(value, step), step, inner)));
+    found.push(
+      ...(step === "[]" ? bestItem(value, name, inner, made) : within(fieldOf(value, step), step, inner, made)),
+    );
   }
   return found;
 }
 
-function bestItem(value: Json | undefined, name: string, demands: readonly Demand[]): Mismatch[] {
+function bestItem(value: Json | undefined, name: string, demands: readonly Demand[], made?: MadeTest): Mismatch[] {
   let best: Mismatch[] | undefined;
   for (const item of Array.isArray(value) ? value : [value]) {
-    const found = within(item, name, demands);
+    const found = within(item, name, demands, made);
     if (!best || isNearer(found, best)) best = found;
     if (best.length === 0) break;
   }

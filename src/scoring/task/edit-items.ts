@@ -1,0 +1,39 @@
+import { canonicalJson, type Json } from "../../base/json/json.ts";
+import { headingsOf, type Line, lineEdit, linesOf } from "./lines.ts";
+
+/** A line of a text, or an item of a list. */
+export interface Item {
+  value: Json;
+  isLine: boolean;
+  headings(): string[];
+}
+
+/** What a text or a list lost and gained. The order of a list does not count. */
+export function editOf(before: Json | undefined, after: Json | undefined): { removed: Item[]; added: Item[] } {
+  if (typeof (after ?? before) === "string") {
+    const [old = "", now = ""] = [before, after].map((text) => (typeof text === "string" ? text : ""));
+    const { removed, added } = lineEdit(old, now);
+    return { removed: lineItems(removed, old), added: lineItems(added, now) };
+  }
+  const [old = [], now = []] = [before, after].map((list) =>
+    Array.isArray(list) ? list : list === undefined || list === null ? [] : [list],
+  );
+  return { removed: beyond(old, now), added: beyond(now, old) };
+}
+
+function lineItems(lines: readonly Line[], text: string): Item[] {
+  const all = lines.length > 0 ? linesOf(text) : [];
+  return lines.map(({ text: value, index }) => ({ value, isLine: true, headings: () => headingsOf(all, index) }));
+}
+
+/** The items of one list that the other lacks, or has fewer of. */
+function beyond(items: readonly Json[], others: readonly Json[]): Item[] {
+  const spare = new Map<string, number>();
+  for (const key of others.map(canonicalJson)) spare.set(key, (spare.get(key) ?? 0) + 1);
+  return items.flatMap((value) => {
+    const key = canonicalJson(value);
+    const left = spare.get(key) ?? 0;
+    spare.set(key, left - 1);
+    return left > 0 ? [] : [{ value, isLine: false, headings: () => [] }];
+  });
+}

@@ -1,0 +1,110 @@
+/** Finding facts in a text: by value, and only whole. docs/tasks.md has examples under "Facts". */
+
+import { Memo } from "../../../base/memo.ts";
+import { normalText } from "../normal-text.ts";
+import { isCurrency } from "./phrases.ts";
+import { idValues, plainText, type Token, tokensOf, tokensOfPlain } from "./tokens.ts";
+import { isDenied } from "./yes-no.ts";
+
+/** A fact as the tokens that must follow each other, each with the keys of which one will do. */
+interface ParsedFact {
+  tokens: Token[];
+  keys: string[][];
+}
+
+const parsedFacts = new Memo<string, ParsedFact>(4096);
+
+export function parseFact(fact: string): ParsedFact {
+  return parsedFacts.get(fact, () => {
+    const all = tokensOf(fact);
+    const rest = all.filter(({ kind, text }) => kind !== "word" || !isCurrency(text));
+    const isAmount =
+      rest[0]?.kind === "number" &&
+      (rest.length === 1 || (rest.length === 2 && /^\p{Ll}+$/u.test(rest[1]?.text ?? "")));
+    const tokens = isAmount ? rest.slice(0, 1) : all;
+    return { tokens, keys: tokens.map(keysWanted) };
+  });
+}
+
+function keysWanted({ kind, text, values }: Token): string[] {
+  const [value = text] = values;
+  // A day with a year is also met by the same day with none, but not by one in another year.
+  if (kind === "date")
+    return values.flatMap((day) => (day.startsWith("--") ? [`any${day.slice(-6)}`] : [day, `-${day.slice(-6)}`]));
+  if (kind === "word" && /^[a-z]{4,}$/.test(text))
+    return [value, value.endsWith("s") ? value.slice(0, -1) : `${value}s`];
+  // A fact that reads as a plain number is that number: 1.750 is 1.75.
+  return kind === "instant" || (kind === "number" && /^-?[\d.]+$/.test(text)) ? [value] : values;
+}
+
+function keysOffered({ kind, values, parts = [] }: Token): string[] {
+  const days = kind === "date" ? values : kind === "instant" ? values.slice(1, 2) : [];
+  return [...values, ...parts, ...days.map((day) => `any${day.slice(-6)}`)];
+}
+
+export class FactText {
+  readonly plain: string;
+  readonly tokens: Token[];
+  /** The places of the tokens that offer each key. */
+  readonly #places = new Map<string, number[]>();
+
+  constructor(text: string) {
+    this.plain = plainText(text);
+    this.tokens = tokensOfPlain(this.plain);
+    for (const [place, token] of this.tokens.entries()) {
+      const last = this.tokens[place - 1];
+      // "INV 2042" is the id INV-2042.
+      const spaced = token.kind === "number" && last?.kind === "word" && token.start - last.end === 1;
+      for (const key of [...keysOffered(token), ...(spaced ? idValues(last.text + token.text) : [])]) {
+        if (!this.#places.get(key)?.push(place)) this.#places.set(key, [place]);
+      }
+    }
+  }
+
+  /** Every key that a fact could be found by. */
+  get keys(): Iterable<string> {
+    return this.#places.keys();
+  }
+
+  /** A list is a fact's spellings, of which one will do. */
+  holds(fact: string | readonly string[]): boolean {
+    return [fact].flat().some((spelling) => {
+      // Marks are no tokens, so a fact such as "✓" or "C++" is looked for as it stands.
+      if (/^[^\p{L}\p{N}]*$|\p{L}[+#]+$/u.test(spelling))
+        return normalText(this.plain).includes(normalText(spelling).trim());
+      return !this.find(spelling).next().done;
+    });
+  }
+
+  /** The tokens of each mention of a fact. */
+  *find(fact: string): Generator<Token[]> {
+    const { tokens, keys } = parseFact(fact);
+    const [first] = tokens;
+    const deniable = first?.kind === "word" && /^\p{Ll}/u.test(first.text);
+    for (const place of (keys[0] ?? []).flatMap((key) => this.#places.get(key) ?? [])) {
+      const found = this.tokens.slice(place, place + keys.length);
+      const follows = keys.every((wanted, index) => {
+        const token = found[index];
+        return index === 0 || (token !== undefined && keysOffered(token).some((key) => wanted.includes(key)));
+      });
+      if (follows && this.#standsAlone(found) && !(deniable && isDenied(this.plain, found[0]?.start ?? 0))) yield found;
+    }
+    if (first?.kind === "instant" && tokens.length === 1) yield* this.#inWords(first);
+  }
+
+  /** Not as a piece of `non-refundable`, `basic_economy` or `ann.lee@example.com`. */
+  #standsAlone(found: readonly Token[]): boolean {
+    const [first, last] = [found[0] as Token, found.at(-1) as Token];
+    if (first.kind === "word" && /\p{L}[-_.]$/u.test(this.plain.slice(Math.max(0, first.start - 2), first.start)))
+      return false;
+    return last.kind !== "word" || this.plain[last.end] !== "_";
+  }
+
+  /** An instant may also be given as its day and its time, unless that is in a zone that makes it another. */
+  *#inWords({ values: [moment = "", day = "", time = ""] }: Token): Generator<Token[]> {
+    const zoned = ({ kind, values }: Token): boolean =>
+      kind === "instant" && values[0]?.[0] === "@" && moment[0] === "@";
+    const mentions = [day, time].map((part) => [...this.find(part)].flat().find((token) => !zoned(token)));
+    if (mentions.every((token) => token !== undefined)) yield mentions;
+  }
+}
