@@ -1,5 +1,4 @@
 import { extname } from "node:path";
-import type { Baseline } from "../../eval/report/baseline.ts";
 import { asJunit } from "../../eval/report/formats/junit.ts";
 import { asMarkdown } from "../../eval/report/formats/markdown.ts";
 import { asText } from "../../eval/report/formats/text.ts";
@@ -20,7 +19,6 @@ export function formatOf(file: string | undefined): Format {
 
 export interface RenderOptions extends HtmlOptions {
   heading?(title: string): string;
-  baseline?: Baseline;
 }
 
 export async function render(

@@ -30,6 +30,7 @@ export interface ServeOptions {
   workdir?: string;
   strict?: boolean;
   trust?: boolean;
+  untilEof?: boolean;
   "max-body": number;
   "idle-timeout": number;
   "max-sessions": number;

@@ -12,7 +12,7 @@ import { checkOptions, limitsOf, type ServeOptions, typedServer, workdirOf } fro
 /** With the time that children get to exit, still under the 10 s that Docker leaves before SIGKILL. */
 const DRAIN_MS = 6000;
 
-/** Runs the daemon until a signal. The first one lets calls in flight finish, and a second does not wait. */
+/** Runs the daemon until a signal, or the end of stdin. The first signal lets calls in flight finish, and a second does not wait. */
 export async function serve(options: ServeOptions): Promise<number> {
   checkOptions(options);
   const limits = limitsOf(options);
@@ -20,7 +20,10 @@ export async function serve(options: ServeOptions): Promise<number> {
   const workdir = workdirOf(options);
   const hurry = new AbortController();
   const stop = stopSignal(() => hurry.abort());
-  const stopped = once(stop, "abort");
+  const stopped = Promise.race([
+    once(stop, "abort"),
+    ...(options.untilEof ? [once(process.stdin.resume(), "end")] : []),
+  ]);
   const stage = await openStage({ ...options, servers, workdir, onStderr: passStderr, onWarning: warn });
   try {
     const { host, port, server, take } = options;

@@ -1,15 +1,16 @@
-import { DEFAULT_DISTRACTORS, DEFAULT_MAX_TURNS, POOLS, STRATEGIES, TRANSPORTS } from "../../eval/harness/choices.ts";
+import { DEFAULT_DISTRACTORS, POOLS, STRATEGIES } from "../../eval/harness/choices.ts";
 import { LOCAL_OPTION, MODES } from "../../stage/mode.ts";
 import { TRUST_OPTION } from "../../suite/pack/trust.ts";
+import { agentOptions } from "../cli/agent-options.ts";
 import { defineCommand } from "../cli/command.ts";
-import { modelOptions } from "../cli/model-options.ts";
+import { gateOptions } from "../cli/gate-options.ts";
 
 const repeatable = { type: "string", array: true, nargs: 1 } as const;
 
 export default defineCommand({
   options: (yargs) =>
-    modelOptions(
-      yargs
+    gateOptions(
+      agentOptions(yargs)
         .positional("suite", {
           type: "string",
           demandOption: true,
@@ -20,14 +21,9 @@ export default defineCommand({
           demandOption: true,
           describe: "The run's folder; the same command resumes it",
         })
-        .option("agent", {
-          type: "string",
-          describe: "A command, with {prompt}, {prompt_file}, {mcp_config} or {mcp_url}; or a known agent's name",
-        })
-        .option("model", { type: "string", describe: "Use the built-in agent with this model" })
+        .option("fresh", { type: "boolean", describe: "Start over in --out, as after a change to the agent's code" })
         .option("reference", { type: "boolean", describe: "Play each task's reference take" })
         .option("name", { type: "string", describe: "What reports call the agent" })
-        .option("transport", { choices: TRANSPORTS, describe: "What {mcp_config} offers", defaultDescription: "http" })
         .group(["agent", "model", "reference", "name", "transport"], "Agent:")
         .option("mode", { choices: MODES, default: "replay" as const, describe: "What answers the agent" })
         .option("k", { type: "number", default: 3, describe: "Attempts at each task" })
@@ -36,7 +32,6 @@ export default defineCommand({
           type: "string",
           describe: "I/N, or auto/N under Kubernetes or Slurm; {shard} in --out is I",
         })
-        .option("min-pass", { type: "number", describe: "Exit 1 if pass^k is below this rate, from 0 to 1" })
         .option("strict", { type: "boolean", describe: "Miss instead of approximating or simulating" })
         .option("config", { type: "string", describe: "Use this in place of the suite's reprise.yaml" })
         .option("local", LOCAL_OPTION)
@@ -45,13 +40,7 @@ export default defineCommand({
         .option("tag", { ...repeatable, describe: "Only tasks with this tag; repeatable" })
         .option("category", { ...repeatable, describe: "Only tasks of this category; repeatable" })
         .group(["task", "tag", "category"], "Tasks:")
-        .option("timeout", { type: "number", default: 1800, describe: "Seconds that an agent may take" })
         .option("max-calls", { type: "number", describe: "Tool calls that an agent may make" })
-        .option("max-turns", {
-          type: "number",
-          describe: "Turns of the built-in agent",
-          defaultDescription: String(DEFAULT_MAX_TURNS),
-        })
         .group(["timeout", "max-calls", "max-turns"], "Limits for each attempt:")
         .option("pool", {
           choices: POOLS,
@@ -73,7 +62,7 @@ export default defineCommand({
         .group(["pool", "distractors", "strategy", "paragraphs", "seed"], "What the agent sees:"),
     )
       .example("$0 run starter --reference --out runs/reference", "")
-      .example('$0 run my-suite --agent "node agent.js {mcp_url} {prompt}" --out runs/mine', ""),
+      .example('$0 run my-suite --agent "node agent.js {mcp_url} {prompt}" --min-pass 1 --fresh --out run', ""),
 
   run: async (flags) => (await import("../cli/run-at-terminal.ts")).runAtTerminal(flags),
 });

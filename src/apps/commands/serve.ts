@@ -30,6 +30,7 @@ export default defineCommand({
       .option("strict", { type: "boolean", describe: "Miss instead of approximating" })
       .option("local", LOCAL_OPTION)
       .option("trust", TRUST_OPTION)
+      .option("until-eof", { type: "boolean", describe: "Also stop when stdin closes, as when the parent is killed" })
       .option("max-body", {
         type: "number",
         default: DEFAULT_LIMITS.maxBodyBytes / 2 ** 20,

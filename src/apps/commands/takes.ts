@@ -6,6 +6,7 @@ import { RepriseError } from "../../base/reprise-error.ts";
 import { type CassetteReader, readCassette } from "../../cassette/cassette-reader.ts";
 import { type CassetteWriter, writeCassette } from "../../cassette/cassette-writer.ts";
 import { cutTake } from "../../cassette/copy.ts";
+import { pinLabels } from "../../eval/calibrate/pin-labels.ts";
 import type { WrittenTask } from "../../scoring/task/task-text.ts";
 import { suitePaths } from "../../suite/config/suite-paths.ts";
 import { defineCommand } from "../cli/command.ts";
@@ -38,6 +39,7 @@ export default defineCommand({
     if (!summaries) {
       const gone = rename?.[0] ?? drop;
       const tasks = gone === undefined ? [] : tasksReferringTo(path, gone);
+      if (gone !== undefined) await pinLabels(path);
       const tidy = (cassette: CassetteWriter): string => {
         if (rename) return renameTake(cassette, rename, tasks);
         return drop === undefined ? cutLive(cassette) : dropTake(cassette, drop, tasks);

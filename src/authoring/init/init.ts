@@ -35,7 +35,7 @@ export interface Started {
 }
 
 const SERVERS_HINT = `# servers:
-#   fs: { command: npx, args: [mcp-server-filesystem, "\${workdir}"] }
+#   fs: { command: npx, args: [-y, "@modelcontextprotocol/server-filesystem", "\${workdir}"] }
 `;
 const SANDBOX_HINT = `
 # To give each attempt fresh files, put them in world/, write "\${workdir}" where a

@@ -4,12 +4,13 @@ import type { TakeLog } from "../../cassette/records.ts";
 import type { Rules } from "../../mcp/tools/rules.ts";
 import { isCall } from "../../mcp/wire/protocol.ts";
 import { expandWorkdir } from "../../mcp/wire/workdir.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import type { LoadedStage } from "../../stage/loaded-stage.ts";
 import type { SealableTake } from "../../stage/stage.ts";
-import type { Attempt, AttemptEnding } from "../run/run-format.ts";
+import type { Attempt, AttemptEnding, RunTask } from "../run/run-format.ts";
 import { scoreTake } from "../run/score.ts";
 import type { Agent, AgentResult, Assignment } from "./agent.ts";
-import type { PlannedTask } from "./plan.ts";
+import { hungCall } from "./hung-call.ts";
 import type { RunOptions } from "./run-options.ts";
 
 /** What all the attempts of a run share. */
@@ -25,7 +26,7 @@ export interface RunContext extends Pick<RunOptions, "seed" | "timeoutS" | "maxC
 /** Opens a take, lets the agent work within its limits, and scores what was logged. */
 export async function makeAttempt(
   context: RunContext,
-  { spec, record }: PlannedTask,
+  { spec, record }: { spec: TaskSpec; record: Pick<RunTask, "prompt" | "tools"> },
   attempt: number,
   name: string,
 ): Promise<Attempt> {
@@ -57,7 +58,10 @@ export async function makeAttempt(
   if (take instanceof RepriseError) result = { ended: "error", error: take.message };
   else {
     const interrupt = (): void => reach("error", "The run was stopped.");
-    const timer = setTimeout(() => reach("timeout", `It did not end in ${timeoutS} s.`), timeoutS * 1000);
+    const timer = setTimeout(() => {
+      const hung = hungCall(log, take, timeoutS);
+      reach(hung ? "error" : "timeout", hung ?? `It did not end in ${timeoutS} s.`);
+    }, timeoutS * 1000);
     context.signal.addEventListener("abort", interrupt);
     if (context.signal.aborted) interrupt();
     const prompt = take.workdir === undefined ? record.prompt : expandWorkdir(record.prompt, take.workdir);

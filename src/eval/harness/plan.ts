@@ -34,6 +34,8 @@ export interface Plan {
   manifest: RunManifest;
   /** This shard's. */
   tasks: PlannedTask[];
+  /** The ids of the tasks that fall to other shards. */
+  elsewhere: ReadonlySet<string>;
 }
 
 const NO_CALLS: TakeLog = {
@@ -113,12 +115,13 @@ export async function planRun(source: StageSource, suite: Suite, agent: Agent, o
     tasks: { count: chosen.length, hash: hashOf(chosen.map(({ hash }) => hash).sort()) },
     started_at: new Date().toISOString(),
   };
-  return { manifest, tasks };
+  const elsewhere = new Set(chosen.flatMap(({ spec }) => (dealt && !dealt.has(spec.task_id) ? spec.task_id : [])));
+  return { manifest, tasks, elsewhere };
 }
 
 function chooseTasks(suite: Suite, options: RunOptions): TaskSpec[] {
   if (suite.tasks.length === 0) {
-    throw new RepriseError("no-tasks", `${options.suite} has no tasks. Add one with "reprise distill --suite".`);
+    throw new RepriseError("no-tasks", `${options.suite} has no tasks. Add one with "reprise capture".`);
   }
   const rejected = rejectedTasks(suite.paths.dir);
   const matching = selectTasks(suite.tasks, options);

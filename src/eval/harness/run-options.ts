@@ -18,6 +18,8 @@ export interface RunOptions extends Filters, Exposure {
   maxCalls?: number;
   paragraphs?: number;
   strict?: boolean;
+  /** Discards the results that `out` holds, instead of resuming them. */
+  fresh?: boolean;
   config?: string;
   trust?: boolean;
   /** False serves the local servers from the cassette too. */

@@ -12,7 +12,7 @@ import { RunWriter } from "../run/run-writer.ts";
 import { makeAttempt, type RunContext } from "./attempt.ts";
 import { type Plan, type PlannedTask, planRun } from "./plan.ts";
 import { referenceAgent } from "./reference-agent.ts";
-import { isDue, resume, type Standing, standingOf } from "./resume.ts";
+import { isDue, resume, type Standing, standingOf, startOver } from "./resume.ts";
 import { refuseInsideSuite } from "./run-folder.ts";
 import { lockRun } from "./run-lock.ts";
 import type { RunOptions } from "./run-options.ts";
@@ -26,6 +26,8 @@ export interface RunResult {
   plan: Plan;
   /** The result of each attempt that has one, from this command or an earlier one. */
   standing: Standing[];
+  /** How many attempts were due. The others were kept from an earlier command. */
+  ran: number;
 }
 
 interface Job {
@@ -52,9 +54,10 @@ export async function runSuite(options: RunOptions, observer?: RunObserver): Pro
     refuseInsideSuite(out, source.suite as Suite);
     const agent = options.agent === "reference" ? referenceAgent(source) : options.agent;
     source.gate.add(agent.secrets ?? []);
-    const fresh = await planRun(source, source.suite as Suite, agent, options);
+    const planned = await planRun(source, source.suite as Suite, agent, options);
     cleanups.push(lockRun(out));
-    const { plan, standing } = resume(out, fresh, source);
+    if (options.fresh) await startOver(out);
+    const { plan, standing } = resume(out, planned, source);
     const writer = RunWriter.open(
       out,
       plan.manifest,
@@ -79,7 +82,7 @@ export async function runSuite(options: RunOptions, observer?: RunObserver): Pro
       observer?.attempted(attempt);
     });
     dropSuperseded(log, standing);
-    return { plan, standing: [...standing.values()] };
+    return { plan, standing: [...standing.values()], ran: jobs.length };
   } finally {
     for (const cleanup of cleanups.reverse()) await cleanup();
   }

@@ -7,7 +7,10 @@ export const OUTCOMES = ["solved", "failed", "undecided"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** By task id. */
-export type Baseline = ReadonlyMap<string, Outcome>;
+export interface Baseline extends ReadonlyMap<string, Outcome> {
+  /** The run's local servers. A saved file does not say. */
+  local?: readonly string[];
+}
 
 export interface TaskNote {
   task_id: string;
@@ -40,8 +43,8 @@ export function outcomeOf(task: TaskResults): Outcome {
   return isSolved(statuses) ? "solved" : statuses.includes("fail") ? "failed" : "undecided";
 }
 
-export function baselineOf({ tasks }: AgentResults): Baseline {
-  return new Map(tasks.map((task) => [task.id, outcomeOf(task)]));
+export function baselineOf({ tasks, local = [] }: AgentResults): Baseline {
+  return Object.assign(new Map(tasks.map((task) => [task.id, outcomeOf(task)])), { local });
 }
 
 export function against(baseline: Baseline, { agent, tasks }: AgentResults): BaselineComparison {

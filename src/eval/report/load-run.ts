@@ -1,11 +1,11 @@
-import { asArray, asString } from "../../base/json/json.ts";
-import { shortcomings } from "../../scoring/check/verdict-text.ts";
+import { asArray, asObject } from "../../base/json/json.ts";
+import { isRequired } from "../../scoring/task/task-spec.ts";
 import type { Judgment } from "../run/judgment.ts";
 import { readJudgments } from "../run/read-judgments.ts";
 import { type Attempt, attemptKey, type RunTask } from "../run/run-format.ts";
 import type { RunReader } from "../run/run-reader.ts";
 import { attemptNotices } from "./attempt-notices.ts";
-import { count } from "./figures.ts";
+import { reasonOf } from "./attempt-reason.ts";
 import { type AgentResults, type AttemptResult, byText, type TaskResults } from "./results.ts";
 import { missingShardsOf, shardNotices, type WholeRun } from "./shards.ts";
 import { mean, round } from "./statistics.ts";
@@ -41,7 +41,7 @@ export interface LoadOptions {
 const MISSING: AttemptResult = { status: "missing" };
 
 export async function loadRun(run: WholeRun, { read = stored, keepAttempts }: LoadOptions = {}): Promise<LoadedRun> {
-  const { k } = run.parts[0].manifest;
+  const { k, settings } = run.parts[0].manifest;
   const tasks = new Map<string, LoadedTask & { results: TaskResults }>();
   const attempts = new Map<string, Attempt>();
   const notices = new Set<string>();
@@ -68,6 +68,7 @@ export async function loadRun(run: WholeRun, { read = stored, keepAttempts }: Lo
     k,
     tasks: sorted,
     missingShards: missingShardsOf(run),
+    local: asArray(settings.local).map(String),
     notices: [...shardNotices(run, tasks.size), ...attemptNotices(sorted), ...[...notices].sort(byText)],
   };
   return { parts: run.parts, results, tasks, attempts };
@@ -84,8 +85,9 @@ function unattempted({ task_id, prompt, category, chain_length, servers }: RunTa
 function resultOf(attempt: Attempt, task: RunTask, judgments: Judgment[] | undefined): AttemptResult {
   const { verdict, checkpoints } = attempt;
   const scored = verdict !== "error" && checkpoints.length > 0;
-  const changing = checkpoints.filter(({ id }) => task.state_checkpoints.includes(id));
-  const onlyClaims = verdict === "inconclusive" && asArray(task.spec.checkpoints).length === 0;
+  const changing = checkpoints.filter(isRequired).filter(({ id }) => task.state_checkpoints.includes(id));
+  const demands = task.spec.answer !== undefined || asArray(task.spec.checkpoints).map(asObject).some(isRequired);
+  const onlyClaims = verdict === "inconclusive" && !demands;
   const judged = onlyClaims ? judgments?.findLast((judgment) => judgment.verdict)?.verdict : undefined;
   return {
     status: judged ?? verdict,
@@ -106,21 +108,4 @@ function resultOf(attempt: Attempt, task: RunTask, judgments: Judgment[] | undef
     judgments,
     judged: judged && true,
   };
-}
-
-const MAX_CAUSES = 3;
-
-/** What kept an attempt from passing: the checker's first reasons, and how the agent ended if it was cut short. */
-function reasonOf(attempt: Attempt): string | undefined {
-  const { verdict, error } = attempt;
-  const reason = asString(attempt.reason);
-  if (verdict === "pass") return undefined;
-  if (verdict === "error") return error ?? reason;
-  const rows = shortcomings(attempt);
-  // An unknown is no cause of a failure.
-  const causes = verdict === "fail" ? rows.filter(([state]) => state !== "unknown") : reason ? [] : rows;
-  const said = causes.slice(0, MAX_CAUSES).map(([state, name, why]) => `${state} "${name}"${why ? `: ${why}` : "."}`);
-  if (causes.length > MAX_CAUSES) said.push(`And ${count(causes.length - MAX_CAUSES)} more.`);
-  const sentences = [reason ?? "", ...said.map((text) => text.charAt(0).toUpperCase() + text.slice(1))];
-  return [...sentences, error && `(${error})`].filter(Boolean).join(" ") || undefined;
 }

@@ -17,7 +17,7 @@ import type { RunContents } from "./load-run.ts";
 
 /** What decided how the agent acted. Scoring again cannot show the effect of a change in one of these. */
 const SEEN_BY_AGENT = ["prompt", "now", "context", "enabled_tools", "faults", "sandbox", "reference_take"];
-const SEEN_BY_JUDGE = ["claims", "checkpoints", "minefields", "ordering"];
+const SEEN_BY_JUDGE = ["claims", "checkpoints", "minefields", "ordering", "answer", "nothing_else"];
 
 /** Scores a run's log by the suite's tasks as they are now. The run's own files stay as they are. */
 export async function rescore(reader: RunReader, location: string = reader.suitePath): Promise<RunContents> {
@@ -47,6 +47,9 @@ export async function rescore(reader: RunReader, location: string = reader.suite
       const differs = (field: string): boolean => !jsonEquals(task.spec[field], current.spec[field]);
       if (SEEN_BY_JUDGE.some(differs)) edited.add(task.task_id);
       const changed = SEEN_BY_AGENT.filter(differs);
+      // Only a task with an `answer` asks for the closing line.
+      if (task.spec.answer === undefined && current.spec.answer !== undefined && !differs("prompt"))
+        changed.push("prompt");
       if (changed.length > 0) note(`has another ${changed.join(" and ")} than the agent met. Run it again.`);
       return [current];
     });
@@ -78,6 +81,7 @@ function* rescored(reader: RunReader, specs: ReadonlyMap<string, TaskSpec>, rule
           ...attempt,
           reason: undefined,
           assumed: undefined,
+          extras: undefined,
           ...scoreTake(log.takeLog(log.take(attempt.take)), spec, { rules }),
         };
       }

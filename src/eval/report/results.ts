@@ -46,6 +46,8 @@ export interface AgentResults {
   /** Sorted by id. */
   tasks: TaskResults[];
   missingShards: number[];
+  /** The servers that ran for real although the others were replayed. */
+  local?: string[];
   /** What a reader must know before trusting the figures. */
   notices: string[];
 }
@@ -54,6 +56,13 @@ export const NO_CATEGORY = "(none)";
 
 export function statusesOf(task: TaskResults): Status[] {
   return task.attempts.map(({ status }) => status);
+}
+
+/** Local servers are judged by their changes and replayed ones by their writes, so such runs measure differently. */
+export function localNotices({ local = [] }: AgentResults, other: string, theirs: readonly string[] = []): string[] {
+  const [own, others] = [local, theirs].map((servers) => servers.join(", ") || "none");
+  if (own === others) return [];
+  return [`Its local servers (${own}) are not those of ${other} (${others}), so a difference may not be the agent's.`];
 }
 
 const WORST_FIRST: readonly Status[] = ["fail", "error", "missing", "inconclusive"];

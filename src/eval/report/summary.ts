@@ -8,6 +8,7 @@ import {
   type AttemptResult,
   byText,
   chainBandOf,
+  localNotices,
   NO_CATEGORY,
   statusesOf,
   type TaskResults,
@@ -72,9 +73,14 @@ export function summarize(agents: readonly AgentResults[], options: SummaryOptio
   );
   const whereAll = (test: (task: TaskResults) => boolean): string[] =>
     tasks.filter(([, tried]) => tried.length === agents.length && tried.every(test)).map(([id]) => id);
+  const noticesOf = (agent: AgentResults): string[] => [
+    ...agent.notices,
+    ...localNotices(agent, first?.agent ?? "", first?.local),
+    ...(baseline?.local ? localNotices(agent, "the baseline", baseline.local) : []),
+  ];
   return {
     format: 1,
-    agents: agents.map((agent) => summarizeAgent(agent, options)),
+    agents: agents.map((agent) => summarizeAgent({ ...agent, notices: noticesOf(agent) }, options)),
     solved_by_none: whereAll(isUnsolved),
     solved_by_all: whereAll((task) => isSolved(statusesOf(task))),
     comparisons: first ? others.map((other) => compare(first, other)) : [],

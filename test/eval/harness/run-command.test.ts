@@ -51,7 +51,7 @@ test.each([
   [{ k: 0 }, /-k needs a whole number from 1/],
   [{ jobs: 1.5 }, /--jobs needs a whole number/],
   [{ timeout: 0 }, /--timeout needs seconds/],
-  [{ minPass: 90 }, /from 0 to 1/],
+  [{ shard: "1/2", saveBaseline: "b" }, /only some tasks/],
   [{ strategy: "random" }, /need --pool target/],
   [{ baseUrl: "http://127.0.0.1" }, /need --model/],
   [{ rest: ["node", "agent.js"] }, /one quoted value/],

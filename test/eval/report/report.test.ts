@@ -95,6 +95,15 @@ describe("the figures", () => {
     expect(crashed).toContain('task-1: fail in 1 of 2 attempts. Unmet "write". (It exited with code 9.)');
   });
 
+  it("say when two runs differ in their local servers", async () => {
+    const local = madeUpRun(scratch(), { tasks: 1, manifest: { settings: { local: ["fs"] } } });
+    const { agents } = await report([local, runOf(["p"])]);
+    expect(agents.map(({ notices }) => notices.join())).toEqual([
+      "",
+      expect.stringMatching(/servers \(none\).*made-up \(fs\)/),
+    ]);
+  });
+
   it("tell two runs of one agent apart", async () => {
     const { agents } = await report([runOf(["p"]), runOf(["f"])]);
     expect(agents.map(({ agent }) => agent)).toEqual(["a (run 1)", "a (run 2)"]);
