@@ -221,7 +221,7 @@ export class CassetteWriter extends CassetteReader {
     clearTimeout(this.#indexTimer);
     this.#unindexed = 0;
     try {
-      this.postings.save();
+      this.store.impatiently(() => this.postings.save());
     } catch (error) {
       // Nothing is lost if the disk is full or locked: readers index what is left, and so does the next writer.
       if (!(error instanceof RepriseError)) throw error;

@@ -7,7 +7,7 @@ import { damaged, foreign, storageError } from "../base/files/storage-error.ts";
 import { hasCode, RepriseError } from "../base/reprise-error.ts";
 import { APPLICATION_ID, FORMAT_VERSION, migrate, PAGE_SIZE, READS_AS_IS_FROM, versionOf } from "./schema.ts";
 
-const BUSY_TIMEOUT_MS = 30_000;
+export const BUSY_TIMEOUT_MS = 30_000;
 /** No file can have this name. */
 const IN_MEMORY = "\0";
 
@@ -81,7 +81,7 @@ export function openForWriting(path: string): OpenDatabase {
     if (sizeOf(path) === undefined) mkdirSync(dirname(path), { recursive: true });
     const db = connect(path);
     opened = db;
-    whenFree(() => {
+    whenFree(db, () => {
       if (identify(db, path) === 0) db.pragma(`page_size = ${PAGE_SIZE}`);
       migrate(db);
       db.pragma("journal_mode = WAL");
@@ -107,13 +107,15 @@ export function openInMemory(): OpenDatabase {
 }
 
 /** SQLite does not wait for the lock that a change of journal mode needs. */
-function whenFree(action: () => void): void {
+function whenFree(db: Sqlite.Database, action: () => void): void {
   for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; pause()) {
     try {
       action();
+      db.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
       return;
     } catch (error) {
-      if (!hasCode(error, "SQLITE_BUSY") || Date.now() > deadline) throw error;
+      if (!hasCode(error, "SQLITE_BUSY") || Date.now() >= deadline) throw error;
+      db.pragma(`busy_timeout = ${deadline - Date.now()}`);
     }
   }
 }

@@ -1,6 +1,7 @@
 /** The shapes that a cassette stores and gives back. This file is pure, so that the checker can share it. */
 
 import type { Json, JsonObject } from "../base/json/json.ts";
+import type { SecretValues } from "../mcp/secrets/placeholder.ts";
 import type { Note, Outcome } from "../mcp/wire/outcome.ts";
 import type { Served } from "../mcp/wire/served.ts";
 import { SERVED } from "../mcp/wire/served.ts";
@@ -99,6 +100,8 @@ export interface TakeLog {
   connections: Connection[];
   exchanges: Exchange[];
   events: TakeEvent[];
+  /** What its placeholders stand for. Only the process that wrote the take knows, and it stores that nowhere. */
+  secrets?: SecretValues;
 }
 
 /** A stored code as its name. One that a later release added counts as a stand-in, so it is never faithful. */

@@ -2,7 +2,7 @@ import type { Statement } from "better-sqlite3";
 import { storageError } from "../base/files/storage-error.ts";
 import { asObject, parseJson } from "../base/json/json.ts";
 import type { Note } from "../mcp/wire/outcome.ts";
-import type { OpenDatabase } from "./database.ts";
+import { BUSY_TIMEOUT_MS, type OpenDatabase } from "./database.ts";
 import type { Origin } from "./origin.ts";
 import { type Connection, KINDS, type Row, servedOf, type Take } from "./records.ts";
 
@@ -14,6 +14,7 @@ type ConnectionColumns = [number, number, string, Connection["role"], number, st
 export const MESSAGE_COLUMNS = "id, message.take, connection, kind, exchange, at, served, note, bytes";
 
 const HOLD_MS = 50;
+const SHORT_WAIT_MS = 500;
 
 /** The SQL of an open cassette: cached statements, typed rows, and errors that name their cause. */
 export class Store {
@@ -82,6 +83,16 @@ export class Store {
       return result;
     } finally {
       if (this.inTransaction) this.run("ROLLBACK");
+    }
+  }
+
+  /** For work that can be left to a later writer, and must not add its own wait to that of a commit. */
+  impatiently(action: () => void): void {
+    this.#open.db.pragma(`busy_timeout = ${SHORT_WAIT_MS}`);
+    try {
+      action();
+    } finally {
+      this.#open.db.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
     }
   }
 

@@ -2,6 +2,7 @@ import { pack } from "../../authoring/pack/pack.ts";
 import { FORCE_OPTION } from "../../base/files/staged-output.ts";
 import { openSource } from "../../suite/pack/open-source.ts";
 import { readKey } from "../../suite/pack/signature.ts";
+import { plain } from "../../base/plain-text.ts";
 import { defineCommand } from "../cli/command.ts";
 import { printPack } from "../cli/describe-pack.ts";
 import { warn } from "../terminal/terminal.ts";
@@ -30,6 +31,8 @@ export default defineCommand({
     try {
       const packed = await pack(source, { out, force, key, withoutTasks, allow, config });
       if (packed.leftOut.length > 0) warn(`Left out: ${packed.leftOut.join(", ")}.`);
+      const lines = packed.literals.map(([place, value]) => `\n  ${plain(`${place}: ${value}`)}`);
+      if (lines.length > 0) warn(`Its reprise.yaml spells out these values:${lines.join("")}`);
       printPack(packed, json);
     } finally {
       source.close();

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { looksSecret } from "../../mcp/secrets/secrets.ts";
+import { parseJson, stringifyJson } from "../../base/json/json.ts";
 import type { Config, ServerConfig } from "../../suite/config/config.ts";
-import { gateFor } from "../../suite/config/config-gate.ts";
+import { settingsOf } from "../../suite/config/config-settings.ts";
+import { Variables, writtenSecrets } from "../../suite/config/written-secrets.ts";
 
 export interface Adopted {
   config: Config;
@@ -12,20 +13,16 @@ export interface Adopted {
 }
 
 /** A config as it must read in another folder to mean the same, and without the secrets that were written into it. */
-export function adoptConfig(source: Config, dir: string): Adopted {
+export function adoptConfig(given: Config, dir: string): Adopted {
   const notes: string[] = [];
-  const servers = Object.entries(source.servers).map(([name, server]) => {
-    const variables = new Set<string>();
-    const adopted = withoutSecrets(source, name, relocated(server, source.dir, dir), variables);
-    if (variables.size > 0)
-      notes.push(`The secrets of server "${name}" were left out. Set ${[...variables].join(", ")} to use it live.`);
-    return [name, adopted];
-  });
+  const source = withoutSecrets(given, notes);
+  const servers = Object.entries(source.servers).map(([name, server]) => [name, relocated(server, source.dir, dir)]);
   const config = { ...source, dir, servers: Object.fromEntries(servers) };
   if (!source.sandbox || source.dir === dir) return { config, copies: [], notes };
-  const { copy, setup = [], teardown = [] } = source.sandbox;
+  const { copy, setup = [], teardown = [], state = {} } = source.sandbox;
+  const dumps = Object.values(state).flatMap(({ command = [] }) => command);
   const scripts = new Set(
-    [...setup, ...teardown].filter((word) => namesFileIn(source.dir, word)).map((word) => join(word)),
+    [...setup, ...teardown, ...dumps].filter((word) => namesFileIn(source.dir, word)).map((word) => join(word)),
   );
   const copies = [...scripts]
     .filter((path) => !/^\.\.?(?:[\\/]|$)/.test(path))
@@ -51,35 +48,30 @@ function namesFileIn(folder: string, word: string): boolean {
   return word !== "" && !isAbsolute(word) && existsSync(resolve(folder, word));
 }
 
-/** A suite is made to be committed and shared, so each secret becomes `${env:NAME}`. Their names go into `variables`. */
-function withoutSecrets(config: Config, name: string, server: ServerConfig, variables: Set<string>): ServerConfig {
-  const gate = gateFor(config);
-  const variable = (label: string): string => {
-    const chosen = label.replace(/\W+/g, "_").toUpperCase();
-    variables.add(chosen);
-    return `\${env:${chosen}}`;
-  };
-  const hide = (value: string, label: string, named: boolean): string => {
-    if (value.includes("${") || /^(?:\d{0,3}|true|false)$/i.test(value) || (!named && gate.passText(value) === value))
-      return value;
-    return (/^(?:Bearer|Basic|Token) /i.exec(value)?.[0] ?? "") + variable(label);
-  };
-  const record = (values: Record<string, string> | undefined, prefix: string): Record<string, string> | undefined =>
-    values &&
-    Object.fromEntries(
-      Object.entries(values).map(([key, value]) => [key, hide(value, prefix + key, looksSecret(key))]),
-    );
-  const hasPassword = (text: string): boolean =>
-    /:\/\/[^/:@]*:[^/@]+@/.test(text) || [...text.matchAll(/[?&]([\w-]+)=/g)].some(([, key = ""]) => looksSecret(key));
-  const args = server.args?.map((word, index, all) => {
-    const [, flag = "", value = word] = /^(--[\w-]+=)(.*)$/s.exec(word) ?? [];
-    const label = (
-      flag ||
-      (/^--[\w-]+$/.test(all[index - 1] ?? "") && !word.startsWith("-") && all[index - 1]) ||
-      ""
-    ).replace(/^--|=$/g, "");
-    return flag + hide(value, `${name}_${label || `arg_${index + 1}`}`, looksSecret(label) || hasPassword(value));
-  });
-  const url = server.url && hide(server.url, `${name}_url`, hasPassword(server.url));
-  return { ...server, args, env: record(server.env, ""), url, headers: record(server.headers, `${name}_`) };
+/** A suite is made to be committed and shared, so each secret becomes `${env:NAME}`. */
+function withoutSecrets(source: Config, notes: string[]): Config {
+  const config = { ...source, ...(parseJson(stringifyJson({ servers: source.servers, sandbox: source.sandbox })) as object) };
+  const variables = new Variables();
+  const needs = new Map<string, Set<string>>();
+  const random = new Set<string>();
+  for (const secret of writtenSecrets(source, settingsOf(source))) {
+    const { path } = secret.setting;
+    if (secret.kind === "random") {
+      random.add(secret.name);
+      continue;
+    }
+    const owner = path[0] === "servers" ? `server "${path[1]}"` : "the sandbox";
+    const names = needs.get(owner) ?? new Set();
+    needs.set(owner, names);
+    const holder = path.slice(0, -1).reduce<object>((value, step) => Reflect.get(value, step), config);
+    Reflect.set(holder, path.at(-1) ?? "", variables.replace(secret, names));
+  }
+  for (const [owner, names] of needs) {
+    notes.push(`The secrets of ${owner} were left out. Set ${[...names].join(", ")} to use it live.`);
+  }
+  if (random.size > 0) {
+    const cure = "Write ${env:NAME} for a secret, and list any other under redact.keep, or pack will refuse it";
+    notes.push(`These values look random, and were copied: ${[...random].join(", ")}. ${cure}.`);
+  }
+  return config;
 }

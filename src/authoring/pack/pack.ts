@@ -18,6 +18,7 @@ import { fingerprintOf } from "../../suite/pack/signature.ts";
 import { Tally } from "../../suite/pack/tally.ts";
 import { hashFile } from "../../suite/sandbox/world-files.ts";
 import { refuseHalfRedacted } from "../redact/commit.ts";
+import { literalsOf } from "../redact/config-literals.ts";
 import { SecretScan } from "../redact/secret-scan.ts";
 import { type SuiteFile, type SuiteFiles, suiteFiles } from "../redact/suite-files.ts";
 import { heldOutFiles, PROMPTS_FILE, promptsOf, unmarked } from "./held-out.ts";
@@ -32,14 +33,20 @@ export interface PackOptions extends Output {
   config?: string;
 }
 
+export interface PackResult extends PackFacts {
+  leftOut: string[];
+  /** What the packed config spells out, for its author to read before sharing it. */
+  literals: [place: string, value: string][];
+}
+
 type Packed = SuiteFile & Pick<PackEntry, "type">;
 
-export async function pack(source: Source, options: PackOptions): Promise<PackFacts & { leftOut: string[] }> {
+export async function pack(source: Source, options: PackOptions): Promise<PackResult> {
   refuseHalfRedacted(source);
   const suite = await suiteFiles(source, options.config);
   const files = filesToPack(source, suite, options);
   const allowed = new Set(options.allow?.map((written) => allowedName(suite, files, written)));
-  const scan = new SecretScan(suite.config);
+  const scan = new SecretScan(suite.config, suite.tasks);
   const tally = new Tally(Object.keys(suite.config.servers));
 
   const inputs = [source.cassette, suite.config.path];
@@ -74,7 +81,8 @@ export async function pack(source: Source, options: PackOptions): Promise<PackFa
       const manifest = manifestOf(source, suite, options, tally, entries);
       const fileSha256 = await writer.finish(manifest, options.key);
       const signer = options.key ? fingerprintOf(createPublicKey(options.key)) : null;
-      return { manifest, fileSha256, signer, leftOut: suite.leftOut };
+      const literals = source.kind === "cassette" ? [] : literalsOf(suite.config);
+      return { manifest, fileSha256, signer, leftOut: suite.leftOut, literals };
     } finally {
       writer.close();
     }

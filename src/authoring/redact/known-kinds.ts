@@ -8,7 +8,9 @@ const config = {
 } as Parameters<typeof lintSource>[0]["options"]["config"];
 
 /** The credentials that secretlint's recommended rules recognise in a text, each named after its rule. */
-export async function findKnownKinds(content: string): Promise<(Secret & { offset: number })[]> {
+export async function findKnownKinds(text: string): Promise<(Secret & { offset: number })[]> {
+  // The colon in a placeholder or a variable would read as the one between a user and a password.
+  const content = text.replace(/\$\{(?:secret|env):[^}\s]*\}/g, (found) => "x".repeat(found.length));
   const { messages } = await lintSource({
     source: { content, filePath: "recording.txt", ext: ".txt", contentType: "text" },
     options: { config, noPhysicFilePath: true },
@@ -17,7 +19,8 @@ export async function findKnownKinds(content: string): Promise<(Secret & { offse
     // One rule's range starts at the key's name, so what a rule says it found comes first.
     const reported = Object.values(data ?? {}).find((value) => typeof value === "string" && value.length >= 8);
     const value = credentialIn(String(reported ?? content.slice(offset, end)));
-    return value ? [{ name: ruleId.replace(/.*rule-/, ""), value, offset }] : [];
+    const isThere = value && !/^x+$|:x+$/.test(value) && text.includes(value, offset - value.length);
+    return isThere ? [{ name: ruleId.replace(/.*rule-/, ""), value, offset }] : [];
   });
 }
 

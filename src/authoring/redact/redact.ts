@@ -6,10 +6,12 @@ import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { type Item, Restorer, readContents } from "../../cassette/contents.ts";
 import type { Rewrite } from "../../mcp/secrets/encodings.ts";
 import type { Source } from "../../suite/pack/open-source.ts";
-import { uncleanable } from "./binary-file.ts";
+import { rewriteBinary, uncleanable } from "./binary-file.ts";
 import { beginRedaction, commitRedaction, endRedaction, type Plan } from "./commit.ts";
 import { CONFIG_FILE, rewriteConfigText } from "./config-file.ts";
 import { rewriteItem } from "./rewrite-item.ts";
+import { withVariables } from "./config-literals.ts";
+import { isSqliteFile, textsInSqlite } from "./sqlite-file.ts";
 import { SecretScan } from "./secret-scan.ts";
 import { inUse, settle } from "./settle.ts";
 import { StandIns } from "./stand-ins.ts";
@@ -29,6 +31,8 @@ export interface RedactOptions {
 export interface Redaction {
   /** Placeholders written, without repeats. */
   secrets: Set<string>;
+  /** The variables that the config now asks for, in place of values that it spelled out. */
+  variables: Set<string>;
   personal: StandIns["counts"] | undefined;
   /** Files other than cassettes, which are always written afresh. */
   changed: string[];
@@ -64,7 +68,7 @@ async function stage(suite: SuiteFiles, staging: string, options: RedactOptions)
   for (const { path } of cassettes) settle(path);
   const stamps = cassettes.map(({ path }) => stampOf(path));
   const standIns = options.personal && new StandIns(options.personal.names);
-  const secrets = new Set<string>();
+  const [secrets, variables] = [new Set<string>(), new Set<string>()];
   const hide = await (await survey(suite, standIns)).finish((placeholder) => secrets.add(placeholder));
   const rewrite: Rewrite = standIns ? (text) => standIns.replace(hide(text)) : hide;
 
@@ -75,10 +79,15 @@ async function stage(suite: SuiteFiles, staging: string, options: RedactOptions)
     if (file.type === "cassette") rewriteCassette(file.path, path, hide, standIns?.replace);
     else if (file.type === "file" || file.type === "program") {
       const content = readTextFile(file.path);
-      if (!content) binaries.push(file);
-      const text = content && rewriteSuiteFile(suite, file.name, content.text, rewrite);
-      if (!content || text === undefined || text === content.text) continue;
-      writeFileSync(path, content.encode(text), { flush: true });
+      if (content) {
+        const text = rewriteSuiteFile(suite, file.name, content.text, rewrite, variables);
+        if (text === content.text) continue;
+        writeFileSync(path, content.encode(text), { flush: true });
+      } else {
+        const isRewritten = await rewriteBinary(file, path, rewrite);
+        binaries.push(isRewritten ? { ...file, path } : file);
+        if (!isRewritten) continue;
+      }
     } else continue;
     chmodSync(path, statSync(file.path).mode & 0o777);
     staged.set(file, path);
@@ -98,7 +107,7 @@ async function stage(suite: SuiteFiles, staging: string, options: RedactOptions)
   ];
   const links = suite.files.filter(({ type }) => type === "special").map(({ name }) => `${name} (a link)`);
   const leftOut = [...suite.leftOut, ...links];
-  const redaction = { secrets: new Set(secrets), personal: standIns?.counts, broken, leftOut };
+  const redaction = { secrets: new Set(secrets), variables, personal: standIns?.counts, broken, leftOut };
   const uncleaned = await uncleanable(binaries, rewrite);
   for (const [index, { path }] of cassettes.entries()) if (stampOf(path) !== stamps[index]) throw inUse(path);
   commitRedaction(staging, [...plan, ...renames]);
@@ -106,8 +115,9 @@ async function stage(suite: SuiteFiles, staging: string, options: RedactOptions)
 }
 
 /** The first pass: a secret that is recognised in one place is then removed from all. */
-async function survey({ config, files }: SuiteFiles, standIns: StandIns | undefined): Promise<SecretScan> {
-  const scan = new SecretScan(config);
+async function survey({ config, tasks, files }: SuiteFiles, standIns: StandIns | undefined): Promise<SecretScan> {
+  const scan = new SecretScan(config, tasks);
+  scan.doubtConfig();
   for (const file of files) {
     await scan.file(file);
     standIns?.learn(file.name);
@@ -115,8 +125,10 @@ async function survey({ config, files }: SuiteFiles, standIns: StandIns | undefi
       await scan.item(file.name, item);
       if (standIns) rewriteItem(item, standIns.learn);
     }
-    const text = standIns && (file.type === "file" || file.type === "program") && readTextFile(file.path)?.text;
-    if (text) rewriteFileText(file.name, text, standIns.learn);
+    if (!standIns || (file.type !== "file" && file.type !== "program")) continue;
+    const content = readTextFile(file.path);
+    if (content) rewriteFileText(file.name, content.text, standIns.learn);
+    else if (isSqliteFile(file.path)) for (const text of textsInSqlite(file.path)) standIns.learn(text);
   }
   return scan;
 }
@@ -138,9 +150,9 @@ function rewriteCassette(from: string, to: string, hide: Rewrite, standIn: Rewri
   }
 }
 
-function rewriteSuiteFile({ config }: SuiteFiles, name: string, text: string, rewrite: Rewrite): string {
+function rewriteSuiteFile({ config }: SuiteFiles, name: string, text: string, rewrite: Rewrite, variables: Set<string>): string {
   return name === CONFIG_FILE
-    ? rewriteConfigText(config, text, inConfig(rewrite))
+    ? rewriteConfigText(config, withVariables(config, text, variables), inConfig(rewrite))
     : rewriteFileText(name, text, rewrite);
 }
 

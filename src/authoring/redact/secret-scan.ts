@@ -3,10 +3,17 @@ import { stringifyJson } from "../../base/json/json.ts";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import type { Item } from "../../cassette/contents.ts";
 import { type Rewrite, rewriteEncoded } from "../../mcp/secrets/encodings.ts";
-import { type Gate, SECRET_PREFIX } from "../../mcp/secrets/gate.ts";
-import type { Secret } from "../../mcp/secrets/secrets.ts";
+import type { Gate } from "../../mcp/secrets/gate.ts";
+import { isDistinctive, type Secret } from "../../mcp/secrets/secrets.ts";
+import { rewriteFields } from "../../mcp/secrets/fields.ts";
+import { nameOfPlaceholder } from "../../mcp/secrets/placeholder.ts";
+import { mayHoldSecret, secretsInArgument, secretsInText } from "../../mcp/secrets/traffic.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { type Setting, taskSettings } from "../../suite/config/config-settings.ts";
+import type { WrittenSecret } from "../../suite/config/written-secrets.ts";
+import { doubtfulValues, pathOf, secretsWrittenIn } from "./config-literals.ts";
 import type { Config } from "../../suite/config/config.ts";
-import { gateFor } from "../../suite/config/config-gate.ts";
+import { gateFor, secretsOf } from "../../suite/config/config-gate.ts";
 import { readableParts } from "./binary-file.ts";
 import { CONFIG_FILE, rewriteConfigText } from "./config-file.ts";
 import { findKnownKinds } from "./known-kinds.ts";
@@ -24,6 +31,9 @@ export class SecretScan {
   /** The kinds of secret at each place. Neither holds a secret. */
   readonly hits = new Map<string, Set<string>>();
   readonly #config: Config;
+  readonly #settings: Setting[];
+  readonly #written: WrittenSecret[];
+  readonly #kept: string[];
   readonly #gate: Gate;
   readonly #found = new Map<string, Secret>();
   readonly #places = new Places();
@@ -33,24 +43,43 @@ export class SecretScan {
   #batch: { text: string; placeOf(value: string): string }[] = [];
   #batched = 0;
 
-  constructor(config: Config) {
+  /** A task's own sandbox and probes may hold secrets, as the config's may. */
+  constructor(config: Config, tasks: readonly TaskSpec[] = []) {
     this.#config = config;
+    this.#settings = tasks.flatMap(taskSettings);
+    this.#written = secretsWrittenIn(config);
+    this.#kept = secretsOf(config).kept;
     this.#gate = this.#newGate([], (placeholder) => {
-      this.#kinds.push(placeholder.slice(SECRET_PREFIX.length, -1).replace(/#\d+$/, ""));
+      this.#kinds.push(nameOfPlaceholder(placeholder).replace(/#\d+$/, ""));
     });
+  }
+
+  /** For a config that is to be shipped: a secret of any length is a hit, and so is whatever looks random. */
+  config(name: string): void {
+    for (const { setting, kind } of this.#written) {
+      this.#hit(`${name}, ${pathOf(setting)}`, kind === "random" ? "looks random" : "a secret, written out");
+    }
+  }
+
+  /** Has `finish` remove the config's random values too, wherever else they stand. */
+  doubtConfig(): void {
+    for (const secret of doubtfulValues(this.#written)) this.#found.set(secret.value, secret);
   }
 
   /** Give a cassette's items in order. */
   item(cassette: string, item: Item): Promise<void> | undefined {
     rewriteItem(item, (part) => this.#watched(part));
     const text = "message" in item ? `${item.message.bytes}\n${stringifyJson(item.message.note)}` : stringifyJson(item);
-    return this.#note(text, `${cassette}, ${this.#places.of(item)}`);
+    const place = `${cassette}, ${this.#places.of(item)}`;
+    if ("message" in item && item.message.kind === "request") this.#arguments(item.message.bytes, place);
+    return this.#note(text, place);
   }
 
   async file({ name, path, type }: SuiteFile): Promise<void> {
     await this.#note(this.#watched(name), `the name of ${name}`);
     if (type !== "file" && type !== "program") return;
     const file = readTextFile(path);
+    if (name === CONFIG_FILE) this.config(name);
     if (file) return this.text(name, file.text);
     for await (const text of readableParts(path)) await this.#note(this.#watched(text), name);
   }
@@ -88,7 +117,7 @@ export class SecretScan {
   async refuseHits(suite: string): Promise<void> {
     const hits = await this.describeHits();
     if (!hits) return;
-    const next = `Remove them with "reprise redact ${suite}". If a file's secrets are fake, pack takes it with --allow.`;
+    const next = `Remove them with "reprise redact ${suite}". List a name whose value is no secret under redact.keep. If a file's secrets are fake, pack takes it with --allow.`;
     throw new RepriseError(
       "secret-found",
       `Nothing was written, since ${suite} holds secrets:\n${hits}\n${next}`,
@@ -97,11 +126,30 @@ export class SecretScan {
   }
 
   #newGate(found: Secret[], onHidden?: (placeholder: string) => void): Gate {
-    return gateFor(this.#config).with({
+    return gateFor(this.#config, { more: this.#settings }).with({
       secrets: found,
       decode: true,
       onHidden,
     });
+  }
+
+  /** A recording from before arguments were hidden, or an import, may have a password in the clear. */
+  #arguments(request: Buffer, place: string): void {
+    rewriteFields(request, (name, raw, decoded) => {
+      const found = mayHoldSecret(name, raw) ? secretsInArgument(name, decoded(), this.#config.redact.keep ?? []) : [];
+      for (const secret of found) if (isDistinctive(secret.value)) this.#find(secret, place);
+      return undefined;
+    });
+  }
+
+  /** What the gate knows has been reported, and keeps the placeholder that recording would have given it. */
+  #find({ name, value }: Secret, place: string): void {
+    const reported = this.#kinds.length;
+    const isKnown = this.#gate.passText(value) !== value;
+    this.#kinds.length = reported;
+    if (isKnown || this.#kept.some((kept) => kept.includes(value))) return;
+    if (!this.#found.has(value)) this.#found.set(value, { name, value });
+    this.#hit(place, name);
   }
 
   #watched(text: string): string {
@@ -126,15 +174,17 @@ export class SecretScan {
     this.#batched = 0;
     if (batch.length === 0) return;
     const found = await findKnownKinds(batch.map(({ text }) => text).join("\n"));
+    const recognised = new Set(found.map(({ value }) => value));
     let [index, end] = [-1, 0];
     for (const { name, value, offset } of found.sort((a, b) => a.offset - b.offset)) {
       while (offset >= end) end += (batch[++index]?.text.length ?? 0) + 1;
-      // What the gate knows has been reported, and keeps the placeholder that recording would have given it.
-      if (this.#gate.passText(value) !== value) continue;
-      if (!this.#found.has(value)) this.#found.set(value, { name, value });
-      this.#hit(batch[index]?.placeOf(value) ?? "", name);
+      this.#find({ name, value }, batch[index]?.placeOf(value) ?? "");
     }
-    this.#kinds = [];
+    for (const { text, placeOf } of batch) {
+      for (const secret of secretsInText(text, this.#config.redact.keep ?? [])) {
+        if (!recognised.has(secret.value)) this.#find(secret, placeOf(secret.value));
+      }
+    }
   }
 
   #hit(place: string, kind: string): void {

@@ -9,11 +9,11 @@ import { storageError } from "./storage-error.ts";
  * Returns the way to give the lock back, or undefined if another process has it. The lock is SQLite's, which the system
  * drops with its process, so a killed command leaves none to break, even when it restarts on another host.
  */
-function tryLock(path: string): (() => void) | undefined {
+function tryLock(path: string, timeout = 0): (() => void) | undefined {
   let lock: Database.Database | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    lock = new Database(path, { timeout: 0 });
+    lock = new Database(path, { timeout });
     lock.pragma("journal_mode = MEMORY");
     lock.exec("BEGIN EXCLUSIVE");
     return lock.close.bind(lock);
@@ -24,9 +24,12 @@ function tryLock(path: string): (() => void) | undefined {
   }
 }
 
-/** Takes a lock at once, or throws `busy`. Giving it back removes the file. */
+/** Whoever only looks at a lock holds it for microseconds, and must not make a command give up. */
+const GLANCE_MS = 200;
+
+/** Takes a lock, or throws `busy`. Giving it back removes the file. */
 export function lockFile(path: string, busy: RepriseError): () => void {
-  const unlock = tryLock(path);
+  const unlock = tryLock(path, GLANCE_MS);
   if (!unlock) throw busy;
   return () => {
     unlock();

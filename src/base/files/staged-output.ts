@@ -65,7 +65,7 @@ export async function stageOutput<Result>(
 /** Names the output, not the staged copy that the user never sees. */
 export function writeError(out: string, error: unknown): unknown {
   if (!hasCode(error, "disk-full", "ENOSPC", "EDQUOT", "EFBIG")) return fileError("write", out, error);
-  const message = `Cannot write ${out}: the disk is full. Nothing was changed. Free some space and try again.`;
+  const message = `Cannot write ${out}: the disk is full. Nothing was changed. Free some space, or raise ulimit -f, and try again.`;
   return new RepriseError("disk-full", message, EXIT.setup);
 }
 

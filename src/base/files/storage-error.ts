@@ -17,7 +17,7 @@ export function storageError(path: string, error: unknown): unknown {
   if (hasCode(error, "SQLITE_NOTADB")) return foreign(path);
   if (hasCode(error, "SQLITE_CORRUPT")) return damaged(path, cause);
   if (hasCode(error, "SQLITE_FULL", "SQLITE_IOERR", "ENOSPC", "EDQUOT", "EFBIG")) {
-    const message = `Cannot write to ${path}: the disk is full or failing (${cause}). What was recorded so far is kept. Free some space and try again.`;
+    const message = `Cannot write to ${path}: the disk is full or failing, or the file may grow no larger (${cause}). What was recorded so far is kept. Free some space, or raise ulimit -f, and try again.`;
     return new RepriseError("disk-full", message, EXIT.setup);
   }
   if (hasCode(error, "SQLITE_BUSY")) {

@@ -55,7 +55,12 @@ export class ConnectionLog {
     const probing = method === "server/discover" && !this.#connection;
     if (probing) this.#probe ??= this.#open(0);
     const { take, id: connection } = (probing && this.#probe) || this.join();
-    const id = this.cassette.append({ take, connection, kind: "request", exchange: 0, bytes, at }, this.gate);
+    const safe = this.gate.hideArguments(bytes);
+    const note = safe === bytes ? undefined : ({ redacted: true } as const);
+    const id = this.cassette.append(
+      { take, connection, kind: "request", exchange: 0, bytes: safe, at, note },
+      this.gate,
+    );
     return { id, take, connection };
   }
 

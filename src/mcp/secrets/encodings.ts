@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { endOfString } from "../../base/json/json.ts";
+import { PLACEHOLDERS, SECRET_PREFIX } from "./placeholder.ts";
 
 export type Rewrite = (text: string) => string;
 
 /** Such as base64 in a URL in JSON text. */
 const MAX_LAYERS = 3;
-const PLACEHOLDER = /(\$\{secret:[^}]*\})/;
 /** Twelve bytes or more, on one line or wrapped as mail and PEM do. */
 const BASE64_RUN = /[\w+/-]{16}[\w+/-]*(?:(?<=[\w+/-]{60})\r?\n[\w+/-]+){0,100000}={0,2}/g;
 /** Up to this length, a run may be a word with base64 joined to its end. */
@@ -22,7 +22,7 @@ export function rewriteEncoded(text: string, rewrite: Rewrite, layers: number = 
 
 /** Applies `rewrite` to everything but the placeholders that are already there. */
 export function outsidePlaceholders(text: string, rewrite: Rewrite): string {
-  return text.includes("${secret:") ? outside(PLACEHOLDER, text, rewrite) : rewrite(text);
+  return text.includes(SECRET_PREFIX) ? outside(PLACEHOLDERS, text, rewrite) : rewrite(text);
 }
 
 /** Applies `rewrite` between the matches of `kept`, which must be one capturing group. */

@@ -1,17 +1,25 @@
 import { Gate } from "../../mcp/secrets/gate.ts";
-import { findSecrets } from "../../mcp/secrets/secrets.ts";
+import { type Findings, type SecretRules, variableParts, weighParts } from "../../mcp/secrets/secrets.ts";
 import type { Config } from "./config.ts";
+import { type Setting, settingsOf } from "./config-settings.ts";
 import { secretPattern } from "./secret-pattern.ts";
-import { expandSetVariables, mapValues } from "./variables.ts";
+import { expandSetVariables } from "./variables.ts";
+
+export function secretRulesOf({ redact }: Config): SecretRules {
+  return { configured: redact.env, keep: redact.keep };
+}
+
+/** The secrets of this process's variables, of the config's servers and sandbox, and of `more`. */
+export function secretsOf(config: Config, more: readonly Setting[] = []): Findings {
+  const written = [...settingsOf(config), ...more].flatMap(({ parts }) => parts(expandSetVariables));
+  return weighParts([...variableParts(process.env), ...written], secretRulesOf(config));
+}
 
 /** Knows the secrets of every server in the config, since one server's answer may hold another's. */
-export function gateFor(config: Config, { workdirs }: { workdirs?: readonly string[] } = {}): Gate {
-  const configured = config.redact.env;
-  const ofServers = Object.values(config.servers).flatMap(({ env, headers, args = [], url = "" }) => {
-    const given = { ...mapValues(env, expandSetVariables), ...(url && { url: expandSetVariables(url) }) };
-    const sent = { headers: mapValues(headers, expandSetVariables), args: args.map(expandSetVariables) };
-    return findSecrets({ env: given, ...sent, configured }).secrets;
-  });
-  const secrets = [...findSecrets({ env: process.env, configured }).secrets, ...ofServers];
-  return new Gate({ secrets, patterns: config.redact.patterns.map(secretPattern), workdirs });
+export function gateFor(
+  config: Config,
+  { workdirs, more }: { workdirs?: readonly string[]; more?: readonly Setting[] } = {},
+): Gate {
+  const { patterns, keep } = config.redact;
+  return new Gate({ ...secretsOf(config, more), keep, patterns: patterns.map(secretPattern), workdirs });
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { spellingsOf } from "../../../src/mcp/secrets/secrets.ts";
+import { spellingsOf } from "../../../src/mcp/secrets/spellings.ts";
 import { scriptedAgent } from "../../eval/harness/sales-suite.ts";
 import { filesIn, takeApart, writeFiles } from "../../suite/pack/packing.ts";
 import { reprise } from "../../support/cli.ts";
