@@ -1,11 +1,12 @@
 import { Gate } from "../../mcp/secrets/gate.ts";
-import { type Findings, type SecretRules, variableParts, weighParts } from "../../mcp/secrets/secrets.ts";
+import { type Findings, type Secret, type SecretRules, variableParts, weighParts } from "../../mcp/secrets/secrets.ts";
+import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import type { Config } from "./config.ts";
-import { type Setting, settingsOf } from "./config-settings.ts";
+import { type Setting, settingsOf, taskSettings } from "./config-settings.ts";
 import { secretPattern } from "./secret-pattern.ts";
 import { expandSetVariables } from "./variables.ts";
 
-export function secretRulesOf({ redact }: Config): SecretRules {
+function secretRulesOf({ redact }: Config): SecretRules {
   return { configured: redact.env, keep: redact.keep };
 }
 
@@ -13,6 +14,12 @@ export function secretRulesOf({ redact }: Config): SecretRules {
 export function secretsOf(config: Config, more: readonly Setting[] = []): Findings {
   const written = [...settingsOf(config), ...more].flatMap(({ parts }) => parts(expandSetVariables));
   return weighParts([...variableParts(process.env), ...written], secretRulesOf(config));
+}
+
+/** Those of a task's own sandbox and probes. */
+export function secretsOfTask(config: Config, task: TaskSpec): Secret[] {
+  const written = taskSettings(task).flatMap(({ parts }) => parts(expandSetVariables));
+  return weighParts(written, secretRulesOf(config)).secrets;
 }
 
 /** Knows the secrets of every server in the config, since one server's answer may hold another's. */
