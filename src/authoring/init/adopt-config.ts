@@ -3,7 +3,7 @@ import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { parseJson, stringifyJson } from "../../base/json/json.ts";
 import type { Config, ServerConfig } from "../../suite/config/config.ts";
 import { settingsOf } from "../../suite/config/config-settings.ts";
-import { Variables, writtenSecrets } from "../../suite/config/written-secrets.ts";
+import { ownName, Variables, type WrittenSecret, writtenSecrets } from "../../suite/config/written-secrets.ts";
 
 export interface Adopted {
   config: Config;
@@ -50,11 +50,15 @@ function namesFileIn(folder: string, word: string): boolean {
 
 /** A suite is made to be committed and shared, so each secret becomes `${env:NAME}`. */
 function withoutSecrets(source: Config, notes: string[]): Config {
-  const config = { ...source, ...(parseJson(stringifyJson({ servers: source.servers, sandbox: source.sandbox })) as object) };
-  const variables = new Variables();
+  const config = {
+    ...source,
+    ...(parseJson(stringifyJson({ servers: source.servers, sandbox: source.sandbox })) as object),
+  };
+  const variables = new Variables(labelOf);
   const needs = new Map<string, Set<string>>();
   const random = new Set<string>();
-  for (const secret of writtenSecrets(source, settingsOf(source))) {
+  const settings = settingsOf(source).sort((a, b) => Number(b.path[2] === "args") - Number(a.path[2] === "args"));
+  for (const secret of writtenSecrets(source, settings)) {
     const { path } = secret.setting;
     if (secret.kind === "random") {
       random.add(secret.name);
@@ -74,4 +78,11 @@ function withoutSecrets(source: Config, notes: string[]): Config {
     notes.push(`These values look random, and were copied: ${[...random].join(", ")}. ${cure}.`);
   }
   return config;
+}
+
+/** A variable keeps its own name. Any other secret is also named after its server, hook or source. */
+function labelOf(secret: WrittenSecret): string {
+  const [section, owner, field] = secret.setting.path;
+  if (section === "servers") return field === "env" ? ownName(secret) : `${owner}_${ownName(secret)}`;
+  return `${owner === "state" ? field : owner}_${ownName(secret)}`;
 }

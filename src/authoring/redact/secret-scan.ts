@@ -3,19 +3,19 @@ import { stringifyJson } from "../../base/json/json.ts";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import type { Item } from "../../cassette/contents.ts";
 import { type Rewrite, rewriteEncoded } from "../../mcp/secrets/encodings.ts";
-import type { Gate } from "../../mcp/secrets/gate.ts";
-import { isDistinctive, type Secret } from "../../mcp/secrets/secrets.ts";
 import { rewriteFields } from "../../mcp/secrets/fields.ts";
+import type { Gate } from "../../mcp/secrets/gate.ts";
 import { nameOfPlaceholder } from "../../mcp/secrets/placeholder.ts";
+import { isDistinctive, type Secret } from "../../mcp/secrets/secrets.ts";
 import { mayHoldSecret, secretsInArgument, secretsInText } from "../../mcp/secrets/traffic.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
-import { type Setting, taskSettings } from "../../suite/config/config-settings.ts";
-import type { WrittenSecret } from "../../suite/config/written-secrets.ts";
-import { doubtfulValues, pathOf, secretsWrittenIn } from "./config-literals.ts";
 import type { Config } from "../../suite/config/config.ts";
 import { gateFor, secretsOf } from "../../suite/config/config-gate.ts";
+import { type Setting, taskSettings } from "../../suite/config/config-settings.ts";
+import type { WrittenSecret } from "../../suite/config/written-secrets.ts";
 import { readableParts } from "./binary-file.ts";
 import { CONFIG_FILE, rewriteConfigText } from "./config-file.ts";
+import { doubtfulValues, pathOf, secretsWrittenIn } from "./config-literals.ts";
 import { findKnownKinds } from "./known-kinds.ts";
 import { Places } from "./places.ts";
 import { rewriteItem, rewriteJson } from "./rewrite-item.ts";
@@ -42,6 +42,8 @@ export class SecretScan {
   #kinds: string[] = [];
   #batch: { text: string; placeOf(value: string): string }[] = [];
   #batched = 0;
+  /** The secrets in the arguments of the batch. They wait, since secretlint may have a better name for one. */
+  readonly #passed: [secret: Secret, place: string][] = [];
 
   /** A task's own sandbox and probes may hold secrets, as the config's may. */
   constructor(config: Config, tasks: readonly TaskSpec[] = []) {
@@ -137,7 +139,7 @@ export class SecretScan {
   #arguments(request: Buffer, place: string): void {
     rewriteFields(request, (name, raw, decoded) => {
       const found = mayHoldSecret(name, raw) ? secretsInArgument(name, decoded(), this.#config.redact.keep ?? []) : [];
-      for (const secret of found) if (isDistinctive(secret.value)) this.#find(secret, place);
+      for (const secret of found) if (isDistinctive(secret.value)) this.#passed.push([secret, place]);
       return undefined;
     });
   }
@@ -180,10 +182,11 @@ export class SecretScan {
       while (offset >= end) end += (batch[++index]?.text.length ?? 0) + 1;
       this.#find({ name, value }, batch[index]?.placeOf(value) ?? "");
     }
-    for (const { text, placeOf } of batch) {
-      for (const secret of secretsInText(text, this.#config.redact.keep ?? [])) {
-        if (!recognised.has(secret.value)) this.#find(secret, placeOf(secret.value));
-      }
+    const named = batch.flatMap(({ text, placeOf }) =>
+      secretsInText(text, this.#config.redact.keep ?? []).map((secret) => [secret, placeOf(secret.value)] as const),
+    );
+    for (const [secret, place] of [...this.#passed.splice(0), ...named]) {
+      if (!recognised.has(secret.value)) this.#find(secret, place);
     }
   }
 

@@ -42,6 +42,9 @@ export function withoutScheme(value: string): string {
 export function* partsOf(whole: Part, depth: number = MAX_DEPTH): Generator<Part> {
   yield whole;
   if (depth === 0 || whole.value.length < 4) return;
+  for (const [, token = ""] of whole.value.matchAll(/\bBearer +([\w.~+/=-]{12,})/g)) {
+    yield inside(whole, "bearer", token, "token");
+  }
   const json = /^\s*[[{]/.test(whole.value) ? tryParseJson(whole.value) : undefined;
   for (const inner of json === undefined ? inText(whole) : inJson(whole, json)) {
     if (inner.value && (inner.value !== whole.value || inner.role !== whole.role)) yield* partsOf(inner, depth - 1);
@@ -99,9 +102,7 @@ function* inText(whole: Part): Generator<Part> {
   for (const [url] of value.includes("://") ? value.matchAll(URLS) : []) yield* inUrl(whole, url);
   const [, user, password] = (value.includes("@") && BARE_LOGIN.exec(value)) || [];
   if (user && password) yield inside(whole, "password", password, "password", [user, "@"]);
-  for (const [, token = ""] of value.matchAll(/\bBearer +([\w.~+/=-]{12,})/g)) {
-    yield inside(whole, "bearer", token, "token");
-  }
+
   for (const named of namedValuesIn(value)) {
     // Any cookie may be the one that signs its owner in.
     const isCookie = /cookies?$/i.test(whole.name) && !isSecretRole(named.role);

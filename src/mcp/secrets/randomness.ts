@@ -1,7 +1,8 @@
 /** Tells what a machine drew from what a person wrote, by how often one character surprises after another. */
 
 /** After each letter, those that often follow it in English words and in programmers' names. */
-const FOLLOWERS = `abcdfgiklmnprstuvwxyz abeijlorsuy acehiklorstuy abdegilorsuy abcdefgilmnpqrstuvwxy aefilortu aeghilnorsu
+const FOLLOWERS =
+  `abcdfgiklmnprstuvwxyz abeijlorsuy acehiklorstuy abdegilorsuy abcdefgilmnpqrstuvwxy aefilortu aeghilnorsu
   aeiortu abcdefglmnoprstvxz aeosu aeis adefilostuy abeimopsuy acdefgiklnostuvy abcdfgijklmnoprstuvwx aehiloprstu lu
   acdegiklmnorstuvy acehiklmopqstuwy acehiloprstuwy abcdegilmnprst aeio aehinors aceipt eimnopst aeiou`.split(/\s+/);
 
@@ -31,7 +32,7 @@ function surprisesOften(text: string, least: number, share: number): boolean {
 
 /** The low bar, for a value whose name already hints at a secret: it does not read as words, dates and small numbers. */
 export function looksMadeUp(text: string): boolean {
-  return UUID.test(text) || HEX.test(text) || /\d{16}/.test(text) || surprisesOften(text, 4, 0.3);
+  return UUID.test(text) || HEX.test(text) || /\d{10}/.test(text) || surprisesOften(text, 4, 0.25);
 }
 
 /** The high bar, for a value of which nothing else is known. */

@@ -9,6 +9,8 @@ const REFERENCE = /\$\{|^\$[A-Z_][A-Z\d_]*$|^%\w+%$/;
 const PATH =
   /^(?:(?:\.{1,2}|~|[A-Za-z]:|\$\w+|%\w+%)[\\/]|\/\.?[A-Za-z][a-z_-]*\d*(?:\/|$))[^+=]*$|^[\w./\\ -]+\.(?:json|ya?ml|toml|pem|key|crt|p8|p12|pfx|jks|txt|env|pickle)$/;
 const ADDRESS = /^[a-z][\w+.:-]*:\/\/|^[\w.+-]+@[\w.-]+\.[a-z]{2,}$/i;
+/** As a bucket names a file or a folder. */
+const OBJECT_NAME = /^[a-z]+[/_-](?:.*\/)?(?:[^/]*\.[a-z]\w{1,6})?$/;
 const HOST = /^(?:[a-z\d-]+\.)+[a-z]{2,12}(?::\d+)?$/;
 const ONE_TOKEN = /^[\w+/.~-]{20,}={0,2}$/;
 
@@ -18,7 +20,8 @@ export function isSecret({ value, role }: Part): boolean {
   if (role === "password") return true;
   if (ADDRESS.test(value)) return false;
   if (role === "credential" || role === "token") return true;
-  if (role === "key") return looksMadeUp(value) && !(/\/.*\.[a-z]\w{1,6}$|\/$/.test(value) && /^[a-z]+[/_-]/.test(value));
+  // The keys that people choose tend to say what they are.
+  if (role === "key") return !OBJECT_NAME.test(value) && (looksMadeUp(value) || /secret|passw/i.test(value));
   // A token of a known shape is numbered instead, so that it is recognised where this setting is not.
   if (!ONE_TOKEN.test(value) || HOST.test(value) || !looksRandom(value) || holdsToken(value)) return false;
   return role === "unnamed" ? !isUuid(value) : !isHexadecimal(value);

@@ -1,6 +1,6 @@
 /** A config is made to be committed and shared, so it should ask the environment for a secret, and not spell it out. */
 
-import { Gate } from "../../mcp/secrets/gate.ts";
+import type { Gate } from "../../mcp/secrets/gate.ts";
 import { type Part, partsOf } from "../../mcp/secrets/parts.ts";
 import { isKept } from "../../mcp/secrets/secrets.ts";
 import { spellingsOf } from "../../mcp/secrets/spellings.ts";
@@ -55,18 +55,28 @@ function knownStretches(text: string, gate: Gate): string[] {
 /** Chooses the variables that take the place of secrets. Two values never get one name. */
 export class Variables {
   readonly #values = new Map<string, string>();
+  readonly #labelOf: (secret: WrittenSecret) => string;
+
+  constructor(labelOf: (secret: WrittenSecret) => string = ownName) {
+    this.#labelOf = labelOf;
+  }
 
   /** The setting's text with variables for its secrets. Their names are added to `names`. */
-  replace({ setting, name, stretches }: WrittenSecret, names: Set<string> = new Set()): string {
-    const { path, text } = setting;
+  replace(secret: WrittenSecret, names: Set<string>): string {
+    const {
+      setting: { path, text },
+      stretches,
+    } = secret;
     const variable = (value: string): string => {
-      const chosen = this.#nameFor(labelOf(path, name), value);
+      const chosen = this.#nameFor(this.#labelOf(secret).replace(/\W+/g, "_").toUpperCase(), value);
       names.add(chosen);
       return `\${env:${chosen}}`;
     };
     const isWord = typeof path.at(-1) === "number";
     const written = (isWord ? LEAD : /^(?:(?:Bearer|Basic|Token) +)?/i).exec(text)?.[0] ?? "";
-    const lead = stretches.every((stretch) => !text.includes(stretch) || text.includes(stretch, written.length)) ? written : "";
+    const lead = stretches.every((stretch) => !text.includes(stretch) || text.includes(stretch, written.length))
+      ? written
+      : "";
     const rest = text.slice(lead.length);
     if (!VARIABLES.test(rest)) return lead + variable(rest);
     // A variable's value is not expanded again, so `${workdir}` and its like must stay in the file.
@@ -77,7 +87,13 @@ export class Variables {
       const at = standsAlone(piece, spelling);
       return inPiece(piece.slice(0, at)) + variable(spelling) + piece.slice(at + spelling.length);
     };
-    return lead + rest.split(VARIABLES).map((piece, index) => (index % 2 ? piece : inPiece(piece))).join("");
+    return (
+      lead +
+      rest
+        .split(VARIABLES)
+        .map((piece, index) => (index % 2 ? piece : inPiece(piece)))
+        .join("")
+    );
   }
 
   #nameFor(label: string, value: string): string {
@@ -96,11 +112,8 @@ function standsAlone(text: string, value: string): number {
   return at !== -1 && isElse() ? -1 : at;
 }
 
-/** A variable keeps its own name. Anything else is named after its server, and its flag, header or place. */
-function labelOf(path: Setting["path"], name: string): string {
-  const [section, owner, field] = path;
-  const last = path.at(-1);
-  const own = name === "argument" && typeof last === "number" ? `arg_${last + 1}` : name;
-  const label = section === "servers" && field === "env" ? name : `${owner === "state" ? field : owner}_${own}`;
-  return label.replace(/\W+/g, "_").toUpperCase();
+/** The name of its variable, flag or header, or else its place in a command. */
+export function ownName({ setting, name }: WrittenSecret): string {
+  const last = setting.path.at(-1);
+  return name === "argument" && typeof last === "number" ? `arg_${last + 1}` : name;
 }
