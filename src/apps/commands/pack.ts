@@ -1,8 +1,8 @@
 import { pack } from "../../authoring/pack/pack.ts";
 import { FORCE_OPTION } from "../../base/files/staged-output.ts";
+import { plain } from "../../base/plain-text.ts";
 import { openSource } from "../../suite/pack/open-source.ts";
 import { readKey } from "../../suite/pack/signature.ts";
-import { plain } from "../../base/plain-text.ts";
 import { defineCommand } from "../cli/command.ts";
 import { printPack } from "../cli/describe-pack.ts";
 import { warn } from "../terminal/terminal.ts";

@@ -26,7 +26,8 @@ export default defineCommand({
     );
     print(`Secrets replaced: ${done.secrets.size}`);
     for (const placeholder of done.secrets) print(`  ${placeholder}`);
-    if (done.variables.size > 0) print(`Set these to go live, since reprise.yaml now asks for them: ${[...done.variables].join(", ")}`);
+    if (done.variables.size > 0)
+      print(`Set these to go live, since reprise.yaml now asks for them: ${[...done.variables].join(", ")}`);
     if (done.personal) {
       const { addresses, phones, names } = done.personal;
       print(`Given stand-ins: e-mail addresses ${addresses}, phone numbers ${phones}, words of names ${names}`);

@@ -7,7 +7,10 @@ import { type Setting, settingsOf } from "../../suite/config/config-settings.ts"
 import { Variables, type WrittenSecret, writtenSecrets } from "../../suite/config/written-secrets.ts";
 
 export function pathOf({ path }: Setting): string {
-  return path.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`)).join("").slice(1);
+  return path
+    .map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`))
+    .join("")
+    .slice(1);
 }
 
 export function secretsWrittenIn(config: Config): WrittenSecret[] {
@@ -46,7 +49,11 @@ export function withVariables(config: Config, text: string, names: Set<string>):
     }, document.contents);
     if (isScalar(direct)) edits.set(direct, replacement);
     // It came by a merge key, so it is found by its text.
-    else visit(document, { Scalar: (key, node) => void (key !== "key" && node.source === secret.setting.text && edits.set(node, replacement)) });
+    else
+      visit(document, {
+        Scalar: (key, node) =>
+          void (key !== "key" && node.source === secret.setting.text && edits.set(node, replacement)),
+      });
   }
   return [...edits]
     .map(([{ range }, replacement]) => ({ start: range?.[0] ?? 0, end: range?.[1] ?? 0, replacement }))

@@ -9,11 +9,11 @@ import type { Source } from "../../suite/pack/open-source.ts";
 import { rewriteBinary, uncleanable } from "./binary-file.ts";
 import { beginRedaction, commitRedaction, endRedaction, type Plan } from "./commit.ts";
 import { CONFIG_FILE, rewriteConfigText } from "./config-file.ts";
-import { rewriteItem } from "./rewrite-item.ts";
 import { withVariables } from "./config-literals.ts";
-import { isSqliteFile, textsInSqlite } from "./sqlite-file.ts";
+import { rewriteItem } from "./rewrite-item.ts";
 import { SecretScan } from "./secret-scan.ts";
 import { inUse, settle } from "./settle.ts";
+import { isSqliteFile, textsInSqlite } from "./sqlite-file.ts";
 import { StandIns } from "./stand-ins.ts";
 import { brokenTasks } from "./still-passing.ts";
 import { type SuiteFile, type SuiteFiles, suiteFiles } from "./suite-files.ts";
@@ -150,7 +150,13 @@ function rewriteCassette(from: string, to: string, hide: Rewrite, standIn: Rewri
   }
 }
 
-function rewriteSuiteFile({ config }: SuiteFiles, name: string, text: string, rewrite: Rewrite, variables: Set<string>): string {
+function rewriteSuiteFile(
+  { config }: SuiteFiles,
+  name: string,
+  text: string,
+  rewrite: Rewrite,
+  variables: Set<string>,
+): string {
   return name === CONFIG_FILE
     ? rewriteConfigText(config, withVariables(config, text, variables), inConfig(rewrite))
     : rewriteFileText(name, text, rewrite);

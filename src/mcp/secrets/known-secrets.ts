@@ -64,7 +64,9 @@ function waysToWrite({ value, around }: Secret): [text: string, around: Spelling
   const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
   return [String, escaped, encodeURIComponent].flatMap((write) =>
     [value, encodeURIComponent(Buffer.from(value).toString())].map((inner): [string, Spelling["around"]] => {
-      const [before = "", middle, after = ""] = [around[0], inner, around[1]].map((text) => write(`${Buffer.from(text)}`));
+      const [before = "", middle, after = ""] = [around[0], inner, around[1]].map((text) =>
+        write(`${Buffer.from(text)}`),
+      );
       return [before + middle + after, [before, after]];
     }),
   );

@@ -68,6 +68,8 @@ function named(
   partOf: (name: string, value: string) => Part = part,
 ): Setting[] {
   return Object.entries(values).flatMap(([name, text]): Setting[] =>
-    text === undefined ? [] : [{ path: [...path, name], text, parts: (expand = String) => [partOf(name, expand(text))] }],
+    text === undefined
+      ? []
+      : [{ path: [...path, name], text, parts: (expand = String) => [partOf(name, expand(text))] }],
   );
 }
