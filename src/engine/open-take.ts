@@ -46,6 +46,8 @@ export class OpenTake {
   /** Without one, nothing is written. */
   log: LogTarget | undefined;
   sandbox: Sandbox | undefined;
+  /** What that sandbox was made from. */
+  plan: SandboxPlan | undefined;
 
   constructor(gate: Gate, log?: LogTarget) {
     this.gate = gate;
@@ -54,6 +56,7 @@ export class OpenTake {
 
   /** Makes the take's sandbox, unless it has one. The code is loaded here, since most stdio takes need none. */
   async useSandbox(plan: SandboxPlan): Promise<Sandbox> {
+    this.plan = plan;
     this.sandbox ??= await (await import("../suite/sandbox/sandbox.ts")).openSandbox(plan);
     return this.sandbox;
   }

@@ -1,5 +1,6 @@
 import { delimiter, dirname } from "node:path";
 import type { Gate } from "../mcp/secrets/gate.ts";
+import type { Secret } from "../mcp/secrets/secrets.ts";
 import type { Dial } from "../mcp/transport/link.ts";
 import { dialStdio } from "../mcp/transport/stdio-upstream.ts";
 
@@ -40,8 +41,9 @@ export async function startServer(address: ServerAddress, options: StartOptions 
   const { environment = "minimal", gate, onStderr } = options;
   if (url === undefined) return dialStdio({ command, args, cwd, env: variablesFor(environment, env) }, onStderr);
   const { dialUrl } = await import("../mcp/http/dial-url.ts");
-  const auth = gate && (await import("../mcp/auth/stored-auth.ts")).storedAuth(url, (secret) => gate.add([secret]));
-  return dialUrl(url, { headers, transport, auth });
+  const onSecret = (secret: Secret): void => gate?.add([secret]);
+  const auth = gate && (await import("../mcp/auth/stored-auth.ts")).storedAuth(url, onSecret);
+  return dialUrl(url, { headers, transport, auth, onSecret });
 }
 
 function variablesFor(environment: Environment, own: Record<string, string>): NodeJS.ProcessEnv {

@@ -48,5 +48,10 @@ export async function stageOn(source: StageSource, options: ServingOptions): Pro
   }
   const log = options.log === undefined ? undefined : CassetteWriter.open(options.log, gate);
   const setup = { source, options, recorded, replayer, turns: new Turns(), stopping: stopping.signal };
-  return new LoadedStage({ source, servers, setup, log, stopping, onWarning: options.onWarning ?? (() => {}) });
+  // Every take would say the same again.
+  const warned = new Set<string>();
+  const onWarning = (text: string): void => {
+    if (!warned.has(text) && warned.add(text)) options.onWarning?.(text);
+  };
+  return new LoadedStage({ source, servers, setup, log, stopping, onWarning });
 }

@@ -68,7 +68,7 @@ export async function openReplayer(source: StageSource, options: ReplayOptions):
   const simulators = suite && !strict ? simulatorFallback(suite.paths.simulators) : undefined;
   const extender =
     writer && new (await import("../live/extend.ts")).Extender({ cassette: writer, library, config, strict });
-  const probes = new RecordedProbes(cassette, config.dir, options.onWarning);
+  const probes = new RecordedProbes(cassette, config.suiteDir ?? config.dir, options.onWarning);
   const references = new WeakMap<TaskSpec, Take | undefined>();
   const referenceOf = (task: TaskSpec): Take | undefined => {
     if (!references.has(task)) references.set(task, referenceTakeOf(cassette, task));

@@ -12,6 +12,7 @@ import { gateFor } from "../suite/config/config-gate.ts";
 import { openSource } from "../suite/pack/open-source.ts";
 import { requireTrust } from "../suite/pack/trust.ts";
 import { localServersOf } from "../suite/sandbox/local-servers.ts";
+import type { SuiteConfig } from "../suite/sandbox/sandbox-plan.ts";
 import { loadSuite, type Suite, suitePaths } from "../suite/suite.ts";
 import type { BackendKind, Mode } from "./mode.ts";
 import { presetOf, replays } from "./mode.ts";
@@ -36,7 +37,7 @@ export interface SourceOptions {
 export interface StageSource {
   mode: Mode;
   suite: Suite | undefined;
-  config: Config;
+  config: SuiteConfig;
   rules: Rules;
   gate: Gate;
   /** The servers that are local for a task. None under `--no-local`. */
@@ -81,7 +82,7 @@ export async function openStageSource(options: SourceOptions): Promise<StageSour
     }
     const suite = source.kind === "suite" ? await loadSuite(source.path) : undefined;
     const given = options.config === undefined ? (suite?.config ?? defineConfig({})) : await loadConfig(options.config);
-    const config = options.servers ? { ...given, servers: { ...given.servers, ...options.servers } } : given;
+    const config = { ...given, servers: { ...given.servers, ...options.servers }, suiteDir: suite?.config.dir };
     const localFor = (task: TaskSpec | undefined): string[] =>
       options.local === false ? [] : localServersOf(config, task?.sandbox);
     const hasLocal = [undefined, ...(suite?.tasks ?? [])].some((task) => localFor(task).length > 0);

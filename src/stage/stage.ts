@@ -43,6 +43,9 @@ export interface StageTake {
   readonly workdir?: string;
   /** Each use of the dial is one more logged connection of this take. */
   dial(server: string): Dial;
+  /** Logs a call to a server that is hidden from its agent, with the refusal that it got. Returns false for any other server. */
+  logHidden?(server: string, request: Buffer, refusal: Buffer): boolean;
+  warn?(text: string): void;
   /** Closes its connections and frees what it held. If it was opened for a task, resolves to the line of `check --json`. */
   end(ending?: TakeEnding): Promise<Verdict | undefined>;
 }

@@ -1,8 +1,10 @@
 import { messageOf, RepriseError } from "../base/reprise-error.ts";
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
+import { nowMicros } from "../cassette/cassette-writer.ts";
 import type { Connection, Take, TakeLog } from "../cassette/records.ts";
 import { OpenLinks } from "../engine/open-links.ts";
 import { answerRoots } from "../engine/proxy/answer-roots.ts";
+import { ConnectionLog } from "../engine/proxy/connection-log.ts";
 import type { Guard } from "../engine/proxy/guard.ts";
 import { hideTools } from "../engine/proxy/hide-tools.ts";
 import type { Rules } from "../mcp/tools/rules.ts";
@@ -80,6 +82,20 @@ export class StagedTake implements SealableTake {
       if (this.workdir !== undefined || this.#parts.task) dial = answerRoots(dial, this.workdir);
       return this.#links.track(dial)(listener);
     };
+  }
+
+  logHidden(server: string, request: Buffer, refusal: Buffer): boolean {
+    const { servers, setup } = this.#parts;
+    if (!servers.includes(server) || this.servers.includes(server) || this.#sealing) return false;
+    if (!setup.take.log) return true;
+    const log = new ConnectionLog({ ...setup.take.log, server, gate: setup.take.gate.with({}) });
+    log.part("answer", refusal, log.request(request, "tools/call", nowMicros()), { served: "fault" });
+    log.close();
+    return true;
+  }
+
+  warn(text: string): void {
+    this.#parts.onWarning(text);
   }
 
   async end(ending?: TakeEnding): Promise<Verdict | undefined> {

@@ -132,7 +132,7 @@ export async function setUpTake(
       };
       const hide = (text: string): string => gate.passText(text);
       return runCommandProbe(checkpoint, {
-        cwd: config.dir,
+        cwd: config.suiteDir ?? config.dir,
         sandbox: take.sandbox,
         messages,
         hide,

@@ -1,11 +1,13 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { changesIn } from "../../src/cassette/changes.ts";
 import { Caller } from "../../src/mcp/client/caller.ts";
 import { Gate } from "../../src/mcp/secrets/gate.ts";
+import { dialStdio } from "../../src/mcp/transport/stdio-upstream.ts";
 import { expandWorkdir } from "../../src/mcp/wire/workdir.ts";
 import { check } from "../../src/scoring/check/check.ts";
+import { allServers } from "../../src/stage/daemon/all-servers.ts";
 import { openStage } from "../../src/stage/open-stage.ts";
 import { defineConfig } from "../../src/suite/config/config.ts";
 import { markUntrusted } from "../../src/suite/pack/trust.ts";
@@ -13,7 +15,7 @@ import { planSandbox } from "../../src/suite/sandbox/sandbox-plan.ts";
 import { withSharedStores } from "../../src/suite/sandbox/shared-stores.ts";
 import { writeFiles } from "../suite/state/sandboxed.ts";
 import { jsonLines, reprise } from "../support/cli.ts";
-import { FILESYSTEM_SERVER, ROOT, scratch } from "../support/paths.ts";
+import { BIN, FILESYSTEM_SERVER, ROOT, scratch } from "../support/paths.ts";
 
 const node = (...args) => ({ command: process.execPath, args });
 const files = (path = "") => node(FILESYSTEM_SERVER, `\${workdir}${path}`);
@@ -255,4 +257,53 @@ test("a sandbox's id and its escaped folder are stored as placeholders, and repl
   );
   expect(expandWorkdir(stored, there)).toBe(spelled(there));
   expect(`${new Gate({ workdirs: [here] }).pass(Buffer.from('"${sandbox_id}"')).bytes}`).toBe('"\\u0024{sandbox_id}"');
+});
+
+test("a task's own hook runs in the suite's folder, wherever --config is", async () => {
+  const suite = suiteOf({}, [counted(0)]);
+  const config = join(scratch(), "reprise.yaml");
+  writeFiles(dirname(config), { "reprise.yaml": JSON.stringify({ servers: { counter: counter("${workdir}") } }) });
+  const task = {
+    task_id: "job",
+    prompt: "Go.",
+    sandbox: { copy: "world", setup: [process.execPath, "ok.cjs"] },
+    checkpoints: [{ kind: "state_condition", probe: { command: [process.execPath, "ok.cjs"] } }],
+  };
+  writeFiles(suite, { "ok.cjs": "", "tasks/job.json": JSON.stringify(task) });
+  expect((await attempt(await stageOf(suite, { mode: "live", config }), [])).verdict).toBe("pass");
+});
+
+test("on /mcp, a call to a hidden server is logged and a long name gets a warning", async () => {
+  const long = "a".repeat(62);
+  const suite = suiteOf(
+    {
+      servers: { [long]: counter("${workdir}"), counter: counter("${workdir}") },
+      sandbox: { local: [long, "counter"] },
+    },
+    [counted(0)],
+  );
+  const warnings = [];
+  const stage = await stageOf(suite, { onWarning: (text) => warnings.push(text) });
+  const take = await stage.openTake({ taskId: "job", tools: [`${long}.*`] });
+  const caller = await Caller.connect(allServers({ servers: take.servers, dial: (name) => take.dial(name), take }));
+  await caller.list("tools/list");
+  await caller.list("tools/list");
+  expect((await caller.callTool("counter__add", { n: 1 })).result.isError).toBe(true);
+  await caller.close();
+  const calls = (await take.seal()).exchanges.filter(({ tool, probe }) => tool && !probe);
+  expect(calls).toMatchObject([{ server: "counter", tool: "add", arguments: { n: 1 }, served: "fault" }]);
+  expect(warnings).toEqual([expect.stringMatching(/a__add has a name of over 64 characters, as 1 more/)]);
+});
+
+test("record logs the changes of its own sandbox", async () => {
+  const suite = suiteOf({ servers: { fs: { ...files(), cwd: "${workdir}" } }, sandbox: { local: ["fs"] } }, [
+    counted(0),
+  ]);
+  const args = [BIN, "record", join(suite, "suite.cassette"), "--config", suite];
+  const caller = await Caller.connect(dialStdio({ command: process.execPath, args }));
+  await caller.callTool("write_file", { path: "docs/a.txt", content: "two" });
+  await caller.close();
+  expect(jsonLines((await reprise(["show", suite, "--changes", "--json"])).stdout)).toMatchObject([
+    { before: "one", after: "two" },
+  ]);
 });

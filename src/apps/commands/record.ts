@@ -28,7 +28,7 @@ export default defineCommand({
       })
       .option("transport", TRANSPORT_OPTION)
       .option("trust", TRUST_OPTION)
-      .example("$0 record demo.cassette --server fs -- npx mcp-server-filesystem .", "")
+      .example("$0 record demo.cassette --server fs -- npx -y @modelcontextprotocol/server-filesystem .", "")
       .example(
         "$0 record demo.cassette --url https://example.com/mcp --header 'Authorization: Bearer ${env:TOKEN}'",
         "",

@@ -1,4 +1,5 @@
 import { CassetteWriter } from "../../cassette/cassette-writer.ts";
+import type { ConnectOptions } from "../../engine/open-take.ts";
 import { OpenTake } from "../../engine/open-take.ts";
 import { findSecrets, MIN_SECRET_LENGTH } from "../../mcp/secrets/secrets.ts";
 import { warn } from "../terminal/terminal.ts";
@@ -34,14 +35,20 @@ export async function record(options: RecordOptions): Promise<number> {
       ? (await import("../../engine/proxy/read-only.ts")).readOnly(dial, server, settings.rules)
       : dial;
     const cassette = CassetteWriter.open(options.cassette, take.gate);
-    const wanted = {
-      name: options.take,
-      world: options.world ?? take.sandbox?.world,
-      meta: { rules: settings.written },
-    };
+    const { plan, sandbox } = take;
+    const changes =
+      plan && sandbox && (await (await import("./record-changes.ts")).watchRecording(plan, sandbox, server));
+    const meta = { rules: settings.written, local: plan?.local.length ? [...plan.local].sort() : undefined };
+    const wanted = { origin: "record" as const, name: options.take, world: options.world ?? sandbox?.world, meta };
     take.backends.set(server, { dial: () => live });
-    take.log = { cassette, take: () => cassette.joinTake(server, { origin: "record", ...wanted }) };
-    return exitLike(await beStdioServer(take.connect(server).dial));
+    take.log = { cassette, take: () => cassette.joinTake(server, wanted) };
+    const answeredIn = new Set<number>();
+    const onAnswer: ConnectOptions["onAnswer"] = changes && ((request) => request.take && answeredIn.add(request.take));
+    const ending = await beStdioServer(take.connect(server, { onAnswer }).dial);
+    // After a cut, the changes belong to no one take.
+    const [id, afterCut] = answeredIn;
+    if (changes && id && !afterCut) cassette.addEvent({ id }, await changes());
+    return exitLike(ending);
   } finally {
     take.log?.cassette.close();
     await take.close();

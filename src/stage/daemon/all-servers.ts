@@ -5,14 +5,17 @@ import { type Channel, type Dial, envelopeOf, type Frame, type Link, type Listen
 import { errorBytes, idKey, type Message, paramsOf, resultBytes, withId } from "../../mcp/wire/message.ts";
 import { ERROR, eraOf, isHandshake, META, toolError } from "../../mcp/wire/protocol.ts";
 import { resultFor } from "../../mcp/wire/translate.ts";
+import type { StageTake } from "../stage.ts";
 import { Directory } from "./directory.ts";
 import { type Gathered, gatherList, listFieldOf, shakeHands } from "./fan-out.ts";
 import { type Answer, Member } from "./member.ts";
-import { SEPARATOR, union } from "./merge.ts";
+import { longNamesWarning, SEPARATOR, union } from "./merge.ts";
 
 export interface Servers {
   readonly servers: readonly string[];
   dial(server: string): Dial;
+  /** Hears of what no server does. */
+  take?: Pick<StageTake, "logHidden" | "warn">;
 }
 
 /** A client's request, and where its answer goes. */
@@ -37,6 +40,7 @@ export function allServers(servers: Servers): Dial {
 class AllServers implements Link {
   readonly #listener: Listener;
   readonly #members: Member[];
+  readonly #take: Servers["take"];
   readonly #directory = new Directory();
   readonly #awaited = new Awaited();
   /** The servers' requests, whose ids would collide, by the id that the client sees. */
@@ -48,6 +52,7 @@ class AllServers implements Link {
 
   constructor(servers: Servers, listener: Listener) {
     this.#listener = listener;
+    this.#take = servers.take;
     this.#members = servers.servers.map((name) => {
       const member: Member = new Member(name, servers.dial(name), {
         said: (message, channel, settle) => this.#relay(member, message, { bytes: message.bytes, channel, settle }),
@@ -120,8 +125,18 @@ class AllServers implements Link {
       return;
     }
     const text = `Nothing is named "${name}". Use a name from the list, in the form SERVER${SEPARATOR}NAME.`;
-    if (asked.request.method === "tools/call") this.#reply(asked, { result: toolError(text) });
-    else this.#refuse(asked, ERROR.invalidParams, text);
+    const { method, id, bytes } = asked.request;
+    if (method !== "tools/call") {
+      this.#refuse(asked, ERROR.invalidParams, text);
+      return;
+    }
+    const [server = "", ...tool] = name.split(SEPARATOR);
+    this.#take?.logHidden?.(
+      server,
+      spliceAt(bytes, path, stringifyJson(tool.join(SEPARATOR))),
+      resultBytes(id, toolError(text)),
+    );
+    this.#reply(asked, { result: toolError(text) });
   }
 
   async #byUri(asked: Asked, uri: string): Promise<void> {
@@ -200,6 +215,8 @@ class AllServers implements Link {
   }
 
   #reply({ request: { id, method }, params, channel }: Asked, gathered: Gathered): void {
+    const warning = method === "tools/list" && "result" in gathered ? longNamesWarning(gathered.result) : undefined;
+    if (warning) this.#take?.warn?.(warning);
     if ("refusal" in gathered) {
       const { message, outcome } = gathered.refusal;
       this.#emit({ bytes: withId(message, id), channel, outcomes: [outcome] });

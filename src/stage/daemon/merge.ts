@@ -47,3 +47,16 @@ export function mergedList(field: string, all: readonly Said[]): JsonObject {
   );
   return { [field]: items };
 }
+
+/** OpenAI's and Google's APIs refuse a longer name for a tool. */
+const MAX_NAME_LENGTH = 64;
+
+export function longNamesWarning({ tools }: JsonObject): string | undefined {
+  const names = asArray(tools).map((tool) => String(asObject(tool).name));
+  const [first, ...others] = names.filter((name) => name.length > MAX_NAME_LENGTH);
+  const more = others.length > 0 ? `, as ${others.length} more do` : "";
+  return (
+    first &&
+    `On /mcp, the tool ${first} has a name of over ${MAX_NAME_LENGTH} characters${more}, which some models refuse. Give its server a shorter name, or connect to /mcp/SERVER.`
+  );
+}

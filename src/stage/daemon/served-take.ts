@@ -34,7 +34,10 @@ export class ServedTake {
     if (endpoint) return endpoint;
     const { servers } = this.take;
     checkServer(servers, server);
-    const dial = server === undefined ? allServers({ servers, dial: (name) => this.#dial(name) }) : this.#dial(server);
+    const dial =
+      server === undefined
+        ? allServers({ servers, dial: (name) => this.#dial(name), take: this.take })
+        : this.#dial(server);
     endpoint = new Endpoint(dial, this.#serving.limits);
     this.#endpoints.set(server, endpoint);
     return endpoint;

@@ -16,7 +16,10 @@ export async function runHook(plan: SandboxPlan, name: "setup" | "teardown", pla
   if (!words) return;
   const [command = "", ...args] = words.map((word) => expandVariables(word, `The sandbox's ${name}`, place));
   const env = { ...process.env, ...environmentOf(place) };
-  const outcome = await runCommand({ command, args, env, cwd: plan.dir }, { timeoutMs: TIMEOUT_MINUTES * 60_000 });
+  const outcome = await runCommand(
+    { command, args, env, cwd: plan.dirs[name] },
+    { timeoutMs: TIMEOUT_MINUTES * 60_000 },
+  );
   if (outcome.code === 0 && !outcome.timedOut) return;
   const said = plan.hide(outcome.output).trim().slice(-OUTPUT_IN_ERROR);
   const cause = plan.hide(`The sandbox's ${name} (${words.join(" ")}) failed. ${causeOf(outcome)}`);

@@ -72,8 +72,8 @@ function unlock(folder: string): void {
 }
 
 /** The same teardown, known by its folder (its script may have been edited) or by its world (a pack's folder changes). */
-function teardownNames({ dir, teardown, world }: SandboxPlan): string[] {
-  return [shortHash(JSON.stringify([dir, teardown])), shortHash(world)];
+function teardownNames({ dirs, teardown, world }: SandboxPlan): string[] {
+  return [shortHash(JSON.stringify([dirs.teardown, teardown])), shortHash(world)];
 }
 
 function claimOf(base: string, id: string, teardown: string): Claim {

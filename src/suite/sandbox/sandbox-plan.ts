@@ -13,8 +13,8 @@ import { describeFiles, hashFile } from "./world-files.ts";
 
 /** All that is known of a sandbox before one is made. */
 export interface SandboxPlan {
-  /** The config's folder, where hooks run. */
-  dir: string;
+  /** Where each hook or source runs: the folder of the config, or of the suite if a task gave it. */
+  dirs: Record<"setup" | "teardown" | "state", string>;
   /** An absolute path. */
   copy: string | undefined;
   setup: readonly string[] | undefined;
@@ -36,17 +36,23 @@ export interface SandboxPlan {
   hide(text: string): string;
 }
 
+/** `suiteDir` is set where a config from elsewhere stands in for a suite's own. Its tasks' paths start there. */
+export type SuiteConfig = Config & { suiteDir?: string };
+
 const plans = new WeakMap<Config, Map<string, SandboxPlan>>();
 
 /** Undefined if the config has no sandbox and no server asks for one. `own` is a task's, whose fields win. */
-export function planSandbox(config: Config, own?: SandboxSpec): SandboxPlan | undefined {
+export function planSandbox(config: SuiteConfig, own?: SandboxSpec): SandboxPlan | undefined {
   const reset = resetServersOf(config, own);
   if (!config.sandbox && !own && reset.length === 0) return undefined;
   const given = Object.entries(own ?? {}).filter(([, value]) => value !== undefined);
   const spec: SandboxSpec = { ...config.sandbox, ...Object.fromEntries(given) };
   const known = plans.get(config) ?? new Map<string, SandboxPlan>();
-  const plan = known.get(canonicalJson(spec)) ?? newPlan(config, spec, reset);
-  plans.set(config, known.set(canonicalJson(spec), plan));
+  const dirOf = (field: keyof SandboxSpec): string => (own?.[field] && config.suiteDir) || config.dir;
+  const dirs = { copy: dirOf("copy"), setup: dirOf("setup"), teardown: dirOf("teardown"), state: dirOf("state") };
+  const key = canonicalJson([spec, dirs]);
+  const plan = known.get(key) ?? newPlan(config, spec, reset, dirs);
+  plans.set(config, known.set(key, plan));
   return plan;
 }
 
@@ -71,8 +77,13 @@ export function needsSandbox({
   return [command, ...args, ...Object.values(env), cwd, url, ...Object.values(headers)].some(usesSandbox);
 }
 
-function newPlan(config: Config, spec: SandboxSpec, servers: readonly string[]): SandboxPlan {
-  const { dir, path, servers: all } = config;
+function newPlan(
+  config: Config,
+  spec: SandboxSpec,
+  servers: readonly string[],
+  dirs: SandboxPlan["dirs"] & { copy: string },
+): SandboxPlan {
+  const { path, servers: all } = config;
   const unknown = servers.find((name) => !Object.hasOwn(all, name));
   if (unknown !== undefined) {
     throw new RepriseError("sandbox-server", `sandbox.servers names "${unknown}", which is no server of ${path}.`);
@@ -81,13 +92,15 @@ function newPlan(config: Config, spec: SandboxSpec, servers: readonly string[]):
   const problem = localProblem(config, spec, servers);
   if (problem) throw new RepriseError("sandbox-local", `${path}: ${problem}`);
   const isPrivate = local.every((name) => needsSandbox(all[name] ?? {}));
-  const copy = spec.copy === undefined ? undefined : resolve(dir, spec.copy);
+  const copy = spec.copy === undefined ? undefined : resolve(dirs.copy, spec.copy);
   if (copy !== undefined && !statSync(copy, { throwIfNoEntry: false })?.isDirectory()) {
     const message = `sandbox.copy needs a folder, and ${copy} is none. Make it, or change ${path}.`;
     throw new RepriseError("sandbox-copy", message, EXIT.setup);
   }
   const [setup, teardown] = [spec.setup, spec.teardown].map((words) => (words?.length ? words : undefined));
-  const hooks = [setup, teardown].map((words = []) => words.map((word) => [word, scriptHash(dir, word)]));
+  const hooks = (["setup", "teardown"] as const).map((hook) =>
+    (spec[hook] ?? []).map((word) => [word, scriptHash(dirs[hook], word)]),
+  );
   const state = hashOf([copy === undefined ? [] : [...describeFiles(copy)], hooks]);
   const commands = hashOf(
     [...servers].sort().map((name) => {
@@ -98,7 +111,7 @@ function newPlan(config: Config, spec: SandboxSpec, servers: readonly string[]):
   const hide = (text: string): string => gateFor(config).passText(text);
   const partial = Object.keys(all).every((name) => servers.includes(name)) ? "" : resetSuffix(servers);
   const world = `sandbox-${state}-${commands}${partial}`;
-  return { dir, copy, setup, teardown, servers, local, isPrivate, ignore, state: sources, world, hide };
+  return { dirs, copy, setup, teardown, servers, local, isPrivate, ignore, state: sources, world, hide };
 }
 
 /** A hook's word may name a script or its data in the suite, and then the content counts too. */

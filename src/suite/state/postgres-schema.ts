@@ -43,7 +43,7 @@ const CATALOG = `
       'row_security', nullif(relrowsecurity, false),
       'policies', (SELECT json_object_agg(policyname, json_build_object('command', cmd, 'roles', roles, 'using', qual, 'check', with_check))
         FROM pg_policies WHERE (schemaname, tablename) = (nspname, relname)),
-      'grants', (SELECT json_agg(item::text ORDER BY item::text) FROM unnest(relacl) AS item WHERE item != ALL (acldefault('r', relowner))),
+      'grants', (SELECT json_agg(item::text ORDER BY item::text) FROM unnest(relacl) AS item WHERE NOT item = ANY (acldefault('r', relowner))),
       'comment', obj_description(c.oid, 'pg_class'))) AS schema
   FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND ${own("c.oid")}
   UNION ALL

@@ -81,7 +81,10 @@ async function outputOf(
     else chunks.push(chunk);
   };
   const options = { timeoutMs: COMMAND_TIMEOUT_S * 1000, signal: tooMuch.signal, stdout: { add } };
-  const outcome = await runCommand({ command, args, env: { ...process.env, ...sandbox.env }, cwd: plan.dir }, options);
+  const outcome = await runCommand(
+    { command, args, env: { ...process.env, ...sandbox.env }, cwd: plan.dirs.state },
+    options,
+  );
   if (tooMuch.signal.aborted)
     throw unreadable(`"${name}"`, `it printed more than the limit of ${MAX_JSON_FILE_BYTES / 2 ** 20} MiB`);
   if (outcome.code === 0 && !outcome.timedOut) return Buffer.concat(chunks).toString();

@@ -1,61 +1,16 @@
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { chownSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { ProcessGroup } from "../../../src/base/process/process-group.ts";
 import { ROOT } from "../../support/paths.ts";
+import { startCluster } from "../postgres-cluster.ts";
 import { outcomes, suiteOf } from "./live-then-replay.ts";
 
 const SERVER = join(ROOT, "test/e2e/node_modules/enhanced-postgres-mcp-server/dist/index.js");
 const SEED =
   "CREATE TABLE orders (id int PRIMARY KEY, status text); INSERT INTO orders VALUES (1, 'open'), (2, 'open')";
 
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
-/** A cluster of this test's own, from Debian's `postgresql`, which refuses to run as root. */
-async function startCluster() {
-  const bin = join("/usr/lib/postgresql", readdirSync("/usr/lib/postgresql").sort().at(-1), "bin");
-  const idOf = (flag) => Number(execFileSync("id", [flag, "postgres"]));
-  const user = process.getuid() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : {};
-  // Not under the tests' own folder, which another user cannot enter.
-  const data = mkdtempSync("/tmp/reprise-postgres-");
-  if (user.uid) chownSync(data, user.uid, user.gid);
-  const options = { ...user, cwd: data, env: { PATH: "/usr/bin:/bin" }, stdio: "ignore" } as const;
-  execFileSync(join(bin, "initdb"), ["-D", data, "-U", "tester", "-A", "trust", "--no-sync"], options);
-  const port = await freePort();
-  const settings = ["-D", data, "-p", `${port}`, "-h", "127.0.0.1", "-k", "", "-F"];
-  const group = new ProcessGroup(join(bin, "postgres"), settings, options);
-  const exited = once(group.child, "exit");
-  const stop = () => {
-    group.signal("SIGINT");
-    return exited;
-  };
-  onTestFinished(() => stop().then(() => rmSync(data, { recursive: true, force: true })));
-  const url = `postgresql://tester@127.0.0.1:${port}`;
-  const psql = (database, ...statements) => [
-    join(bin, "psql"),
-    "-XAt",
-    "-v",
-    "ON_ERROR_STOP=1",
-    `${url}/${database}`,
-    ...statements.flatMap((sql) => ["-c", sql]),
-  ];
-  const ask = (database, sql) =>
-    execFileSync(psql(database, sql)[0], psql(database, sql).slice(1), { encoding: "utf8", stdio: "pipe" }).trim();
-  await expect.poll(() => ask("postgres", "SELECT 1")).toBe("1");
-  return { url, psql, ask, stop };
-}
-
 test("PostgreSQL gives each attempt a database of its own, and the run replays once it is stopped", async () => {
-  const { url, psql, ask, stop } = await startCluster();
+  const { url, psql, ask, stop, remove } = await startCluster();
+  onTestFinished(remove);
   ask("postgres", "CREATE DATABASE shop");
   ask("shop", SEED);
   const config = {
