@@ -2,9 +2,14 @@
  * Files that release 0.1.0 wrote, which every later one must open. They are never made anew: a new format version gets
  * a folder of its own. A scripted agent read a note and added eggs to it; in the run's second attempt it only read.
  */
+
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import Database from "better-sqlite3";
 import { beforeEach, expect, test } from "vitest";
+import { readCassette } from "../src/cassette/cassette-reader.ts";
+import { writeCassette } from "../src/cassette/cassette-writer.ts";
+import { isFaithful, isGap } from "../src/mcp/wire/served.ts";
 import { jsonLines, reprise } from "./support/cli.ts";
 import { ROOT, scratch } from "./support/paths.ts";
 
@@ -98,4 +103,34 @@ test("the pack unpacks to its files and its cassette, and its task scores the ot
 test("the pack runs offline, with its verifier's recorded outcome", async () => {
   await output("run notes.pack --reference -k 2 --out again");
   expect(await agentOf("again")).toMatchObject({ tasks: 1, k: 2, pass_hat_k: 1, faithful: 1, calls: 4 });
+});
+
+test("reading changes no byte, and a writer migrates the file and loses nothing", async () => {
+  const path = join(cwd, "notes.cassette");
+  const inspect = (sql) => {
+    const db = new Database(path, { readonly: true });
+    const rows = db.prepare(sql).all();
+    db.close();
+    return rows;
+  };
+  const everything = () => ["take", "connection", "message"].map((table) => inspect(`SELECT * FROM ${table}`));
+  const [bytes, rows] = [readFileSync(path), everything()];
+  await output("show notes.cassette --changes");
+  expect(readFileSync(path).equals(bytes)).toBe(true);
+  expect(inspect("PRAGMA user_version")).toEqual([{ user_version: 1 }]);
+  writeCassette(path, () => {});
+  expect(inspect("PRAGMA user_version")).toEqual([{ user_version: 2 }]);
+  expect(everything()).toEqual(rows);
+});
+
+test("a served code that a later release adds is not faithful", () => {
+  const path = join(cwd, "notes.cassette");
+  new Database(path).exec("UPDATE message SET served = 99 WHERE served NOT NULL").close();
+  const { exchanges } = readCassette(path, (cassette) => cassette.takeLog(cassette.take("eggs#1")));
+  expect(exchanges.map(({ served }) => [isFaithful(served), isGap(served)])).toEqual(Array(4).fill([false, true]));
+});
+
+test("the signature of a pack of version 1 still holds", async () => {
+  cpSync(join(ROOT, "test/fixtures/format-1-signed.pack"), join(cwd, "signed.pack"));
+  expect(await output("unpack signed.pack --check")).toMatch(/signed by +f67ac1b23f3b/);
 });

@@ -128,7 +128,7 @@ export class StagedTake implements SealableTake {
       const cause = failure ?? (await this.#probe(logging, answer));
       if (cause !== undefined) cassette.addEvent(logging.take, { type: "failure", cause }, setup.take.gate);
       const take = cassette.endTake(logging.take, { answer, meta }, setup.take.gate);
-      const log = task && cassette.takeLog(take);
+      const log = task && { ...cassette.takeLog(take), secrets: setup.take.gate.values };
       if (!log?.events.some(({ type }) => type === "failure")) logging.sealed?.(take);
       return log;
     } finally {

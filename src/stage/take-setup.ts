@@ -9,6 +9,7 @@ import type { Guard } from "../engine/proxy/guard.ts";
 import { expandWorkdir } from "../mcp/wire/workdir.ts";
 import type { ProbeEvent } from "../scoring/check/probe-event.ts";
 import type { StateCondition, TaskSpec } from "../scoring/task/task-spec.ts";
+import { secretsOfTask } from "../suite/config/config-gate.ts";
 import { localServersOf } from "../suite/sandbox/local-servers.ts";
 import { planSandbox, resetServersOf } from "../suite/sandbox/sandbox-plan.ts";
 import { agentMessages } from "./agent-messages.ts";
@@ -93,6 +94,7 @@ export async function setUpTake(
   const spellings = place ? [place.workdir, realpathSync(place.workdir)] : [workdir];
   const gate = source.gate.with({ workdirs: spellings.filter((spelling) => spelling !== undefined) });
   take.gate = gate;
+  if (task) gate.add(secretsOfTask(config, task));
   const probes = task?.checkpoints.flatMap((one) => (one.kind === "state_condition" ? [one.probe] : [])) ?? [];
   const asked = [...probes, ...Object.values(plan?.state ?? {})].map(({ server_id }) => server_id);
   for (const [server, kind] of kinds) {

@@ -1,6 +1,7 @@
 import { CassetteWriter } from "../../cassette/cassette-writer.ts";
 import type { ConnectOptions } from "../../engine/open-take.ts";
 import { OpenTake } from "../../engine/open-take.ts";
+import { hiddenNotice } from "../../mcp/secrets/notice.ts";
 import { findSecrets, MIN_SECRET_LENGTH } from "../../mcp/secrets/secrets.ts";
 import { warn } from "../terminal/terminal.ts";
 import { loadSettings } from "./settings.ts";
@@ -22,7 +23,11 @@ export async function record(options: RecordOptions): Promise<number> {
   const described = options.rest.length > 0 || options.url !== undefined || options.urlEnv !== undefined;
   const [only, second] = described ? [] : Object.keys(settings.config?.servers ?? {});
   const server = checkServerName(options.server ?? ((!second && only) || "default"));
-  const { tooShort } = findSecrets({ env: process.env, configured: settings.config?.redact.env });
+  const { tooShort } = findSecrets({
+    env: process.env,
+    configured: settings.config?.redact.env,
+    keep: settings.config?.redact.keep,
+  });
   if (tooShort.length > 0) {
     warn(
       `${tooShort.join(", ")}: under ${MIN_SECRET_LENGTH} characters, so not redacted. To redact one anyway, list it under redact.env in --config.`,
@@ -50,6 +55,8 @@ export async function record(options: RecordOptions): Promise<number> {
     if (changes && id && !afterCut) cassette.addEvent({ id }, await changes());
     return exitLike(ending);
   } finally {
+    const notice = hiddenNotice(take.gate);
+    if (notice) warn(notice);
     take.log?.cassette.close();
     await take.close();
     leaveSoon();

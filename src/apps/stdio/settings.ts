@@ -22,6 +22,7 @@ export async function loadSettings(path: string | undefined, args: readonly stri
   ]);
   const config = await loadConfig(path);
   const gate = gateFor(config);
-  gate.add(findSecrets({ args }).secrets);
+  const { secrets, ordinary } = findSecrets({ args, keep: config.redact.keep });
+  gate.add(secrets, ordinary);
   return { config, rules: rulesOf(config), written: writtenRules(config), gate };
 }

@@ -37,7 +37,7 @@ export async function openUpstream(take: OpenTake, options: UpstreamOptions, set
     throw new RepriseError("usage", "--header and --transport need --url.");
   }
   take.gate = settings.gate.with({ workdirs: workdir === undefined ? [] : [resolve(workdir), realpathSync(workdir)] });
-  if (url !== undefined) return failIfUnreachable(await dialRemote(url, options, take.gate));
+  if (url !== undefined) return failIfUnreachable(await dialRemote(url, options, take.gate, config?.redact.keep));
   if (config && (rest.length === 0 || rest.some(usesSandbox))) return fromConfig(take, config, options, settings);
   const [command, ...args] = rest;
   if (!command) {
@@ -61,7 +61,7 @@ function headerFromVariable(flag: string): string {
   return `${name}: ${variable(source, "--header-env")}`;
 }
 
-async function dialRemote(written: string, options: UpstreamOptions, gate: Gate): Promise<Dial> {
+async function dialRemote(written: string, options: UpstreamOptions, gate: Gate, keep?: string[]): Promise<Dial> {
   const templates = Object.entries(
     headersOf([...(options.header ?? []), ...(options.headerEnv ?? []).map(headerFromVariable)]),
   );
@@ -69,7 +69,7 @@ async function dialRemote(written: string, options: UpstreamOptions, gate: Gate)
     templates.map(([name, value]) => [name, expandVariables(value, `Header ${name}`)]),
   );
   const url = expandVariables(written, "--url");
-  gate.add(findSecrets({ env: { url }, headers }).secrets);
+  gate.add(findSecrets({ env: { url }, headers, keep }).secrets);
   return startServer({ url, headers, transport: options.transport }, { gate });
 }
 

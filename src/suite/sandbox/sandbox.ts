@@ -1,4 +1,4 @@
-import { cp, realpath } from "node:fs/promises";
+import { cpSync, realpathSync } from "node:fs";
 import { EXIT, messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { expandVariables, type Place } from "../config/variables.ts";
 import { environmentOf, runHook } from "./hook.ts";
@@ -39,8 +39,9 @@ export async function openSandbox(plan: SandboxPlan): Promise<Sandbox> {
   try {
     const options = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
     if (plan.copy) {
-      const folder = await realpath(plan.copy);
-      await cp(folder, place.workdir, options);
+      const folder = realpathSync(plan.copy);
+      // The asynchronous `cp` takes four times as long.
+      cpSync(folder, place.workdir, options);
       original = { folder, copiedAt: Date.now(), altered: plan.setup !== undefined };
     }
     await runHook(plan, "setup", place);

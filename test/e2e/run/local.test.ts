@@ -89,7 +89,7 @@ test("one attempt uses five real local servers beside a replayed one that is gon
   writeFiles(join(suite, "world"), { "shop/price.txt": "10\n" });
   new Database(join(suite, "world/shop.db")).exec(`PRAGMA journal_mode = WAL; ${ORDERS}`).close();
 
-  const ask = ["web__echo", { text: "hello" }];
+  const ask = ["web__test_simple_text", {}];
   await run(suite, { job: [ask] }, "--mode", "record", "-k", "1");
   await remote.close();
   const cassette = readFileSync(join(suite, "suite.cassette"));
