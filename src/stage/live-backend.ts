@@ -4,6 +4,7 @@ import { dialServer } from "../engine/dial-server.ts";
 import type { Backend } from "../engine/open-take.ts";
 import { KeptServer } from "../engine/proxy/kept-server.ts";
 import { readOnly } from "../engine/proxy/read-only.ts";
+import type { Gate } from "../mcp/secrets/gate.ts";
 import { failureFrame } from "../mcp/transport/failure.ts";
 import type { Dial } from "../mcp/transport/link.ts";
 import { envelopeOf } from "../mcp/transport/link.ts";
@@ -28,12 +29,12 @@ interface LiveRole {
 
 /** A server of the config, run for real. One that cannot be set up fails only the takes that use it. */
 export async function liveBackend(
-  { config, rules }: StageSource,
+  { config, rules, gate }: StageSource,
   server: string,
   options: LiveOptions & DialOptions & LiveRole,
 ): Promise<Backend> {
   let dial = await dialServer(config, server, options).then((dialled) => dialled.dial, unreachable);
-  if (options.local) dial = explainingStart(dial, config.servers[server] ?? {});
+  if (options.local) dial = explainingStart(dial, config.servers[server] ?? {}, gate);
   const kept = options.probed ? new KeptServer(dial) : undefined;
   return {
     dial(_gate, role) {
@@ -45,8 +46,8 @@ export async function liveBackend(
 }
 
 /** Where a user expects a replay, a server that fails before its first answer must say why it was started at all. */
-function explainingStart(server: Dial, { command, args = [], url }: ServerConfig): Dial {
-  const hint = `. It is local, so Reprise needs "${url ?? [command, ...args].join(" ")}" to work here. With --no-local, it is served from the cassette instead`;
+function explainingStart(server: Dial, { command, args = [], url }: ServerConfig, gate: Gate): Dial {
+  const hint = `. It is local, so Reprise needs "${gate.passText(url ?? [command, ...args].join(" "))}" to work here. With --no-local, it is served from the cassette instead`;
   return (listener) => {
     let started = false;
     return server({
