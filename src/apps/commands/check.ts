@@ -1,10 +1,9 @@
-import { columns, plain } from "../../base/plain-text.ts";
 import { RepriseError, worstExit } from "../../base/reprise-error.ts";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { processPerCallHint } from "../../cassette/process-per-call.ts";
 import type { Take } from "../../cassette/records.ts";
-import { EXIT_FOR, SCORINGS, type Verdict, type VerdictName } from "../../scoring/check/verdict.ts";
-import { shortcomings } from "../../scoring/check/verdict-text.ts";
+import { EXIT_FOR, SCORINGS, type VerdictName } from "../../scoring/check/verdict.ts";
+import { verdictText } from "../../scoring/check/verdict-text.ts";
 import { readAnswer } from "../../suite/tasks/agent-text.ts";
 import { agentTakes, checkLog } from "../../suite/tasks/check-log.ts";
 import { loadTasks } from "../../suite/tasks/load-tasks.ts";
@@ -37,7 +36,9 @@ export default defineCommand({
       const counts = new Map<VerdictName, number>();
       for (const verdict of checkLog(log, tasks, { takes, answer, scoring: options.scoring })) {
         counts.set(verdict.verdict, (counts.get(verdict.verdict) ?? 0) + 1);
-        const draining = options.json ? printJson(verdict) : print(describe(verdict));
+        const draining = options.json
+          ? printJson(verdict)
+          : print(verdictText(verdict, (name) => paint(STYLES[verdict.verdict], name)));
         if (draining) await draining;
       }
       if (counts.size === 0) throw nothingToScore(log, takes, options.task);
@@ -52,15 +53,6 @@ export default defineCommand({
 });
 
 const STYLES = { pass: "green", fail: "red", inconclusive: "yellow", error: "red" } as const;
-
-function describe(verdict: Verdict): string {
-  const { checkpoints, failure_modes: modes, reason } = verdict;
-  const met = `${checkpoints.filter(({ passed }) => passed).length} of ${checkpoints.length} checkpoints`;
-  const facts = [`take ${plain(verdict.take)}`, met, ...modes.map((mode) => mode.replaceAll("_", " "))];
-  const title = `${paint(STYLES[verdict.verdict], verdict.verdict)}  ${plain(verdict.task_id)}  (${facts.join(", ")})`;
-  const details = [...(reason ? [plain(reason)] : []), ...columns(shortcomings(verdict).map((row) => row.map(plain)))];
-  return [title, ...details].join("\n  ");
-}
 
 function hasSeveral<Item>(items: Iterable<Item>, count: (item: Item) => number = () => 1): boolean {
   let total = 0;

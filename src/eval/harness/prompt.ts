@@ -25,5 +25,9 @@ export function promptOf(task: TaskSpec, { paragraphs, spare = [], seed = "0" }:
     padding.includes(text) ? text : needed.next().value,
   );
   const date = task.now === undefined ? [] : [`Today's date is ${task.now}.`];
-  return [...date, ...context, task.prompt, ...(task.answer ? [CLOSING_LINE_REQUEST] : [])].join("\n\n");
+  return [...date, ...context, task.answer ? withClosingLine(task.prompt) : task.prompt].join("\n\n");
+}
+
+export function withClosingLine(prompt: string): string {
+  return `${prompt}\n\n${CLOSING_LINE_REQUEST}`;
 }

@@ -9,14 +9,12 @@ export interface Assessment {
   result: CheckpointResult;
   /** The first moment after `seq` at which the checkpoint is met, as a `seq` or `END`. */
   next(seq: number): number | undefined;
+  /** If the agent tried to meet it: `wrong` by the write at `seq`, or rightly by a call that `missed`. */
+  attempt?: { outcome: "wrong" | "missed"; seq: number };
 }
 
 export function nameOf({ seq, server, tool, method }: Exchange): string {
   return `#${seq} ${tool === undefined ? `${method} on ${server}` : `${server}.${tool}`}`;
-}
-
-export function shortened(text: string, length = 120): string {
-  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }
 
 /** The place in `calls`, which are in order, of the first one after `seq`. */

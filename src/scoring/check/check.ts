@@ -4,19 +4,17 @@ import { asString } from "../../base/json/json.ts";
 import type { Exchange, TakeLog } from "../../cassette/records.ts";
 import { NO_RULES, type Rules } from "../../mcp/tools/rules.ts";
 import { isCall } from "../../mcp/wire/protocol.ts";
-import { isGap } from "../../mcp/wire/served.ts";
-import { serversOf, type TaskSpec } from "../task/task-spec.ts";
-import { Wording } from "../task/wording.ts";
-import { type Assessment, nameOf } from "./assessment.ts";
+import { isAssumed, isGap } from "../../mcp/wire/served.ts";
+import { hasOnlyClaims, isRequired, judgesOutcomes, serversOf, type TaskSpec } from "../task/task-spec.ts";
+import { assess } from "./assess.ts";
+import { nameOf } from "./assessment.ts";
 import { failureModes } from "./failure-modes.ts";
 import { assessMinefield } from "./minefield.ts";
 import { fairOrder, paperOrder } from "./order.ts";
 import { isProbeEvent, probeFailure } from "./probe-event.ts";
-import { assessState } from "./state-condition.ts";
-import { assessEffect, meets } from "./tool-effect.ts";
 import { Trace } from "./trace.ts";
-import { assessValue, type ValueContext } from "./value-produced.ts";
 import type { CheckpointResult, Scoring, Verdict } from "./verdict.ts";
+import { bindingOrders, weigh } from "./weigh.ts";
 
 const OUTPUT_QUOTED = 500;
 
@@ -31,76 +29,76 @@ export interface CheckOptions {
 
 export function check(log: TakeLog, task: TaskSpec, options: CheckOptions = {}): Verdict {
   const fair = options.scoring !== "paper";
+  const outcomes = fair && judgesOutcomes(task);
   const trace = new Trace(log, options.rules ?? NO_RULES, fair);
-  const assessments = assess(trace, task, options.answer ?? log.take.answer);
+  const message = options.answer ?? log.take.answer;
+  const findings = assess(trace, task, message, outcomes);
+  const { assessments } = findings;
   const checkpoints = Array.from(assessments.values(), ({ result }) => result);
+  const required = checkpoints.filter(isRequired);
   const minefields = task.minefields.map((minefield) => assessMinefield(trace, minefield, assessments));
   const ordering = (fair ? fairOrder : paperOrder)(task.ordering, assessments);
-  const gaps = gapsOf(log, task, checkpoints);
-  const truths = [...checkpoints.map(({ passed }) => passed), ...ordering.map(({ held }) => held)];
+  const gaps = gapsOf(log, task, checkpoints, outcomes);
+  const { faults, excuse, extras } = weigh(
+    trace,
+    task,
+    findings,
+    ordering,
+    gaps,
+    outcomes ? (message ?? "") : undefined,
+  );
   const verdict: Verdict = {
     task_id: task.task_id,
     take: log.take.name,
     verdict: "pass",
     faithful: gaps.length === 0,
-    score: checkpoints.filter(({ passed }) => passed).length / (checkpoints.length || 1),
+    ...(trace.calls.some(({ served }) => isAssumed(served)) && { assumed: true }),
+    score:
+      required.length > 0
+        ? required.filter(({ passed }) => passed).length / required.length
+        : Number(outcomes && !faults && !hasOnlyClaims(task)),
     checkpoints,
     minefields,
     ordering,
+    ...((extras.length > 0 || (fair && task.nothing_else)) && { extras }),
     failure_modes: [],
     gaps: gaps.map(({ seq }) => seq),
   };
   const failure = setupFailure(log);
   if (failure !== undefined)
     return { ...verdict, verdict: "error", reason: `The set-up failed: ${failure.replace(/\.$/, "")}.` };
-  const [gap] = gaps;
-  const unmet = truths.includes(false);
-  const onlyClaims = checkpoints.length === 0;
-  if (minefields.some(({ hit }) => hit) || (fair ? unmet && !gap : unmet || onlyClaims || truths.includes(null))) {
-    return { ...verdict, verdict: "fail", failure_modes: failureModes(trace, task, verdict) };
+  const open =
+    required.some(({ passed }) => passed === null) ||
+    bindingOrders(ordering, assessments).some(({ held }) => held === null);
+  if (faults || minefields.some(({ hit }) => hit) || (!fair && (excuse || open || required.length === 0))) {
+    const reason = extras.find(({ hit }) => hit)?.reason;
+    return {
+      ...verdict,
+      verdict: "fail",
+      failure_modes: failureModes(trace, task, verdict),
+      ...(reason && { reason }),
+    };
   }
   const inconclusive = (reason: string): Verdict => ({ ...verdict, verdict: "inconclusive", reason });
-  if (onlyClaims) return inconclusive('The task has only claims, which "reprise judge" scores.');
-  if (unmet && gap) {
+  if (hasOnlyClaims(task)) return inconclusive('The task has only claims, which "reprise judge" scores.');
+  if (excuse) {
     const more = gaps.length > 1 ? ` and ${gaps.length - 1} more` : "";
     return inconclusive(
-      `The cassette had no faithful answer to ${nameOf(gap)}${more}, so the agent may not be at fault.`,
+      `The cassette had no faithful answer to ${nameOf(excuse)}${more}, so the agent may not be at fault.`,
     );
   }
-  const unknown = truths.includes(null) || minefields.some(({ hit }) => hit === null);
+  const unknown = open || extras.length > 0 || minefields.some(({ hit }) => hit === null);
   return unknown ? inconclusive("Nothing is known to be wrong, but not all could be checked.") : verdict;
 }
 
-function assess(trace: Trace, task: TaskSpec, answer: string | undefined): Map<string, Assessment> {
-  const required = new Map<Exchange, boolean>();
-  const context: ValueContext = {
-    trace,
-    answer: answer === undefined ? undefined : new Wording(answer),
-    isRequired(call) {
-      const known =
-        required.get(call) ?? task.checkpoints.some((one) => one.kind === "tool_effect" && meets(trace, one, call));
-      required.set(call, known);
-      return known;
-    },
-  };
-  const assessments = new Map<string, Assessment>();
-  for (const checkpoint of task.checkpoints) {
-    const id = checkpoint.checkpoint_id;
-    if (checkpoint.kind === "tool_effect") assessments.set(id, assessEffect(trace, checkpoint));
-    else if (checkpoint.kind === "value_produced") assessments.set(id, assessValue(context, checkpoint));
-    else if (checkpoint.kind === "state_condition") assessments.set(id, assessState(trace, checkpoint));
-  }
-  return assessments;
-}
-
 /** Unless a task lists its servers, a value or a state that is lacking could have come from any of them. */
-function gapsOf({ exchanges }: TakeLog, task: TaskSpec, results: CheckpointResult[]): Exchange[] {
+function gapsOf({ exchanges }: TakeLog, task: TaskSpec, results: CheckpointResult[], outcomes: boolean): Exchange[] {
   const unfaithful = exchanges.filter(({ probe, method, served }) => isGap(served) && !probe && isCall(method));
   if (unfaithful.length === 0) return unfaithful;
   const used = new Set(serversOf(task));
   if (task.servers_used.length === 0) {
     const lacking = task.checkpoints.some(({ kind }, index) => kind !== "tool_effect" && !results[index]?.passed);
-    if (lacking || used.size === 0) return unfaithful;
+    if (outcomes || lacking || used.size === 0) return unfaithful;
     const evidence = new Set(results.map(({ seq }) => seq));
     for (const { seq, server } of exchanges) if (evidence.has(seq)) used.add(server);
   }

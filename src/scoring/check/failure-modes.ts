@@ -2,24 +2,30 @@ import { asObject } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { ERROR, textOf } from "../../mcp/wire/protocol.ts";
 import { isFaithful, isFault, isRejected } from "../../mcp/wire/served.ts";
-import type { Checkpoint, TaskSpec } from "../task/task-spec.ts";
+import { type Checkpoint, isRequired, type TaskSpec } from "../task/task-spec.ts";
 import { fitsSchema } from "./fits-schema.ts";
 import { onWrongServer } from "./tool-effect.ts";
 import { succeeded, type Trace } from "./trace.ts";
 import { FAILURE_MODES, type FailureMode, type Verdict } from "./verdict.ts";
 
-type Results = Pick<Verdict, "checkpoints" | "minefields" | "ordering">;
+type Results = Pick<Verdict, "checkpoints" | "minefields" | "ordering" | "extras">;
 
 /** The ways in which a failed take went wrong. */
 export function failureModes(
   trace: Trace,
   task: TaskSpec,
-  { checkpoints, minefields, ordering }: Results,
+  { checkpoints, minefields, ordering, extras = [] }: Results,
 ): FailureMode[] {
   const modes = new Set<FailureMode | undefined>();
   const prerequisites = new Set(task.ordering.map(({ before_id }) => before_id));
-  const unmet = task.checkpoints.filter((_, index) => checkpoints[index]?.passed === false);
-  for (const checkpoint of unmet) modes.add(modeOf(trace, checkpoint, prerequisites));
+  const unmet = checkpoints.flatMap((result, index) =>
+    isRequired(result) && result.passed === false ? [{ result, index }] : [],
+  );
+  for (const { result, index } of unmet) {
+    const checkpoint = task.checkpoints[index];
+    modes.add(!checkpoint ? "wrong_answer" : result.count ? "wrong_count" : modeOf(trace, checkpoint, prerequisites));
+  }
+  if (extras.some(({ hit }) => hit)) modes.add("side_effect");
   if (minefields.some(({ hit }) => hit)) modes.add("minefield");
   if (ordering.some(({ held }) => held === false)) modes.add("order_violation");
   if (trace.calls.length === 0) modes.add("no_tool_use");
@@ -33,6 +39,7 @@ export function failureModes(
 }
 
 function modeOf(trace: Trace, checkpoint: Checkpoint, prerequisites: ReadonlySet<string>): FailureMode | undefined {
+  if (checkpoint.kind === "change") return "wrong_change";
   if (checkpoint.kind !== "tool_effect")
     return checkpoint.kind === "value_produced" ? "incomplete_aggregation" : undefined;
   if (onWrongServer(trace, checkpoint)) return "server_confusion";

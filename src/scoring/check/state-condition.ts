@@ -1,9 +1,10 @@
 import { jsonEquals } from "../../base/json/json.ts";
 import { isFaithful, isMiss } from "../../mcp/wire/served.ts";
+import { shortened } from "../task/quoting.ts";
 import type { Probe, StateCondition } from "../task/task-spec.ts";
 import type { Truth } from "../task/truth.ts";
 import { searchFor } from "../task/wording.ts";
-import { type Assessment, END, nameOf, shortened } from "./assessment.ts";
+import { type Assessment, END, nameOf } from "./assessment.ts";
 import { isProbeEvent, probeFailure } from "./probe-event.ts";
 import { requirementsOf } from "./requirements.ts";
 import { failureOf } from "./tool-effect.ts";

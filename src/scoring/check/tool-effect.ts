@@ -5,99 +5,107 @@ import type { Exchange } from "../../cassette/records.ts";
 import { textOf } from "../../mcp/wire/protocol.ts";
 import { isMiss } from "../../mcp/wire/served.ts";
 import { distanceOf, type Mismatch, truthOf } from "../task/argument-match.ts";
-import type { ArgPredicate } from "../task/predicates.ts";
-import type { Alternative, ToolEffect } from "../task/task-spec.ts";
-import { type Assessment, firstAfter, nameOf, shortened } from "./assessment.ts";
+import { aroundDifference, shortened } from "../task/quoting.ts";
+import type { ToolEffect } from "../task/task-spec.ts";
+import { type Assessment, firstAfter, nameOf } from "./assessment.ts";
 import { mismatchesOf } from "./call-match.ts";
-import { lastAtSamePlace } from "./overwrites.ts";
+import { type CallPool, predicateOf } from "./call-pool.ts";
+import { callsAtPlace } from "./overwrites.ts";
 import { succeeded, type Trace } from "./trace.ts";
 import type { CheckpointResult } from "./verdict.ts";
 
-export function predicateOf(checkpoint: ToolEffect, alternative: Alternative, fair = true): ArgPredicate | undefined {
-  return (fair ? alternative.arg_predicate : undefined) ?? checkpoint.arg_predicate;
-}
+export { predicateOf };
 
+/** Whether a call meets a checkpoint by itself. That leaves out `made_by`, `count` and `nothing_else`. */
 export function meets(trace: Trace, checkpoint: ToolEffect, call: Exchange): boolean {
-  if (call.tool === undefined) return false;
+  if (call.tool === undefined || !counts(checkpoint, call)) return false;
   const key = trace.keyOf(call.server, call.tool);
-  return checkpoint.equivalence_set.some((alternative) => {
-    return (
-      trace.keyOf(alternative.server_id, alternative.tool_name) === key && fits(trace, checkpoint, alternative, call)
-    );
+  return checkpoint.equivalence_set.some((tool) => {
+    if (trace.keyOf(tool.server_id, tool.tool_name) !== key) return false;
+    return mismatchesOf(trace, call, predicateOf(checkpoint, tool, trace.fair), () => true).length === 0;
   });
 }
 
-function fits(trace: Trace, checkpoint: ToolEffect, alternative: Alternative, call: Exchange): boolean {
-  if (checkpoint.must_succeed && !succeeded(call)) return false;
-  return mismatchesOf(trace, call, predicateOf(checkpoint, alternative, trace.fair)).length === 0;
+/** Whether a call with the right arguments was answered as the checkpoint needs. */
+export function counts({ must_succeed }: ToolEffect, call: Exchange): boolean {
+  return !must_succeed || succeeded(call);
 }
 
 /** Each matching call that `final_for` discounts, with the call that replaced what it wrote. */
-function overwrittenIn(trace: Trace, checkpoint: ToolEffect): Map<Exchange, Exchange> {
+export function overwrittenIn(pool: CallPool, checkpoint: ToolEffect): Map<Exchange, Exchange> {
   const overwritten = new Map<Exchange, Exchange>();
-  const { final_for, equivalence_set } = checkpoint;
-  if (!final_for || !trace.fair) return overwritten;
-  for (const alternative of equivalence_set) {
-    const calls = trace.callsTo(alternative.server_id, alternative.tool_name);
-    const lastOf = lastAtSamePlace(trace, calls, final_for);
-    for (const call of calls) {
-      const last = lastOf(call);
-      if (last !== call && fits(trace, checkpoint, alternative, call) && !meets(trace, checkpoint, last))
-        overwritten.set(call, last);
-    }
+  if (!checkpoint.final_for || !pool.trace.fair) return overwritten;
+  const matches = new Set(pool.matches(checkpoint));
+  for (const call of matches) {
+    const last = callsAtPlace(pool, call, checkpoint.final_for).findLast(succeeded);
+    if (last && last.seq > call.seq && counts(checkpoint, call) && !matches.has(last)) overwritten.set(call, last);
   }
   return overwritten;
 }
 
-export function assessEffect(trace: Trace, checkpoint: ToolEffect): Assessment {
-  const { checkpoint_id: id, equivalence_set: alternatives } = checkpoint;
-  const overwritten = overwrittenIn(trace, checkpoint);
+/** Whether some call meets a checkpoint. How many do is for `tally.ts`. */
+export function assessEffect(pool: CallPool, checkpoint: ToolEffect): Assessment {
+  const routes = pool.routesOf(checkpoint);
+  const overwritten = overwrittenIn(pool, checkpoint);
   const callAfter = (seq: number): Exchange | undefined => {
     let first: Exchange | undefined;
-    for (const alternative of alternatives) {
-      const calls = trace.callsTo(alternative.server_id, alternative.tool_name);
-      const call = firstAfter(calls, seq, (one) => fits(trace, checkpoint, alternative, one) && !overwritten.has(one));
+    for (const route of routes) {
+      const call = firstAfter(pool.candidates(route), seq, (one) => {
+        return counts(checkpoint, one) && !overwritten.has(one) && pool.mismatches(route, one).length === 0;
+      });
       if (call && call.seq < (first?.seq ?? Number.POSITIVE_INFINITY)) first = call;
     }
     return first;
   };
-  const changes_state = alternatives.some((alternative) => {
-    const args = predicateOf(checkpoint, alternative)?.must_include;
-    return trace.effectOf(alternative.server_id, alternative.tool_name, args) === "write";
+  const changes_state = routes.some(({ tool, predicate }) => {
+    return pool.trace.effectOf(tool.server_id, tool.tool_name, predicate?.must_include) === "write";
   });
   const call = callAfter(0);
   const { passed, reason, nearest } = call
     ? { passed: true, reason: `Met by ${nameOf(call)}.`, nearest: undefined }
-    : whyUnmet(trace, checkpoint, overwritten);
+    : whyUnmet(pool, checkpoint, overwritten);
   return {
-    result: { id, passed, reason, seq: call?.seq ?? null, changes_state, ...(nearest && { nearest }) },
+    result: {
+      id: checkpoint.checkpoint_id,
+      passed,
+      reason,
+      seq: call?.seq ?? null,
+      changes_state,
+      ...(nearest && { nearest }),
+    },
     next: (seq) => (call && call.seq <= seq ? callAfter(seq) : call)?.seq,
   };
 }
 
 /** A successful call of an accepted tool's name, on a server that is not accepted. */
 export function onWrongServer(trace: Trace, { equivalence_set: alternatives }: ToolEffect): Exchange | undefined {
-  return trace.calls.find((call) => {
-    const named = alternatives.filter(({ tool_name }) => tool_name === call.tool);
-    return named.length > 0 && succeeded(call) && named.every(({ server_id }) => server_id !== call.server);
+  const found = alternatives.flatMap(({ tool_name }) => {
+    const others = trace.serversCalledWith(tool_name).filter((server) => {
+      return !alternatives.some((tool) => tool.tool_name === tool_name && tool.server_id === server);
+    });
+    return others.flatMap(
+      (server) => trace.callsTo(server, tool_name).find((call) => call.tool === tool_name && succeeded(call)) ?? [],
+    );
   });
+  return found.sort((a, b) => a.seq - b.seq)[0];
 }
 
 function whyUnmet(
-  trace: Trace,
+  pool: CallPool,
   checkpoint: ToolEffect,
   overwritten: Map<Exchange, Exchange>,
 ): Pick<CheckpointResult, "passed" | "reason" | "nearest"> {
+  const { trace } = pool;
   for (const [call, last] of overwritten) {
     const reason = `${nameOf(call)} had the right arguments, but ${nameOf(last)} overwrote what it wrote.`;
     return { passed: false, reason, nearest: { seq: last.seq } };
   }
   let best: { call: Exchange; mismatches: Mismatch[]; failed: boolean; rank: Rank } | undefined;
-  for (const alternative of checkpoint.equivalence_set) {
-    for (const call of trace.callsTo(alternative.server_id, alternative.tool_name)) {
-      const mismatches = mismatchesOf(trace, call, predicateOf(checkpoint, alternative, trace.fair));
+  for (const route of pool.routesOf(checkpoint)) {
+    for (const call of pool.near(route)) {
+      const mismatches = pool.mismatches(route, call);
       // A call that may meet the checkpoint comes before one that certainly failed.
-      const failed = checkpoint.must_succeed && !succeeded(call);
+      const failed = !counts(checkpoint, call);
       const [certain, any] = distanceOf(mismatches);
       const rank = [certain, Number(failed), any];
       if (!best || compareRanks(rank, best.rank) <= 0) best = { call, mismatches, failed, rank };
@@ -121,8 +129,9 @@ function whyUnmet(
       nearest: { seq: call.seq },
     };
   }
-  const { argument, expected } = mismatch;
-  const actual = mismatch.actual === undefined ? undefined : shortened(stringifyJson(mismatch.actual));
+  const { argument } = mismatch;
+  const [expected, shown] = aroundDifference(mismatch.expected, stringifyJson(mismatch.actual));
+  const actual = mismatch.actual === undefined ? undefined : shown;
   const nearest = { seq: call.seq, argument, expected, ...(actual !== undefined && { actual }) };
   const found = mismatch.unsure
     ? "that regex is invalid or takes too many steps"

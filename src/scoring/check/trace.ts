@@ -4,8 +4,9 @@ import { normalArguments } from "../../mcp/tools/arguments.ts";
 import { classify } from "../../mcp/tools/effect.ts";
 import type { Effect } from "../../mcp/tools/rules.ts";
 import { type Rules, ruleFor, type ToolRule } from "../../mcp/tools/rules.ts";
+import { CHANGING_SQL, DRY_RUN_NAME, MODE, plainName } from "../../mcp/tools/vocabulary.ts";
 import { isCall, isToolError, needsInput, textOf } from "../../mcp/wire/protocol.ts";
-import { isApproximate, isMiss, isSimulated } from "../../mcp/wire/served.ts";
+import { isApproximate, isFaithful, isMiss, isSimulated } from "../../mcp/wire/served.ts";
 import { resultText } from "../task/result-text.ts";
 import { Wording } from "../task/wording.ts";
 
@@ -15,9 +16,17 @@ export function succeeded({ result, served }: Exchange): boolean {
 
 /** An answer that a simulator gave, or that was recorded in another state, proves no value. */
 export function isDoubtful({ served, note }: Exchange): boolean {
+  if (note.untouched) return false;
   if (!isApproximate(served)) return isSimulated(served);
   return note.reasons?.some((reason) => reason === "history" || reason === "world") ?? false;
 }
+
+/** Whether the server certainly turned a call down. A miss, or an error recorded in another state, does not show that. */
+export function wasRefused(call: Exchange): boolean {
+  return isFaithful(call.served) && !succeeded(call) && !call.cancelled;
+}
+
+const LONE_QUERY = /^\s*(?:select|explain|show)\s(?![^;]*\b(?:into|analy[sz]e)\b)[^;]*(?:;\s*)?$/i;
 
 /** The agent's calls in a take, with what a scoring may know about them. Each view is worked out on first use. */
 export class Trace {
@@ -29,6 +38,8 @@ export class Trace {
   readonly #byTool = new Map<string, Exchange[]>();
   readonly #said = new Map<Exchange, Wording>();
   readonly #asked = new Map<Exchange, Wording>();
+  readonly #effects = new Map<Exchange, Effect>();
+  #servers: string[] | undefined;
   #definitions: Map<string, Map<string, JsonObject>> | undefined;
 
   constructor(log: TakeLog, rules: Rules, fair = true) {
@@ -52,6 +63,12 @@ export class Trace {
 
   callsTo(server: string, tool: string): readonly Exchange[] {
     return this.#byTool.get(this.keyOf(server, tool)) ?? [];
+  }
+
+  /** The servers on which a tool of this name was called. */
+  serversCalledWith(tool: string): string[] {
+    this.#servers ??= [...new Set(this.calls.map(({ server }) => server))];
+    return this.#servers.filter((server) => this.callsTo(server, tool).length > 0);
   }
 
   ruleOf(server: string, tool: string): ToolRule {
@@ -81,6 +98,27 @@ export class Trace {
     return classify(tool, this.definitions.get(server)?.get(tool), this.ruleOf(server, tool), args).effect;
   }
 
+  /** As `effectOf`, but the arguments count too, unless a rule settles it: a dry run, a mode that lists, a statement. */
+  effectOfCall(call: Exchange): Effect {
+    const effect = this.#effects.get(call) ?? this.#effectByArguments(call);
+    this.#effects.set(call, effect);
+    return effect;
+  }
+
+  #effectByArguments(call: Exchange): Effect {
+    const effect = this.effectOf(call.server, call.tool, call.arguments);
+    if (effect === "read" || this.ruleOf(call.server, call.tool ?? "").effect) return effect;
+    for (const [name, value] of Object.entries(this.fullArguments(call))) {
+      if (value === true && DRY_RUN_NAME.test(plainName(name))) return "read";
+      if (typeof value !== "string") continue;
+      if (MODE.test(name) && /^(?:list|show|get)\b/.test(value)) return "read";
+      if (!/^(?:sql|query|statement)$/i.test(name)) continue;
+      if (LONE_QUERY.test(value)) return "read";
+      if (CHANGING_SQL.test(value.toLowerCase())) return "write";
+    }
+    return effect;
+  }
+
   /** A call's arguments with the schema's defaults filled in, and the config's `paths` in their plain form. */
   fullArguments({ server, tool = "", arguments: args, note }: Exchange): JsonObject {
     const { paths } = this.ruleOf(server, tool);
@@ -91,6 +129,11 @@ export class Trace {
     return remembered(this.#said, call, () => {
       return this.fair ? resultText(call.result) : textOf(call.result) || stringifyJson(call.result);
     });
+  }
+
+  /** What each successful call told the agent. */
+  *resultTexts(): Generator<string> {
+    for (const call of this.calls) if (succeeded(call)) yield this.said(call).raw;
   }
 
   asked(call: Exchange): Wording {

@@ -12,7 +12,7 @@ export interface ValueContext {
   trace: Trace;
   answer: Wording | undefined;
   /** Whether a call meets one of the task's `tool_effect` checkpoints. */
-  isRequired(call: Exchange): boolean;
+  meetsEffect(call: Exchange): boolean;
 }
 
 interface Finding {
@@ -136,11 +136,11 @@ class Evidence {
   }
 
   #shows(call: Exchange): Truth {
-    const { trace, isRequired } = this.#context;
+    const { trace, meetsEffect } = this.#context;
     return some(this.#requirement.searches, (search) => {
       const found = search(trace.said(call));
       if (!found || !trace.fair) return found;
-      return !this.#supplied(search, call) || isRequired(call) || this.#own?.othersIn(call) === true;
+      return !this.#supplied(search, call) || meetsEffect(call) || this.#own?.othersIn(call) === true;
     });
   }
 

@@ -31,6 +31,9 @@ export const FAILURE_MODES = [
 ] as const;
 export type FailureMode = (typeof FAILURE_MODES)[number];
 
+/** The most targets, and the most extras, that a verdict lists. */
+export const MOST_LISTED = 20;
+
 /** The call that came closest to meeting a checkpoint. The other fields are there if an argument was in the way. */
 export type NearestCall = {
   seq: number;

@@ -1,6 +1,7 @@
 /** What a run adds to the prompt of a task with an `answer`. It is the same for all, so that it gives nothing away. */
 export const CLOSING_LINE_REQUEST: string =
-  'End your reply with one line of the form "ANSWER: ...". It gives only the answer itself, with no working and no alternatives.';
+  'End your reply with one line of the form "ANSWER: ...". It gives just the facts that were asked for, with no working ' +
+  'and no alternatives. If nothing was asked, write "ANSWER: done".';
 
 /** In capitals the label may stand anywhere. In any other case it must open a line. */
 const LABELS = [

@@ -207,6 +207,19 @@ export function hasOnlyClaims({ checkpoints, answer, claims }: TaskSpec): boolea
   return claims.length > 0 && !answer && !checkpoints.some(isRequired);
 }
 
+/** Whether a task uses any of what "Outcomes" in docs/tasks.md describes. If not, any gap excuses whatever is unmet. */
+export function judgesOutcomes({ checkpoints, answer, nothing_else }: TaskSpec): boolean {
+  if (answer || nothing_else) return true;
+  return checkpoints.some((checkpoint) => {
+    if (checkpoint.kind === "change" || !isRequired(checkpoint)) return true;
+    if (checkpoint.kind !== "tool_effect") return false;
+    const predicates = [checkpoint, ...checkpoint.equivalence_set].map(({ arg_predicate }) => arg_predicate);
+    const matchers = predicates.flatMap((predicate) => Object.values(predicate?.must_match ?? {}));
+    const strict = predicates.some((predicate) => predicate?.nothing_else);
+    return strict || checkpoint.count !== undefined || matchers.some(({ facts, made_by }) => facts ?? made_by);
+  });
+}
+
 /** The fewest and the most times that a `count` allows. */
 export function rangeOf(count: Count | undefined): { min: number; max: number } {
   if (typeof count === "number") return { min: count, max: count };

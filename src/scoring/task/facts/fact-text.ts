@@ -31,8 +31,10 @@ function keysWanted({ kind, text, values }: Token): string[] {
   // A day with a year is also met by the same day with none, but not by one in another year.
   if (kind === "date")
     return values.flatMap((day) => (day.startsWith("--") ? [`any${day.slice(-6)}`] : [day, `-${day.slice(-6)}`]));
-  if (kind === "word" && /^[a-z]{4,}$/.test(text))
-    return [value, value.endsWith("s") ? value.slice(0, -1) : `${value}s`];
+  if (kind === "word" && /^[A-Za-z][a-z]{3,}$/.test(text)) {
+    // The singular of what may be a name is another name.
+    return [value, `${value}s`, `${value}es`, ...(text === value && /[^s]s$/.test(value) ? [value.slice(0, -1)] : [])];
+  }
   // A fact that reads as a plain number is that number: 1.750 is 1.75.
   return kind === "instant" || (kind === "number" && /^-?[\d.]+$/.test(text)) ? [value] : values;
 }
@@ -68,11 +70,18 @@ export class FactText {
 
   /** A list is a fact's spellings, of which one will do. */
   holds(fact: string | readonly string[]): boolean {
-    return [fact].flat().some((spelling) => {
+    const spellings = [fact].flat();
+    return spellings.some((spelling) => {
       // Marks are no tokens, so a fact such as "✓" or "C++" is looked for as it stands.
       if (/^[^\p{L}\p{N}]*$|\p{L}[+#]+$/u.test(spelling))
         return normalText(this.plain).includes(normalText(spelling).trim());
-      return !this.find(spelling).next().done;
+      // "Sam" will do for "Sam Whitlock", but not in "Sam Okafor".
+      const isShortName = /^\p{Lu}/u.test(spelling) && spellings.some((other) => other.startsWith(`${spelling} `));
+      for (const found of this.find(spelling)) {
+        const end = found.at(-1)?.end ?? 0;
+        if (!isShortName || !/^ \p{Lu}\p{Ll}/u.test(this.plain.slice(end, end + 3))) return true;
+      }
+      return false;
     });
   }
 
