@@ -19,7 +19,7 @@ export async function exportSource(
 ): Promise<Summary> {
   refuseHalfRedacted(source);
   const suite = await suiteFiles(source, options.config);
-  const scan = new SecretScan(suite.config);
+  const scan = new SecretScan(suite.config, suite.tasks);
   const summary = new Summary();
 
   async function* lines(): AsyncGenerator<object> {
@@ -35,6 +35,7 @@ export async function exportSource(
   const inputs = [source.path, source.cassette, suite.config.path];
   await stageOutput(options, format === "dmcp" ? "folder" : "file", inputs, async (staged) => {
     await (format === "dmcp" ? exportDmcp(source, suite, staged, scan, summary) : writeJsonLines(staged, lines()));
+    if (format === "dmcp") await scan.config("reprise.yaml");
     await scan.refuseHits(source.path);
   });
   return summary;

@@ -12,6 +12,7 @@ import { failureModes } from "./failure-modes.ts";
 import { assessMinefield } from "./minefield.ts";
 import { fairOrder, paperOrder } from "./order.ts";
 import { isProbeEvent, probeFailure } from "./probe-event.ts";
+import { despiteRedactions } from "./redactions.ts";
 import { Trace } from "./trace.ts";
 import type { CheckpointResult, Scoring, Verdict } from "./verdict.ts";
 import { bindingOrders, weigh } from "./weigh.ts";
@@ -28,10 +29,16 @@ export interface CheckOptions {
 }
 
 export function check(log: TakeLog, task: TaskSpec, options: CheckOptions = {}): Verdict {
+  const { answer = log.take.answer, ...rest } = options;
+  const answered = { ...log, take: { ...log.take, answer } };
+  return despiteRedactions(answered, task, (shown, spec) => checkAsLogged(shown, spec, rest));
+}
+
+function checkAsLogged(log: TakeLog, task: TaskSpec, options: CheckOptions): Verdict {
   const fair = options.scoring !== "paper";
   const outcomes = fair && judgesOutcomes(task);
   const trace = new Trace(log, options.rules ?? NO_RULES, fair);
-  const message = options.answer ?? log.take.answer;
+  const message = log.take.answer;
   const findings = assess(trace, task, message, outcomes);
   const { assessments } = findings;
   const checkpoints = Array.from(assessments.values(), ({ result }) => result);

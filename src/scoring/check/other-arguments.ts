@@ -1,10 +1,10 @@
 /** `nothing_else` in an argument predicate: what a call gave besides the arguments that are named. */
 
-import { asObject, isObject, type Json, type JsonObject, jsonEquals } from "../../base/json/json.ts";
+import { asObject, isObject, type Json, type JsonObject, jsonEquals, leavesOf } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { isProse } from "../../mcp/tools/meaning.ts";
-import { fieldsOf } from "../../mcp/tools/result-fields.ts";
-import { DRY_RUN_NAME, plainName, SQL } from "../../mcp/tools/vocabulary.ts";
+import { payloadsOf } from "../../mcp/tools/result-fields.ts";
+import { DRY_RUN_NAME, plainName, SQL, wordsOf } from "../../mcp/tools/vocabulary.ts";
 import type { Mismatch } from "../task/argument-match.ts";
 import { creates } from "./call-target.ts";
 import type { Trace } from "./trace.ts";
@@ -32,9 +32,9 @@ export function otherArguments(trace: Trace, call: Exchange, named: ReadonlySet<
       isEmpty(value) || jsonEquals(value, schema.default) || (value === false && schema.default === undefined);
     // In an update, even a default or a remark replaces what a field held. An option that is no field replaces nothing.
     const harmless =
-      (isBlank && replacesNothing) || (isFreeText(name, value) && (replacesNothing || !isField(trace, name)));
+      (isBlank && replacesNothing) || (isFreeText(name, value) && (replacesNothing || !isField(trace, call, name)));
     const idleOption =
-      jsonEquals(value, schema.default) && value !== null && !isField(trace, name) && typeof value === "boolean";
+      jsonEquals(value, schema.default) && value !== null && !isField(trace, call, name) && typeof value === "boolean";
     if (!harmless && !idleOption) found.push({ argument: path, expected: "be left out", actual: value, unsure: false });
   };
   visit(call.arguments, "", trace.schemaOf(call.server, call.tool));
@@ -56,15 +56,19 @@ function isFreeText(name: string, value: Json): boolean {
   );
 }
 
-/** Whether a result shows a field of this name with another value than the agent's own. */
-function isField(trace: Trace, name: string): boolean {
+/** Whether a result shows a field of this name that is no echo, or the tool that creates such a thing takes one. */
+function isField(trace: Trace, { server, tool = "" }: Exchange, name: string): boolean {
   let fields = shownFields.get(trace);
   if (!fields) {
     const shown = trace.calls.flatMap((call) => {
-      return fieldsOf(call.result).filter((field) => !field.inProse && call.arguments[field.name] !== field.value);
+      return [...leavesOf(payloadsOf(call.result))].filter(([leaf, key]) => call.arguments[key] !== leaf);
     });
-    fields = new Set(shown.map((field) => plainName(field.name)));
+    fields = new Set(shown.map(([, key]) => plainName(key)));
     shownFields.set(trace, fields);
   }
-  return fields.has(plainName(name));
+  if (fields.has(plainName(name))) return true;
+  const makers = [...(trace.definitions.get(server)?.keys() ?? [])].filter((other) => {
+    return creates(other) && wordsOf(other).at(-1) === wordsOf(tool).at(-1);
+  });
+  return makers.some((maker) => Object.hasOwn(asObject(trace.schemaOf(server, maker).properties), name));
 }

@@ -203,7 +203,7 @@ describe("a gap", () => {
     ["no write and no gap", [], "fail"],
     ["the right write without the evidence", [write(call, "575")], "pass"],
     ["the right write, then another that missed", [read, write(call, "575"), write(missed, "oops")], "fail"],
-  ])("with %s weighed", (_, calls, verdict) => expect(judged(task, calls).verdict).toBe(verdict));
+  ])("is weighed for %s", (_, calls, verdict) => expect(judged(task, calls).verdict).toBe(verdict));
 
   it("leaves open a right write that a later miss may have spoilt, in any task", () => {
     const old = { checkpoints: [effect("write", "fs.write_file", { must_match: { content: { contains: "575" } } })] };
