@@ -55,19 +55,16 @@ function importTask(folder: string, suite: SuiteBuilder, state: string | undefin
   const level = steps.slice(-3, -2).find((step) => step === "standard" || step === "easy");
   // A probe that reads the messages cannot be reused in replay, so only those that do are given them.
   const readsMessages = readSavedText(join(folder, "verify.py")).includes("MCP_MESSAGES");
-  const env = { ...service.env, ...(readsMessages && { MCP_MESSAGES: "${messages}" }) };
+  const briefing = service.briefing?.({ category, stateUrl: asString(asObject(meta.meta_data).stateUrl) }) ?? {};
+  const env = { ...service.env, ...briefing.env, ...(readsMessages && { MCP_MESSAGES: "${messages}" }) };
   const own = `verifiers/${name}/${plainFileName(category)}/${plainFileName(basename(folder), copies)}`;
-  const repository = asString(asObject(meta.meta_data).stateUrl)?.split("/").findLast(Boolean) ?? category;
   const description = readSavedText(join(folder, "description.md")).trim();
-  const command = [...LAUNCH, "run", `${own}/verify.py`, ...(service.args ?? [])];
+  const command = [...LAUNCH, "run", `${own}/verify.py`, ...(briefing.args ?? service.args ?? [])];
   const task = suite.define(
     { file: folder },
     {
       task_id: suite.hasTask(key) ? [name, level, key].filter(Boolean).join("__") : key,
-      prompt:
-        description && name === "github"
-          ? `Work in my GitHub repository ${repository}.\n\n${description}`
-          : description,
+      prompt: description && briefing.opening ? `${briefing.opening}\n\n${description}` : description,
       category,
       tags: [...new Set([name, level, meta.difficulty, ...asArray(meta.tags)])].filter(
         (tag) => typeof tag === "string",
@@ -79,6 +76,7 @@ function importTask(folder: string, suite: SuiteBuilder, state: string | undefin
     },
   );
 
+  if (briefing.note) suite.summary.lose(briefing.note);
   const { dir } = suite.paths;
   copyInto(folder, join(dir, own));
   // Scripts import modules that lie beside their task's folder, and the package `tasks.utils`.
@@ -106,7 +104,7 @@ function sandboxOf(
   if (service === "filesystem") {
     const copy = `world/filesystem/${category}`;
     if (!bring(category)) summary.lose(`Tasks that cannot start until ${copy} holds their files (see --state)`);
-    return { copy, servers: [service] };
+    return { copy, servers: [service], local: [service] };
   }
   if (service === "postgres") {
     const script = `${own}/prepare_environment.py`;
@@ -114,11 +112,25 @@ function sandboxOf(
     if (bring(`${category}.backup`)) source = ["backup", `world/postgres/${category}.backup`];
     else if (existsSync(join(paths.dir, script))) source = ["script", script];
     else summary.lose(`Tasks that need a database "${category}" to clone, or ${category}.backup in --state`);
-    const setup = [...LAUNCH, "create-database", "${sandbox_id}", ...source];
-    return { setup, teardown: [...LAUNCH, "drop-database", "${sandbox_id}"], servers: [service] };
+    const setup = [
+      ...LAUNCH,
+      "create-database",
+      "${sandbox_id}",
+      ...source,
+      ...(usesRoles(join(paths.dir, own)) ? ["alone"] : []),
+    ];
+    return { setup, teardown: [...LAUNCH, "drop-database", "${sandbox_id}"], servers: [service], local: [service] };
   }
   if (service !== "playwright") summary.lose(`Tasks on ${service}, whose state you must set up and reset yourself`);
   return { servers: [] };
+}
+
+/** Roles belong to the whole PostgreSQL server, so two attempts that use them would see each other's. */
+function usesRoles(folder: string): boolean {
+  const files = readdirSync(folder).filter((name) => /\.(?:py|md)$/.test(name));
+  return files.some((name) =>
+    /\b(?:(?:CREATE|SET) +(?:ROLE|USER)|pg_roles|pg_user)\b/i.test(readSavedText(join(folder, name))),
+  );
 }
 
 /** Some tasks sort files by date, so times are kept. What is there already came from the same place. */
