@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { importSuite } from "../../../src/authoring/import/import.ts";
 import { planned, run } from "../../eval/harness/sales-suite.ts";
 import { writeFiles } from "../../suite/pack/packing.ts";
@@ -33,7 +33,7 @@ const FILES = {
   ...task("filesystem/easy/desk/talking", 'import os\nassert "write_file" in open(os.environ["MCP_MESSAGES"]).read()'),
 };
 
-test("verifiers score a live run against the given state, and a missing module is no failure of the agent", async () => {
+test("verifiers score a plain run against the given state, and a missing module is no failure of the agent", async () => {
   const state = writeFiles(scratch(), { "desk/start.txt": "" });
   const servers = { filesystem: { command: process.execPath, args: [FILESYSTEM_SERVER, "${workdir}"] } };
   const config = join(writeFiles(scratch(), { "reprise.yaml": { servers } }), "reprise.yaml");
@@ -45,7 +45,7 @@ test("verifiers score a live run against the given state, and a missing module i
   });
   const write = (content) => [["filesystem__write_file", { path: "@/answer.txt", content }]];
   const agent = planned({ "desk__answer#1": write("42"), "desk__answer#2": write("41"), "desk__talking#1": write("") });
-  const { verdicts, attempts } = await run({ suite: out, agent, mode: "live", k: 2 });
+  const { verdicts, attempts } = await run({ suite: out, agent, k: 2 });
   expect(Object.values(verdicts)).toEqual(["pass", "fail", "error", "error", "error", "error", "pass", "fail"]);
   expect(attempts[2].reason).toMatch(/127/);
 });
@@ -72,6 +72,26 @@ test("each service gets its own server and environment, and what is missing is s
   expect(close.prompt).toContain("repository the-shop");
   expect(notes).toMatch(/world\/filesystem\/desk.*on github.*database "lego"/s);
   expect(skipped).toEqual(["tasks/notion/easy/trip/half: it has no verify.py."]);
+});
+
+test("a prompt names its site or its repository's owner, and a Notion verifier gets its page", async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv("GITHUB_EVAL_ORG", "acme").stubEnv("WEBARENA_BASE_URL", "");
+  const { tasks } = await imported("mcpmark", {
+    ...task("github/easy/a-shop/close", ""),
+    ...task("notion/easy/b-trip/plan", ""),
+    ...task("playwright_webarena/easy/reddit/post", ""),
+    ...task("playwright_webarena/easy/shopping_admin/count", ""),
+  });
+  const [github, notion, ...sites] = tasks.map(({ prompt, checkpoints }) => ({ prompt, ...checkpoints[0].probe }));
+  expect(github).toMatchObject({ prompt: expect.stringContaining("acme/a-shop"), env: { GITHUB_EVAL_ORG: "acme" } });
+  expect(notion.command.at(-1)).toBe("${env:NOTION_PAGE_B_TRIP}");
+  expect(sites).toMatchObject(
+    ["http://localhost:9999", "http://localhost:7780/admin"].map((site) => ({
+      prompt: expect.stringContaining(site),
+      env: { WEBARENA_BASE_URL: site },
+    })),
+  );
 });
 
 test("a service that is a link to another is not counted twice", async () => {
