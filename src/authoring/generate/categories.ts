@@ -1,6 +1,6 @@
 /** DynamicMCPBench's 15 categories: what a goal of each is like, and which tools it is built around. */
 import { wordOverlap } from "../../eval/model/word-overlap.ts";
-import type { KnownTool } from "./known-tool.ts";
+import type { KnownTool } from "./known-tools.ts";
 
 /** How well `other` serves as the tool that an agent might mistake for `tool`. 0 rules it out. */
 type Nearness = (tool: KnownTool, other: KnownTool) => number;

@@ -2,7 +2,7 @@
 
 import { draw } from "../../base/seeded.ts";
 import type { Category } from "./categories.ts";
-import type { KnownTool } from "./known-tool.ts";
+import type { KnownTool } from "./known-tools.ts";
 
 export interface Sketch {
   chain: KnownTool[];

@@ -5,8 +5,18 @@ import { classify } from "../../mcp/tools/effect.ts";
 import { ruleFor } from "../../mcp/tools/rules.ts";
 import { READ_VERBS, WRITE_VERBS, wordsOf } from "../../mcp/tools/vocabulary.ts";
 import { type Config, rulesOf } from "../../suite/config/config.ts";
-import type { KnownTool } from "./known-tool.ts";
 import { objectorFor } from "./objector.ts";
+
+export interface KnownTool extends ListedTool {
+  /** Its name and description. */
+  text: string;
+  tags: readonly string[];
+  writes: boolean;
+  destructive: boolean;
+  /** The nouns of its arguments, and those of its name and results. */
+  takes: ReadonlySet<string>;
+  gives: ReadonlySet<string>;
+}
 
 /** The tools that an explorer may call, with what the survey showed of their results. */
 export function knownTools(survey: TakeLog, config: Config): KnownTool[] {

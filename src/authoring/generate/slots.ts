@@ -3,7 +3,7 @@ import { RepriseError } from "../../base/reprise-error.ts";
 import { draw } from "../../base/seeded.ts";
 import { CATEGORIES, PERSONAS } from "./categories.ts";
 import { type Sketch, sketchOf } from "./chains.ts";
-import type { KnownTool } from "./known-tool.ts";
+import type { KnownTool } from "./known-tools.ts";
 
 /** A goal that is yet to be written. Its id is that of the task which it may become. */
 export interface Slot extends Sketch {

@@ -1,5 +1,6 @@
 /** Takes each goal from an empty slot to a task of the suite, or to the reason why it is none. */
 
+import { queue } from "../../base/queue.ts";
 import { codeOf, messageOf } from "../../base/reprise-error.ts";
 import { VERSION } from "../../base/version.ts";
 import type { TakeLog } from "../../cassette/records.ts";
@@ -11,7 +12,7 @@ import { distill } from "../distill/distill.ts";
 import { refineTask } from "../tasks/refine-task.ts";
 import { admitTask } from "./admit-task.ts";
 import { explore, type Field, isCurrent, whyUnsolved } from "./explore.ts";
-import type { KnownTool } from "./known-tool.ts";
+import type { KnownTool } from "./known-tools.ts";
 import type { EntryOf, Phase, Progress } from "./progress.ts";
 import type { Slot } from "./slots.ts";
 import { validateTake } from "./validate-take.ts";
@@ -44,16 +45,6 @@ class Dropped extends Error {
     super(reason);
     this.step = step;
   }
-}
-
-/** Runs what it is given one at a time. */
-function queue(): <Result>(work: () => Promise<Result>) => Promise<Result> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  };
 }
 
 export class TaskMaker {

@@ -7,7 +7,7 @@ import { agentCalls, answerText, hasFailed, toolSummary, transcriptOf } from "..
 import { wordOverlap } from "../../eval/model/word-overlap.ts";
 import { searchFor, Wording } from "../../scoring/task/wording.ts";
 import type { Sketch } from "./chains.ts";
-import type { KnownTool } from "./known-tool.ts";
+import type { KnownTool } from "./known-tools.ts";
 
 const DUPLICATE_OVERLAP = 0.85;
 const SHOWN_GOALS = 40;

@@ -53,19 +53,14 @@ export function figuresOf(comparisons: readonly Comparison[]): Figures {
     comparisons.reduce((sum, comparison) => sum + Number(value(comparison)), 0);
   const share = (part: number, whole: number): number => (whole === 0 ? 0 : Math.floor((part / whole) * 1e4) / 1e4);
   const exchanges = comparisons.length;
+  const mean = (value: (comparison: Comparison) => number | boolean): number => share(total(value), exchanges);
   const agreeing = total(({ agrees }) => agrees);
   const truePositives = total(({ agrees, sample }) => agrees && !hasFailed(sample));
   return {
     exchanges,
-    accuracy: share(agreeing, exchanges),
+    accuracy: mean(({ agrees }) => agrees),
     f1: share(2 * truePositives, 2 * truePositives + exchanges - agreeing),
-    exact: share(
-      total(({ exact }) => exact),
-      exchanges,
-    ),
-    similarity: share(
-      total(({ similarity }) => similarity),
-      exchanges,
-    ),
+    exact: mean(({ exact }) => exact),
+    similarity: mean(({ similarity }) => similarity),
   };
 }

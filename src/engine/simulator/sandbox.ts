@@ -2,17 +2,16 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { PACKAGE_ROOT } from "../../base/package-root.ts";
+import { queue } from "../../base/queue.ts";
 import { messageOf } from "../../base/reprise-error.ts";
 import { type Job, type JobOutcome, LIMITS } from "./job.ts";
 
 let worker: Worker | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+const inTurn = queue();
 
 /** Runs one call of a simulator, after those already asked for. The first starts QuickJS. Never rejects. */
 export function runInSandbox(job: Job): Promise<JobOutcome> {
-  const outcome = queue.then(() => runAlone(job));
-  queue = outcome;
-  return outcome;
+  return inTurn(() => runAlone(job));
 }
 
 async function runAlone(job: Job): Promise<JobOutcome> {

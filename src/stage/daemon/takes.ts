@@ -1,11 +1,12 @@
 import type { JsonObject } from "../../base/json/json.ts";
+import { queue } from "../../base/queue.ts";
 import { RepriseError } from "../../base/reprise-error.ts";
 import type { Stage, StageTake, TakeRequest } from "../stage.ts";
 import { ServedTake, type Serving } from "./served-take.ts";
 import { newToken } from "./token.ts";
 
 /** What the takes API calls the take of the bare routes. */
-export const SHARED = "default";
+const SHARED = "default";
 
 export interface PrivateTake {
   served: ServedTake;
@@ -25,7 +26,7 @@ export class Takes {
   #sharedRequest: TakeRequest | undefined;
   #shared: ServedTake | undefined;
   /** The shared take opens and ends one step at a time, so that no request lands in a take that is ending. */
-  #sharedTurn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = queue();
 
   constructor(stage: Stage, serving: Serving, shared: TakeRequest | undefined) {
     this.#stage = stage;
@@ -87,12 +88,6 @@ export class Takes {
       this.#shared = undefined;
       return shared ? finish(shared, answer) : { take: null };
     });
-  }
-
-  #inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
-    const result = this.#sharedTurn.then(step);
-    this.#sharedTurn = result.catch(() => {});
-    return result;
   }
 }
 

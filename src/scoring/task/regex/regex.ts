@@ -1,4 +1,5 @@
 import { RE2JS } from "re2js";
+import { Memo } from "../../../base/memo.ts";
 import { backtracker, matchesOf } from "./backtracker.ts";
 import { spellSet } from "./character-set.ts";
 import { type Anchor, type Node, parseRegex } from "./syntax.ts";
@@ -10,18 +11,11 @@ export interface Regex {
   problem?: string;
 }
 
-const MAX_CACHED = 4096;
-const cache = new Map<string, Regex>();
+const compiled = new Memo<string, Regex>(2048);
 
 /** A Python regex that cannot hang: RE2 runs it in linear time where it can, and a bounded matcher where not. */
 export function regexOf(source: string): Regex {
-  let regex = cache.get(source);
-  if (!regex) {
-    if (cache.size >= MAX_CACHED) cache.clear();
-    regex = compile(source);
-    cache.set(source, regex);
-  }
-  return regex;
+  return compiled.get(source, () => compile(source));
 }
 
 /** The first `most` texts that a regex matches. None if the bounded matcher cannot run it. */
