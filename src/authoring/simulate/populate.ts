@@ -15,7 +15,7 @@ import { type Shape, treeSchema } from "./tree-schema.ts";
 
 const BATCH = 20;
 
-export const FIELDS_PROMPT = `You write the free-text fields of records in a made-up user's account, for testing agents. \
+const FIELDS_PROMPT = `You write the free-text fields of records in a made-up user's account, for testing agents. \
 "fields" says what each must hold. Each of "records" shows the values that it has already, and under "within" those of \
 the records that contain it. Write values that fit these, that a real account could hold, and that differ from one record \
 to the next in subject, length and tone. Everyone and everything in them is invented: use no real person's details. Give \
@@ -73,7 +73,7 @@ async function writeFields(
 function linesOf(path: string): string[] {
   if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
     throw new RepriseError("tree-sample", `${path} is a link. Put the file itself beside the schema.`);
-  const lines = decodeText(path, readBytes(path)).split(/\r\n?|\n/);
+  const lines = decodeText(path, readBytes(path)).split("\n");
   const filled = lines.map((line) => line.trim()).filter(Boolean);
   if (filled.length === 0) throw new RepriseError("tree-sample", `${path} needs a line for each value, and is empty.`);
   return filled;

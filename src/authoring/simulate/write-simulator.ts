@@ -13,7 +13,7 @@ const EXAMPLE_CHARACTERS = 150_000;
 const DISAGREEMENT_CHARACTERS = 40_000;
 const STRING_CHARACTERS = 8000;
 
-export const SIMULATOR_PROMPT = `You write a simulator of one MCP server from its tools' definitions and recorded calls. \
+const SIMULATOR_PROMPT = `You write a simulator of one MCP server from its tools' definitions and recorded calls. \
 It will answer calls that were never recorded, and is scored on recorded calls that you are not shown. So model how the \
 server works; a table of the examples is worthless.
 

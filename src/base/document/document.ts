@@ -27,10 +27,6 @@ export function parseOne<Schema extends z.ZodType>(file: string, input: Input, s
   return validate(parseEntry(file, input), schema);
 }
 
-export function parseMany<Schema extends z.ZodType>(file: string, input: Input, schema: Schema): z.output<Schema>[] {
-  return parseEntries(file, input).map((entry) => validate(entry, schema));
-}
-
 function topLevel(file: string, input: Input): Entry[] {
   const text = decodeText(file, input);
   try {

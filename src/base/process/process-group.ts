@@ -12,7 +12,7 @@ function onWindows(): boolean {
 }
 
 /** Under the 2 s that clients leave between their own SIGTERM and SIGKILL. */
-export const KILL_AFTER_MS = 1500;
+const KILL_AFTER_MS = 1500;
 
 /** Reads `+ID` and `-ID` lines, and ends the groups still listed when its input closes: when this process is gone. */
 const WATCHDOG = `

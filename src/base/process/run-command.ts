@@ -1,6 +1,5 @@
 import type { RepriseError } from "../reprise-error.ts";
-import type { Command } from "./command.ts";
-import { cannotStart } from "./command.ts";
+import { type Command, cannotStart } from "./command.ts";
 import { ProcessGroup } from "./process-group.ts";
 import { Tail } from "./tail.ts";
 

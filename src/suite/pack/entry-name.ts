@@ -5,7 +5,7 @@ const MAX_NAME_BYTES = 1024;
 const UNSAFE_ON_WINDOWS = /[<>:"|?*]|[. ]$|~\d|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i;
 
 /** A name as a file system that ignores case, normal forms and invisible characters sees it. */
-export function foldName(name: string): string {
+function foldName(name: string): string {
   return name
     .normalize("NFKC")
     .replace(/\p{Cf}/gu, "")

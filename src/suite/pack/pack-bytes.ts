@@ -4,7 +4,7 @@ import { EXIT, messageOf, RepriseError } from "../../base/reprise-error.ts";
 
 const MAX_REDIRECTS = 10;
 
-export function isUrl(location: string): boolean {
+function isUrl(location: string): boolean {
   return /^[a-z][a-z\d+.-]+:\/\//i.test(location);
 }
 

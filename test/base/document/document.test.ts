@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { parseEntry, parseMany, parseOne } from "../../../src/base/document/document.ts";
+import { parseEntries, parseEntry, parseOne } from "../../../src/base/document/document.ts";
 import { likely } from "../../../src/base/document/likely.ts";
+import { validate } from "../../../src/base/document/validate.ts";
 import { stringifyJson } from "../../../src/base/json/json.ts";
 
 const step = z.discriminatedUnion("kind", [
@@ -11,6 +12,8 @@ const step = z.discriminatedUnion("kind", [
 const task = z.strictObject({ task_id: z.string(), steps: z.array(step).optional(), data: z.unknown().optional() });
 
 const TWO = [{ task_id: "é読" }, { task_id: "b" }];
+const parseTasks = (file, input) => parseEntries(file, input).map((entry) => validate(entry, task));
+
 const FILES = {
   "a.yaml": "# two tasks\ntask_id: é読\n\n---\ntask_id: b\n---\n",
   "a.yml": "- task_id: é読\n- task_id: b\n",
@@ -30,7 +33,7 @@ const SAVED = {
 
 describe.each(Object.entries(SAVED))("saved %s", (_how, save) => {
   test.each(Object.entries(FILES))("%s loads the same", (file, text) => {
-    expect(parseMany(file, save(text), task)).toEqual(TWO);
+    expect(parseTasks(file, save(text))).toEqual(TWO);
   });
 });
 
@@ -58,7 +61,7 @@ test.each([
 });
 
 test("a line separator inside a string does not end a JSON Line", () => {
-  expect(parseMany("a.jsonl", '{"task_id": "a\u2028b"}\n', task)).toEqual([{ task_id: "a\u2028b" }]);
+  expect(parseTasks("a.jsonl", '{"task_id": "a\u2028b"}\n')).toEqual([{ task_id: "a\u2028b" }]);
 });
 
 test("a key named __proto__ is data", () => {
@@ -96,7 +99,7 @@ test.each([
   ["a.jsonl", '{"task_id": "a"\n{"task_id": "b"}', "a.jsonl:1: not valid JSON"],
   ["a.yaml", Buffer.from("# café\n".padStart(8, "\n"), "latin1"), "a.yaml:2: this is not UTF-8"],
 ])("%s, mistake %#: $2", (file, text, message) => {
-  expect(() => parseMany(file, text, task)).toThrow(message);
+  expect(() => parseTasks(file, text)).toThrow(message);
 });
 
 test("aliases cannot multiply a small file without end", () => {
