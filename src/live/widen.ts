@@ -33,6 +33,8 @@ export interface WidenOptions {
   misses?: string;
   /** After a write, record only the reads that it may have changed. The others then replay as `approximate`. */
   near?: boolean;
+  /** Leave out the servers that `sandbox.local` names, which are replayed only under `--no-local`. */
+  skipLocal?: boolean;
   budget?: number;
   rate?: number;
   signal?: AbortSignal;
@@ -192,15 +194,16 @@ class Widener {
     const [cassette, library] = [this.#cassette, this.#library];
     const group = groupOf(library.rules, server);
     if (!group.some((member) => isDiallable(config, member))) return undefined;
+    const own = taskSandbox(tasks, take);
+    if (this.#options.skipLocal && (own?.local ?? config.sandbox?.local)?.includes(server)) return undefined;
     const key = `${take.id} ${group[0]}`;
     const known = this.#bases.get(key);
     if (known) return known;
     const capabilities = new Map(group.map((member) => [member, capabilitiesIn(library, take, member)]));
-    const plan = planSandbox(config, taskSandbox(tasks, take));
     const setting = {
       config,
       rules: library.rules,
-      plan,
+      plan: planSandbox(config, own),
       pace: this.#pace,
       capabilitiesFor: (name: string) => capabilities.get(name) ?? {},
     };

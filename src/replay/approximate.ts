@@ -1,18 +1,25 @@
 import { canonicalJson, jsonEquals } from "../base/json/json.ts";
 import type { Rank } from "../base/rank.ts";
 import { compareRanks } from "../base/rank.ts";
+import { Binding } from "../mcp/tools/binding.ts";
+import { adds } from "../mcp/tools/subject.ts";
 import { plainName, QUERIES } from "../mcp/tools/vocabulary.ts";
 import type { Reason } from "../mcp/wire/outcome.ts";
+import { type AlignedPair, align } from "./align.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
+import { doubtsAbout } from "./doubts.ts";
 import type { History } from "./history.ts";
+import { clash, isOnlyMentioned, mayHaveShifted, reaches } from "./reach.ts";
 import type { Recording } from "./recording.ts";
 import { isReworded, type Pair, reword } from "./rewording.ts";
-import { clientMismatch } from "./same-history.ts";
+import { clientMismatch, inOwnValues } from "./same-history.ts";
 import { countBelow } from "./timeline.ts";
-import { conflict, isAbout, spokenText, touches } from "./touch.ts";
+import { indexOfWhole, isAbout, spokenText } from "./touch.ts";
+import { variationOf } from "./variation.ts";
 import type { Candidates } from "./world.ts";
+import { idsShownBy, madeIn, type Written } from "./written.ts";
 
 /** Histories that differ in more writes than this are not compared. */
 const MAX_DIFFERING = 2000;
@@ -49,7 +56,16 @@ export function approximate(
       if (scored && (!best || compareRanks(scored.rank, best.rank) < 0)) best = { ...scored, among };
     }
   }
-  return best && (call.effect === "read" ? inTurn(history, call, client, best.choice, best.among) : best.choice);
+  if (!best || call.effect !== "read") return best?.choice;
+  const choice = inTurn(history, call, client, best.choice, best.among);
+  const { recording, note } = choice;
+  const doubts =
+    recording && note.untouched
+      ? doubtsAbout(history, recording, client, variationOf(history.world, call, candidates))
+      : [];
+  return doubts.length > 0
+    ? { ...choice, note: { ...note, untouched: undefined, reasons: [...(note.reasons ?? []), ...doubts] } }
+    : choice;
 }
 
 /** A read that was repeated between two writes gets its answers in order here too, or polling would never end. */
@@ -93,82 +109,87 @@ function score(
   // Unknown tools repeat freely, so however many such calls the take has made, they hide nothing from another.
   const counts = (write: Call): boolean => call.effect !== "unknown" || write.effect !== "unknown";
   if (history.writes.length - common > MAX_DIFFERING && call.effect !== "unknown") return undefined;
-  const recorded = cursor.timeline.slice(common, count).map((write) => write.call);
+  const recorded = cursor.timeline.slice(common, count);
   const made = history.recentWrites(common, call.effect === "unknown" ? MAX_REPEATS : MAX_DIFFERING);
+  if (cursor.translate(call) !== call) return undefined;
   const { pairs, unmade, unrecorded } = align(recorded, made);
 
   const spoken = spokenText(recording.body).toLowerCase();
-  const touching = (write: Call): boolean => counts(write) && touches(write, call, spoken);
-  if (unmade.some(touching) || unrecorded.some(touching)) return undefined;
-  const relevant = pairs.filter((pair) => touching(pair.recorded) || touching(pair.made));
-  if (
-    relevant.some(
-      (pair, index) => !pair.inOrder && relevant.some((other, at) => at !== index && isSwapped(pair, other)),
-    )
-  )
+  const subject = { call, body: recording.body };
+  const touching = (write: Written): boolean => counts(write.call) && reaches(write, subject, spoken);
+  const touched = [...unmade, ...unrecorded].filter(touching);
+  // Where writes are assumed, an agent that asks for a thing by its id gets it, unless it is what a write was about.
+  const isMentioned = (write: Written): boolean => isOnlyMentioned(history.world, write, subject, spoken);
+  if (touched.length > 0 && !(history.world.rules.assumeWrites && native && touched.every(isMentioned)))
+    return undefined;
+  const relevant = pairs.filter(({ writes }) => writes.some(touching));
+  const isSwapped = (a: AlignedPair, b: AlignedPair): boolean =>
+    a.recordedAt < b.recordedAt !== a.madeAt < b.madeAt && clash(a.recorded, b.recorded);
+  if (relevant.some((pair) => !pair.inOrder && relevant.some((other) => other !== pair && isSwapped(pair, other))))
+    return undefined;
+  if (relevant.some((pair) => isReworded(pair) && !isAbout(pair.recorded, call, spoken) && !showsMade(pair, call)))
+    return undefined;
+  const own: Pair = { recorded: recording.call, made: call };
+  if ([...relevant, ...(call.effect === "write" ? [own] : [])].some((pair) => setsOtherFields(pair, spoken)))
     return undefined;
 
-  if (relevant.some((pair) => isReworded(pair) && !isAbout(pair.recorded, call, spoken))) return undefined;
-
-  const own: Pair = { recorded: recording.call, made: call };
   const reworded = isReworded(own) || relevant.some(isReworded);
   const result = reworded ? reword(recording.body ?? null, call, relevant, own) : undefined;
   if (reworded && (result === undefined || (recording.failed && isReworded(own)))) return undefined;
 
-  const differing = unmade.length + unrecorded.length;
+  const differing = [...unmade, ...unrecorded];
+  const isSameCall = recording.call.normalKey === call.normalKey;
   const reasons: Reason[] = native ? [] : ["world"];
-  if (differing > 0 || pairs.some((pair) => !pair.inOrder)) reasons.push("history");
+  if (differing.length > 0 || pairs.some((pair) => !pair.inOrder)) reasons.push("history");
   if (reworded) reasons.push("free-text");
-  else if (recording.call.normalKey !== call.normalKey) reasons.push(differenceOf(recording.call, call));
+  else if (!isSameCall) reasons.push(differenceOf(recording.call, call));
   if (history.tainted) reasons.push("after-approximate");
   if (reasons.length === 0) reasons.push("overlap");
+  const isUntouched =
+    call.effect === "read" &&
+    reasons.every((reason) => reason === "history" || reason === "after-approximate") &&
+    touched.length + mismatch[0] === 0 &&
+    relevant.every((pair) => pair.recorded.normalKey === pair.made.normalKey) &&
+    differing.every(
+      (write) => write.call.effect === "write" && write.call.isLasting && !mayHaveShifted(write, subject),
+    ) &&
+    !cursor.timeline.inDoubt(recording) &&
+    !cursor.timeline.overlaps(recording, count);
   const changed = result !== undefined && !recording.answer?.isError && !jsonEquals(result, recording.body);
+  const note = { reasons, ...(isUntouched && { untouched: true as const }) };
+  const binding = new Binding();
+  for (const {
+    writes: [before, now],
+  } of relevant)
+    binding.learn(madeIn(now, before, false), before.body);
+  const choice = { served: "approximate" as const, recording, result: changed ? result : undefined, note };
   return {
-    choice: { served: "approximate", recording, result: changed ? result : undefined, note: { reasons } },
-    rank: [
-      differing,
-      unmade.length,
-      Number(recording.call.normalKey !== call.normalKey),
-      Number(recording.failed),
-      ...mismatch,
-    ],
+    choice: {
+      ...[cursor.binding, binding].reduce<Choice>((shown, values) => inOwnValues(shown, values), choice),
+      recording,
+    },
+    rank: [touched.length, differing.length, unmade.length, Number(!isSameCall), Number(recording.failed), ...mismatch],
   };
 }
 
-interface AlignedPair extends Pair {
-  recordedAt: number;
-  madeAt: number;
-  inOrder: boolean;
+/** Whether a call asks for the thing that a write made. */
+function showsMade({ writes }: AlignedPair, { namings }: Call): boolean {
+  return idsShownBy(writes[0]).some(({ value }) => namings.some((naming) => naming.value === value));
 }
 
-function isSwapped(a: AlignedPair, b: AlignedPair): boolean {
-  return a.recordedAt < b.recordedAt !== a.madeAt < b.madeAt && conflict(a.recorded, b.recorded);
-}
-
-/** Pairs the nth write to each target in one history with the nth in the other. */
-function align(
-  recorded: readonly Call[],
-  made: readonly Call[],
-): { pairs: AlignedPair[]; unmade: Call[]; unrecorded: Call[] } {
-  const waiting = new Map<string, number[]>();
-  for (const [index, write] of [...recorded.entries()].reverse()) {
-    if (!waiting.get(write.targetKey)?.push(index)) waiting.set(write.targetKey, [index]);
-  }
-  const pairs: AlignedPair[] = [];
-  const unrecorded: Call[] = [];
-  let latest = -1;
-  for (const [madeAt, write] of made.entries()) {
-    const recordedAt = waiting.get(write.targetKey)?.pop() ?? -1;
-    const twin = recorded[recordedAt];
-    if (twin) pairs.push({ recorded: twin, made: write, recordedAt, madeAt, inOrder: recordedAt > latest });
-    else unrecorded.push(write);
-    latest = Math.max(latest, recordedAt);
-  }
-  return { pairs, unmade: [...waiting.values()].flat().flatMap((index) => recorded[index] ?? []), unrecorded };
+/** Whether one write of a pair spells out a default or an empty value, and the answer shows a field of that name. */
+function setsOtherFields({ recorded, made }: Pair, spoken: string): boolean {
+  const names = Object.keys({ ...recorded.arguments, ...made.arguments });
+  const isFree = (name: string): boolean => recorded.target.free.has(name) || made.target.free.has(name);
+  const lone = names.filter((name) => name in recorded.arguments !== name in made.arguments && !isFree(name));
+  return !adds(made.ask.tool) && lone.some((name) => indexOfWhole(spoken, name.toLowerCase()) !== -1);
 }
 
 function differenceOf(recorded: Call, asked: Call): Reason {
-  if (canonicalJson(recorded.normal) === canonicalJson(asked.normal)) return "reply";
+  if (recorded.keyOrder !== asked.keyOrder && recorded.ask.key === asked.ask.key) return "key-order";
+  if (canonicalJson(recorded.normal) === canonicalJson(asked.normal)) {
+    return jsonEquals(recorded.ask.params.inputResponses, asked.ask.params.inputResponses) ? "defaults" : "reply";
+  }
   const reworded = Object.keys(asked.normal).some(
     (name) => QUERIES.has(plainName(name)) && !jsonEquals(asked.normal[name], recorded.normal[name]),
   );

@@ -1,8 +1,10 @@
-import { asObject, canonicalJson, isObject, type JsonObject, without } from "../base/json/json.ts";
+import { asObject, canonicalJson, isObject, type Json, type JsonObject, without } from "../base/json/json.ts";
 import { normalArguments, type Target, targetOf } from "../mcp/tools/arguments.ts";
 import { classify } from "../mcp/tools/effect.ts";
 import type { Effect, ToolRule } from "../mcp/tools/rules.ts";
-import type { Ask } from "../mcp/wire/key.ts";
+import { keyOrderOf } from "../mcp/tools/schema.ts";
+import { isLasting, type Naming, namingsIn, subjectsOf } from "../mcp/tools/subject.ts";
+import { type Ask, askOf } from "../mcp/wire/key.ts";
 
 /** A request as the rules and the tool's schema see it. Each view is worked out on first use. */
 export class Call {
@@ -14,6 +16,10 @@ export class Call {
   #normalKey: string | undefined;
   #target: Target | undefined;
   #targetKey: string | undefined;
+  #keyOrder: string | undefined;
+  #namings: Naming[] | undefined;
+  #subjects: Naming[] | undefined;
+  #isLasting: boolean | undefined;
 
   constructor(ask: Ask, definition: JsonObject | undefined, rule: ToolRule) {
     this.ask = ask;
@@ -36,10 +42,45 @@ export class Call {
     return this.#normal;
   }
 
-  /** Calls with one normal key are equivalent. */
+  /** Calls with one normal key are equivalent. A write that spells out a default may set a field that another leaves. */
   get normalKey(): string {
-    this.#normalKey ??= this.#keyWith(this.normal, this.ask.params.inputResponses);
+    if (this.#normalKey === undefined) {
+      const args = this.effect === "read" ? this.normal : normalArguments(this.arguments, {}, this.rule);
+      const order = this.rule.ignore ? keyOrderOf(args, this.schema) : this.keyOrder;
+      this.#normalKey = this.#keyWith(args, this.ask.params.inputResponses) + order;
+    }
     return this.#normalKey;
+  }
+
+  /** What its key leaves out, since a key has every map sorted. */
+  get keyOrder(): string {
+    this.#keyOrder ??= this.ask.tool ? keyOrderOf(this.arguments, this.schema) : "";
+    return this.#keyOrder;
+  }
+
+  isSameAs(other: Call): boolean {
+    return this === other || (this.ask.key === other.ask.key && this.keyOrder === other.keyOrder);
+  }
+
+  get namings(): readonly Naming[] {
+    this.#namings ??= namingsIn(this.ask.tool, this.arguments);
+    return this.#namings;
+  }
+
+  get subjects(): readonly Naming[] {
+    this.#subjects ??= subjectsOf(this.namings);
+    return this.#subjects;
+  }
+
+  get isLasting(): boolean {
+    this.#isLasting ??= isLasting(this.ask.tool, this.arguments, this.subjects);
+    return this.#isLasting;
+  }
+
+  /** The same request with other params, or this very one if they are equal. */
+  with(params: Json): Call {
+    const ask = askOf(this.ask.server, this.ask.method, asObject(params));
+    return ask.key === this.ask.key ? this : new Call(ask, this.definition, this.rule);
   }
 
   get target(): Target {

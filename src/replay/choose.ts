@@ -8,16 +8,19 @@ import { isCall, isHandshake } from "../mcp/wire/protocol.ts";
 import { isFaithful } from "../mcp/wire/served.ts";
 import { resultFor } from "../mcp/wire/translate.ts";
 import { approximate } from "./approximate.ts";
+import { assume } from "./assume.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
+import { canWiden, ruleToServe } from "./cure-trial.ts";
 import { handshake } from "./handshake.ts";
 import type { History } from "./history.ts";
 import { isStanding, standingAnswer } from "./housekeeping.ts";
 import { miss } from "./miss.ts";
+import { readBack } from "./read-back.ts";
 import { rejection } from "./rejection.ts";
 import { respell } from "./respelling.ts";
-import { underSameHistory } from "./same-history.ts";
+import { underOtherValues, underSameHistory } from "./same-history.ts";
 
 export interface ChoiceOptions {
   /** Serve nothing that is not faithful. */
@@ -32,20 +35,51 @@ export function choose(history: History, call: Call, client: Client, options: Ch
   let choice = find(history, call, client);
   if (choice?.recording && options.uncertainSecret) choice = inDoubt(choice, "secret");
   if (choice?.recording && options.otherRoots && isCall(call.ask.method)) choice = inDoubt(choice, "reply");
-  if (!choice) return miss(history, call, client);
-  if (options.strict && !isFaithful(choice.served)) {
-    const refused = miss(history, call, client);
+  if (!choice) return unrecorded(history, call, client, options);
+  // An agent cannot work without its tools, and the server has announced no change in them.
+  const isNeeded = call.ask.method === "tools/list" && String(choice.note.reasons) === "session";
+  if (options.strict && !isFaithful(choice.served) && !isNeeded) {
+    const refused = missed(history, call, client);
     const detail = "Only an approximate answer was recorded, and --strict refuses those.";
     return { ...refused, note: { ...refused.note, reasons: choice.note.reasons, detail } };
   }
+  if (!isFaithful(choice.served) && isCall(call.ask.method)) choice.note.cure = { widen: canWiden(history, call) };
+  if (choice.recording?.failed && call.effect !== "read") choice.note.queued = true;
   if (choice.recording) choice.note.source = choice.recording.id;
   if (choice.recording?.wrote) choice.note.wrote = true;
   return choice;
 }
 
+/** What is left for a call that no recording answers: to assume its outcome, or a miss. */
+function unrecorded(history: History, call: Call, client: Client, { strict }: ChoiceOptions): Choice {
+  const { assumeWrites } = history.world.rules;
+  const isRead = call.effect === "read";
+  const guess =
+    strict || !call.ask.tool
+      ? undefined
+      : isRead
+        ? assumeWrites && readBack(history, call, client)
+        : assume(history, call, client);
+  if (guess && typeof guess === "object" && assumeWrites)
+    return { ...guess, note: { ...guess.note, cure: { widen: canWiden(history, call) } } };
+  const choice = missed(history, call, client);
+  const { note } = choice;
+  if (typeof guess === "string" && assumeWrites) note.detail = `${note.detail} It was not assumed: ${guess}.`;
+  if (typeof guess === "object" && note.cure) note.cure.assume = true;
+  return choice;
+}
+
+function missed(history: History, call: Call, client: Client): Choice {
+  const choice = miss(history, call, client);
+  const nearest = choice.note.nearest && history.world.recording(choice.note.nearest.exchange);
+  const rule = nearest && ruleToServe(call, nearest, (other) => find(history, other, client));
+  choice.note.cure = { ...(rule && { rule }), widen: canWiden(history, call) };
+  return choice;
+}
+
 function inDoubt(choice: Choice, reason: Reason): Choice {
   const reasons = [...new Set([...(choice.note.reasons ?? []), reason])];
-  return { ...choice, served: "approximate", note: { ...choice.note, reasons } };
+  return { ...choice, served: "approximate", note: { ...choice.note, reasons, untouched: undefined } };
 }
 
 function find(history: History, call: Call, client: Client): Choice | undefined {
@@ -65,8 +99,15 @@ function find(history: History, call: Call, client: Client): Choice | undefined 
     // A server checks an argument even if its value cannot change the answer.
     const refusal = call.rule.ignore && !equivalent.recording.failed ? rejection(history, call, client) : undefined;
     return (
-      refusal ?? (call.rule.paths ? { ...equivalent, result: respell(world, equivalent.recording, call) } : equivalent)
+      refusal ??
+      (call.rule.paths
+        ? { ...equivalent, result: equivalent.result ?? respell(world, equivalent.recording, call) }
+        : equivalent)
     );
   }
-  return keyed ?? equivalent ?? rejection(history, call, client) ?? approximate(history, call, client, related);
+  const doubted = keyed ?? equivalent;
+  const certain =
+    underOtherValues(history, call, client) ??
+    (doubted && !doubted.note.reasons?.includes("schema") ? undefined : rejection(history, call, client));
+  return certain ?? doubted ?? approximate(history, call, client, related);
 }

@@ -9,6 +9,10 @@ export interface Client {
   era: Era;
   capabilities: JsonObject;
   replies: readonly Message[];
+  /** Equal for all the requests of one connection. */
+  connection?: unknown;
+  /** A probe asks the process that served the agent, so it is on whatever connection the agent was. */
+  isProbe?: boolean;
 }
 
 export function declares({ capabilities }: Client, method: string): boolean {

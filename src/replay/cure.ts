@@ -1,6 +1,6 @@
+import { asArray, type JsonObject } from "../base/json/json.ts";
 import type { Exchange } from "../cassette/records.ts";
-import { mayBePath } from "../mcp/tools/meaning.ts";
-import { IDENTIFIER_NAME, plainName, SELECTORS } from "../mcp/tools/vocabulary.ts";
+import { PER_REQUEST, plainName } from "../mcp/tools/vocabulary.ts";
 
 export interface CurePaths {
   cassette?: string;
@@ -8,13 +8,11 @@ export interface CurePaths {
   config?: string;
 }
 
-const VOLATILE = /(?:request|trace|correlation|idempotency)(?:id|key)$|^(?:ts|timestamp|nonce|now)$/;
-
 function quoted(word: string): string {
   return /^[\w./@:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-/** The commands or rules that would give an unfaithful exchange a faithful answer next time, likeliest first. */
+/** The commands or rules that would give an unfaithful exchange a faithful answer next time, likeliest first. Replay tried them when it served the call. */
 export function curesFor(
   { server, tool, note }: Pick<Exchange, "server" | "tool" | "note">,
   { cassette = "CASSETTE", log = "LOG", config = "reprise.yaml" }: CurePaths = {},
@@ -24,28 +22,41 @@ export function curesFor(
   if (reasons.includes("capability")) return ["Record again with a client that declares the same capabilities."];
   if (reasons.includes("reply")) return ["Record again with this reply to the server's request."];
   if (reasons.includes("secret")) return ["Put the secret in a variable, listed under redact.env, and record again."];
-  const widen = `reprise widen ${quoted(cassette)} --config ${quoted(config)} --misses ${quoted(log)}`;
-  const rule = (body: string): string =>
-    `under tools: in ${config}, ${JSON.stringify(`${server}.${tool}`)}: { ${body} }`;
-  const { path, recorded = "", asked = "", take } = note.nearest ?? {};
-  const argument =
-    tool && path?.startsWith("arguments.") ? path.slice("arguments.".length).replace(/\[\d+\]/g, "") : "";
-  const listed = `[${JSON.stringify(argument)}]`;
-  const leaf = (value: string): string => value.replace(/^"|\/?"$/g, "").replace(/^(?:\.|\$\{workdir\})\//, "");
-  if (argument && leaf(recorded) === leaf(asked)) return [`If both name one file: ${rule(`paths: ${listed}`)}`, widen];
-  if (argument) {
-    const ignore = `If ${argument} cannot change the answer: ${rule(`ignore: ${listed}`)}`;
-    const name = plainName(argument.split(".").at(-1) ?? "");
-    if (VOLATILE.test(name)) return [ignore, widen];
-    // To ignore what names or selects the target would make replay answer for another one.
-    return mayBePath(name) || IDENTIFIER_NAME.test(name) || SELECTORS.has(name) ? [widen] : [widen, ignore];
-  }
-  if (reasons.includes("used-up")) return [widen, `If the tool changes nothing: ${rule("effect: read")}`];
-  if (reasons.includes("world")) {
-    return [
-      widen,
+  if (reasons.includes("session")) return ["Record again with a client that reconnects as this one does."];
+  if (reasons.includes("schema")) return ["The tool's schema has changed since. Capture the task again."];
+  const { rule, assume, widen } = note.cure ?? { widen: true };
+  const command = `reprise widen ${quoted(cassette)} --config ${quoted(config)} --misses ${quoted(log)}`;
+  const underTools = (fields: JsonObject): string => {
+    const body = Object.entries(fields).map(
+      ([name, value]) =>
+        `${name}: ${Array.isArray(value) ? `[${value.map((item) => JSON.stringify(item)).join(", ")}]` : value}`,
+    );
+    return `under tools: in ${config}, ${JSON.stringify(`${server}.${tool}`)}: { ${body.join(", ")} }`;
+  };
+  const ruled = rule && `If ${conditionOf(rule)}: ${underTools(rule)}`;
+  // Whether an ordinary argument can change the answer is the least likely of the conditions.
+  const isLikely = rule && !asArray(rule.ignore).some((path) => !PER_REQUEST.test(plainName(String(path))));
+  const take = note.nearest?.take;
+  const cures = [
+    isLikely && ruled,
+    widen === true && command,
+    widen === "if-declared" && `If the tool changes nothing: ${underTools({ effect: "read" })}, and then: ${command}`,
+    assume && `To acknowledge writes that were not recorded: in ${config}, unrecorded_writes: assume`,
+    !isLikely && ruled,
+    reasons.includes("world") &&
       `If the servers started alike, record with one --world${take ? `, or replay --from ${quoted(take)}` : ""}.`,
-    ];
-  }
-  return [widen];
+  ].filter((cure) => typeof cure === "string");
+  return cures.length > 0
+    ? cures
+    : [`Record a take that makes this call, or run ${server} in a sandbox as a local server.`];
+}
+
+function conditionOf({ paths, free, ignore, effect }: JsonObject): string {
+  const conditions = [
+    paths && "both name one file",
+    free && `the wording of ${asArray(free).join(" and ")} is free`,
+    ignore && `${asArray(ignore).join(" and ")} cannot change the answer`,
+    effect && "the tool changes nothing",
+  ];
+  return conditions.filter(Boolean).join(", and ");
 }

@@ -1,6 +1,8 @@
+import { Binding } from "../mcp/tools/binding.ts";
 import type { Call } from "./call.ts";
 import type { RecordedWrite, Timeline } from "./timeline.ts";
 import { conflict, dependent, touches } from "./touch.ts";
+import { type MadeWrite, madeIn } from "./written.ts";
 
 export type Quality = "exact" | "equivalent" | "approximate";
 
@@ -20,6 +22,8 @@ const MAX_OVERTAKEN = 1024;
 /** Follows a live take's history along a recorded one, for as long as the two are the same. */
 export class Cursor {
   readonly timeline: Timeline;
+  /** From the values that the live take was given to those that the server made in the recorded one. */
+  readonly binding = new Binding();
   quality: Quality = "exact";
   /** The two histories hold the same writes up to here. */
   common = 0;
@@ -38,12 +42,22 @@ export class Cursor {
     return this.#diverged || this.#ahead.size > 0 ? undefined : this.#front;
   }
 
-  follow(history: readonly Call[]): this {
+  /** A request of the live take's, as the recorded take would have made it. */
+  translate(call: Call): Call {
+    return this.binding.isEmpty ? call : call.with(this.binding.forward(call.ask.params));
+  }
+
+  follow(history: readonly MadeWrite[]): this {
     for (; !this.#diverged && this.#followed < history.length; this.#followed++) {
-      const match = this.next(history[this.#followed] as Call);
+      const made = history[this.#followed] as MadeWrite;
+      const match = this.next(this.translate(made.call));
       this.#diverged = !match;
       if (!match) break;
       this.quality = worse(this.quality, match.quality);
+      if (made.source !== match.write.id) {
+        const alike = made.isFaithful && match.index === this.#front && this.#ahead.size === 0;
+        this.binding.learn(madeIn(made, match.write, alike), match.write.body);
+      }
       this.#ahead.add(match.index);
       while (this.#ahead.delete(this.#front)) this.#front++;
       if (this.#ahead.size === 0) this.common = this.#front;
@@ -61,7 +75,7 @@ export class Cursor {
       if (this.#ahead.has(index)) continue;
       const write = this.timeline.at(index);
       if (!write || write.id > deadline) break;
-      const sameKey = write.call.ask.key === call.ask.key;
+      const sameKey = write.call.isSameAs(call);
       if (sameKey || write.call.normalKey === call.normalKey) {
         const qualities = overtaken.map((earlier): Quality => {
           if (earlier.answerId < write.id) return "equivalent";

@@ -8,13 +8,14 @@ import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
 import { identityOf } from "./handshake.ts";
 import type { History } from "./history.ts";
-import { followsChange } from "./list-changes.ts";
+import { followsChange, followsWrite, mayChange } from "./list-changes.ts";
 import type { Recording } from "./recording.ts";
 import { clientMismatch } from "./same-history.ts";
+import type { Written } from "./written.ts";
 
 const MAX_READ = 64;
 
-/** What a server offers changes only when it says so, unlike the resources that it holds. */
+/** What a server offers seldom changes, unlike the resources that it holds. */
 export function isStanding(method: string): boolean {
   return (
     (LISTS.has(method) && method !== "resources/list") ||
@@ -40,9 +41,16 @@ export function standingAnswer(history: History, call: Call, client: Client): Ch
     !history.listsChanged &&
     !followsChange(world, recording) &&
     usable.every((other) => compareRanks(other.rank, rank) !== 0 || jsonEquals(other.recording.body, recording.body));
-  return steady
-    ? { served: "equivalent", recording, note: {} }
-    : { served: "approximate", recording, note: { reasons: ["history"] } };
+  const { method, server } = call.ask;
+  const counts = (write: Pick<Written, "call">): boolean =>
+    write.call.ask.server === server && mayChange(method, write.call);
+  if (steady && !history.written.some(counts) && !followsWrite(world, recording, counts))
+    return { served: "equivalent", recording, note: {} };
+  return {
+    served: "approximate",
+    recording,
+    note: { reasons: [steady && method === "tools/list" ? "session" : "history"] },
+  };
 }
 
 function unrecordedAnswer({ world }: History, { ask }: Call, client: Client): Choice | undefined {

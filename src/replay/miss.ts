@@ -1,4 +1,5 @@
 import { canonicalJson, isObject, type Json, jsonEquals, stringifyJson, without } from "../base/json/json.ts";
+import { normalPath } from "../mcp/tools/arguments.ts";
 import type { Nearest, Note, Reason } from "../mcp/wire/outcome.ts";
 import { ERROR } from "../mcp/wire/protocol.ts";
 import type { Call } from "./call.ts";
@@ -11,7 +12,7 @@ import type { Candidates, World } from "./world.ts";
 const MAX_COMPARED = 200;
 const SHOWN_CHARACTERS = 80;
 
-interface Difference {
+export interface Difference {
   path: string;
   recorded: Json | undefined;
   asked: Json | undefined;
@@ -69,7 +70,7 @@ function unrecorded(world: World, call: Call): Note {
     const differences = [
       ...differencesOf(without(recording.call.ask.params, "_meta"), without(call.ask.params, "_meta"), ""),
     ];
-    const unlike = differences.reduce((sum, difference) => sum + 1 + 1 / (2 + sharedStart(difference)), 0);
+    const unlike = differences.reduce((sum, difference) => sum + unlikeness(difference), 0);
     const distance = recording.call.targetKey === call.targetKey ? 0 : unlike;
     if (!best || distance < best.distance) best = { recording, differences, distance };
   }
@@ -103,7 +104,11 @@ function nearestOf(world: World, { take, id, call }: Recording): Nearest {
   return { take: world.take(take)?.name ?? "", exchange: id, tool: call.ask.tool || undefined };
 }
 
-function* differencesOf(recorded: Json | undefined, asked: Json | undefined, path: string): Generator<Difference> {
+export function* differencesOf(
+  recorded: Json | undefined,
+  asked: Json | undefined,
+  path: string,
+): Generator<Difference> {
   if (isObject(recorded) && isObject(asked)) {
     for (const name of [...new Set([...Object.keys(asked), ...Object.keys(recorded)])].sort()) {
       const own = (object: typeof asked): Json | undefined => (Object.hasOwn(object, name) ? object[name] : undefined);
@@ -114,6 +119,17 @@ function* differencesOf(recorded: Json | undefined, asked: Json | undefined, pat
       yield* differencesOf(recorded[index], asked[index], `${path}[${index}]`);
     }
   } else if (!jsonEquals(recorded, asked)) yield { path, recorded, asked };
+}
+
+/** From 1 to 2, by the share of two values that lies between their common start and end. Two spellings of a path give 1. */
+function unlikeness(difference: Difference): number {
+  const { recorded, asked } = difference;
+  if (typeof recorded === "string" && typeof asked === "string" && normalPath(recorded) === normalPath(asked)) return 1;
+  const [a, b] = [canonicalJson(recorded), canonicalJson(asked)];
+  const start = sharedStart(difference);
+  let end = 0;
+  while (end < Math.min(a.length, b.length) - start && a.at(-1 - end) === b.at(-1 - end)) end++;
+  return 2 - (2 * (start + end)) / (a.length + b.length);
 }
 
 function sharedStart({ recorded, asked }: Difference): number {

@@ -19,6 +19,11 @@ export function leavesUnreset(world: string, servers: readonly string[]): boolea
   return tags !== undefined && servers.some((server) => !reset.includes(tagOf(server)));
 }
 
+/** Whether a world's name says that a sandbox resets all of these servers. */
+export function isResetIn(world: string, servers: readonly string[]): boolean {
+  return world.startsWith("sandbox-") && !leavesUnreset(world, servers);
+}
+
 /** The top 24 bits of FNV-1a. */
 function tagOf(server: string): string {
   let hash = 0x811c9dc5;

@@ -30,6 +30,8 @@ export class Recording {
   readonly doubtful: boolean;
   readonly inferred: boolean;
   readonly redacted: boolean;
+  /** It was copied from another take, and not asked again. */
+  readonly carried: boolean;
   #body: Json | undefined;
 
   constructor(request: Row, parts: readonly Row[], call: Call) {
@@ -57,6 +59,7 @@ export class Recording {
       }
     }
     this.doubtful = !answer?.served || isStandIn(answer.served);
+    this.carried = request.note?.carried === true;
     this.inferred = answer?.note?.inferred === true;
     this.redacted = answer?.note?.redacted === true;
   }

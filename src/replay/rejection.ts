@@ -2,6 +2,7 @@ import { type Violation, violationsOf } from "../mcp/tools/violations.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
+import { isOutdated } from "./doubts.ts";
 import type { History } from "./history.ts";
 import { followsChange, wasOutdated } from "./list-changes.ts";
 import { spokenText } from "./touch.ts";
@@ -25,7 +26,12 @@ export function rejection(history: History, call: Call, client: Client): Choice 
     const complete = catalog.completeLists().some((list) => {
       const declared = world.capabilitiesOf(list);
       const alike = Object.keys(client.capabilities).every((name) => name in declared);
-      return alike && world.isNative(list.take) && !followsChange(world, list) && !wasOutdated(world, list);
+      // Any write may add a tool without notice, so the list must have been given after the same ones.
+      const { position, timeline } = history.cursor(list.take);
+      const isCurrent = position !== undefined && timeline.countBefore(list.id, position) === position;
+      return (
+        alike && world.isNative(list.take) && isCurrent && !followsChange(world, list) && !wasOutdated(world, list)
+      );
     });
     const hidden = complete && evidence(world, call).get("") === false;
     return complete && !hidden
@@ -59,7 +65,7 @@ function evidence(world: World, { ask, schema }: Call): ReadonlyMap<string, bool
   let budget = MAX_EVIDENCE;
   for (const recording of world.recordings(world.lane(ask.server, ask.method, ask.tool))) {
     if (budget-- === 0) break;
-    if (!recording.answer) continue;
+    if (!recording.answer || isOutdated(world, recording)) continue;
     const names = [...new Set(violationsOf(recording.call.arguments, schema).map(nameOf))];
     const [only] = names;
     if (!recording.failed) for (const name of ["", ...names]) refused.set(name, false);

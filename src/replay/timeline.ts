@@ -1,12 +1,36 @@
+import type { Json } from "../base/json/json.ts";
 import type { Call } from "./call.ts";
 import type { Recording } from "./recording.ts";
+import type { Written } from "./written.ts";
 
-export interface RecordedWrite {
-  id: number;
-  answerId: number;
-  call: Call;
+/** How many of a take's failed writes are followed. */
+export const MAX_FAILURES = 256;
+
+export class RecordedWrite implements Written {
+  readonly id: number;
+  readonly answerId: number;
+  readonly call: Call;
+  readonly connection: number;
   /** The latest answer of this write and all before it. */
-  settledAt: number;
+  readonly settledAt: number;
+  readonly #load: (id: number) => Recording | undefined;
+
+  constructor(
+    { id, answerId, call, connection }: Recording,
+    settledAt: number,
+    load: (id: number) => Recording | undefined,
+  ) {
+    this.id = id;
+    this.answerId = answerId;
+    this.call = call;
+    this.connection = connection;
+    this.settledAt = settledAt;
+    this.#load = load;
+  }
+
+  get body(): Json | undefined {
+    return this.#load(this.id)?.body;
+  }
 }
 
 /** How many of these ascending values are below `limit`. */
@@ -25,9 +49,13 @@ export class Timeline {
   readonly #writes: RecordedWrite[] = [];
   /** One stream per tool that may write, each with its next recording. */
   readonly #lanes: { stream: Iterator<Recording>; next: Recording | undefined }[];
+  readonly #failures: { id: number; call: Call }[] = [];
+  readonly #load: (id: number) => Recording | undefined;
   #firstDoubt = Number.POSITIVE_INFINITY;
 
-  constructor(lanes: Iterator<Recording>[]) {
+  /** `load` reads a write's answer again when it is needed, so that none is kept. */
+  constructor(lanes: Iterator<Recording>[], load: (id: number) => Recording | undefined) {
+    this.#load = load;
     this.#lanes = lanes.map((stream) => ({ stream, next: stream.next().value }));
   }
 
@@ -45,6 +73,12 @@ export class Timeline {
 
   slice(from: number, to: number): RecordedWrite[] {
     return this.#writes.slice(from, to);
+  }
+
+  /** The first of the writes that the server refused before a message. */
+  failuresBefore(id: number): Call[] {
+    while (this.#advance(id));
+    return this.#failures.filter((failure) => failure.id < id).map(({ call }) => call);
   }
 
   /** Whether a write that was never answered may have changed this answer. */
@@ -66,9 +100,13 @@ export class Timeline {
     if (!first || !recording || recording.id >= limit) return false;
     first.next = first.stream.next().value;
     const { id, answerId, call } = recording;
+    if (call.effect === "read") return true;
     if (recording.wrote) {
-      this.#writes.push({ id, answerId, call, settledAt: Math.max(answerId, this.#writes.at(-1)?.settledAt ?? 0) });
-    } else if (recording.doubtful && call.effect !== "read") this.#firstDoubt = Math.min(this.#firstDoubt, id);
+      const settledAt = Math.max(answerId, this.#writes.at(-1)?.settledAt ?? 0);
+      this.#writes.push(new RecordedWrite(recording, settledAt, this.#load));
+    } else if (recording.doubtful) this.#firstDoubt = Math.min(this.#firstDoubt, id);
+    else if (recording.answer && recording.failed && this.#failures.length < MAX_FAILURES)
+      this.#failures.push({ id, call });
     return true;
   }
 }

@@ -47,6 +47,11 @@ function mentionsOf(call: Call): Mentions {
   return mentions;
 }
 
+/** The words of a call's queries and patterns. An empty one stands for a wildcard. */
+export function selectorWords(call: Call): readonly string[] {
+  return mentionsOf(call).selects ?? [];
+}
+
 function isInside(child: string, parent: string): boolean {
   return child.startsWith(parent) && (parent.endsWith("/") || /^[/:#]/.test(child.slice(parent.length)));
 }

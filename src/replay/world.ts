@@ -3,7 +3,8 @@ import { Memo } from "../base/memo.ts";
 import type { Rank } from "../base/rank.ts";
 import { compareRanks } from "../base/rank.ts";
 import type { Found, Lookup } from "../cassette/lookup.ts";
-import type { Row, Take } from "../cassette/records.ts";
+import { isRefreshed } from "../cassette/origin.ts";
+import type { Connection, Row, Take } from "../cassette/records.ts";
 import { classify } from "../mcp/tools/effect.ts";
 import { aliasesOf, type Rules, ruleFor, type ToolRule } from "../mcp/tools/rules.ts";
 import { type Ask, askOf, askOfMessage, isSpelledLike } from "../mcp/wire/key.ts";
@@ -35,7 +36,9 @@ export class World {
   readonly name: string | undefined;
   readonly #servers: readonly string[];
   readonly #takes = new Memo<number, Take | undefined>(4096);
-  readonly #serverOf = new Memo<number, string>(1024);
+  readonly #connections = new Memo<number, Connection | undefined>(1024);
+  readonly #called = new Memo<string, string[]>(64);
+  readonly #refreshed = new Map<string, Catalog | undefined>();
   readonly #capabilities = new Memo<number, JsonObject>(256);
   readonly #recordings = new Memo<number, Recording | undefined>(128);
   readonly #ranked = new WeakMap<Found, Candidates[]>();
@@ -145,14 +148,33 @@ export class World {
   timeline(take: number): Timeline {
     return this.#timelines.get(take, () => {
       const lanes = this.#servers.flatMap((server) =>
-        [...this.lookup.firstCalls(server, take)].flatMap((row) => {
-          const tool = this.#askOf(row)?.tool ?? "";
+        this.toolsCalledIn(server, take).flatMap((tool) => {
           const { effect } = classify(tool, this.catalog(server).find(tool)?.definition, this.#rule(server, tool));
           return effect === "read" ? [] : [this.#loadAll(this.lookup.callsOf(server, tool, take))];
         }),
       );
-      return new Timeline(lanes);
+      return new Timeline(lanes, (id) => this.recording(id));
     });
+  }
+
+  toolsCalledIn(server: string, take: number): string[] {
+    return this.#called.get(`${take} ${server}`, () =>
+      [...this.lookup.firstCalls(server, take)].map((row) => this.#askOf(row)?.tool ?? ""),
+    );
+  }
+
+  isProbe({ connection }: Recording): boolean {
+    return this.#connection(connection)?.role === "probe";
+  }
+
+  /** The tools as `refresh --update` last saw them, if it has. */
+  refreshedCatalog(server: string): Catalog | undefined {
+    if (!this.#refreshed.has(server)) {
+      const lists = this.lane(server, "tools/list").filter(({ take }) => isRefreshed(this.take(take)));
+      const newestFirst = lists.sort((a, b) => b.take - a.take);
+      this.#refreshed.set(server, lists.length > 0 ? new Catalog(this.recordings(newestFirst)) : undefined);
+    }
+    return this.#refreshed.get(server);
   }
 
   /** What the client that made a recording had declared. */
@@ -167,6 +189,10 @@ export class World {
       }
       return {};
     });
+  }
+
+  #connection(id: number): Connection | undefined {
+    return this.#connections.get(id, () => this.lookup.connection(id));
   }
 
   #rule(server: string, tool: string): ToolRule {
@@ -209,7 +235,7 @@ export class World {
   #askOf(row: Row | undefined, like?: Ask): Ask | undefined {
     const message = row && readMessage(row.bytes);
     if (!message) return undefined;
-    const server = this.#serverOf.get(row.connection, () => this.lookup.connection(row.connection)?.server ?? "");
+    const server = this.#connection(row.connection)?.server ?? "";
     return like?.server === server && isSpelledLike(message, like) ? like : askOfMessage(server, message);
   }
 

@@ -17,11 +17,12 @@ export default defineCommand({
         defaultDescription: String(DEFAULT_BUDGET),
       })
       .option("near", { type: "boolean", describe: "After a write, record only the reads that it may have changed" })
+      .option("skip-local", { type: "boolean", describe: "Leave out the local servers, which only --no-local replays" })
       .example("$0 widen demo.cassette --config reprise.yaml", "")
       .example("$0 widen my-suite --misses runs/today", ""),
 
   async run(flags) {
-    const { misses, near } = flags;
+    const { misses, near, "skip-local": skipLocal } = flags;
     const budget = wholeNumber("--budget", flags.budget, 0);
     let shownAt = performance.now();
     const onProgress = ({ walked, walks, recorded, sent }: Widening): void => {
@@ -29,7 +30,7 @@ export default defineCommand({
       shownAt = performance.now();
       warn(`Walk ${walked + 1} of ${walks}: sent ${sent}, recorded ${recorded}.`);
     };
-    const widening = await widen({ ...(await liveInput(flags)), misses, budget, near, onProgress });
+    const widening = await widen({ ...(await liveInput(flags)), misses, budget, near, skipLocal, onProgress });
     const { sent, recorded, stopped, skipped, moved, unasked } = widening;
     for (const [what, count] of unasked) warn(`Not recorded (${count}): ${what}.`);
     for (const { take, reason } of moved) warn(`New answers around take "${take}" form a new world, since ${reason}.`);

@@ -41,6 +41,8 @@ export interface PlayerOptions {
   /** What the agent sees in place of `${workdir}`. */
   workdir?: string;
   strict?: boolean;
+  /** The connection is a probe's, which stands for a question to the process that served the agent. */
+  probe?: boolean;
   fallback?: Fallback;
   onServed?(call: Call, outcome: Outcome): void;
 }
@@ -64,6 +66,7 @@ class Player implements Link {
   readonly #options: PlayerOptions;
   readonly #listener: Listener;
   readonly #gate: Gate;
+  readonly #connection = Symbol();
   readonly #subscriptions = new Subscriptions();
   /** Requests that wait for the client's reply, by the id that the question was given. */
   readonly #asking = new Map<string, Playing>();
@@ -186,7 +189,7 @@ class Player implements Link {
       request,
       channel,
       call: world.call(ask),
-      client: { era, capabilities, replies: [] },
+      client: { era, capabilities, replies: [], connection: this.#connection, isProbe: this.#options.probe },
       uncertainSecret,
       answer,
     };
@@ -264,7 +267,9 @@ class Player implements Link {
       call.definition && hasDefaults(call.schema) ? without(call.normal, ...Object.keys(call.arguments)) : {};
     const note = Object.keys(defaults).length > 0 ? { ...choice.note, defaults } : choice.note;
     const outcome = { served, note };
-    this.#options.histories.of(this.#options.server).observe(call, outcome);
+    this.#options.histories
+      .of(this.#options.server)
+      .observe(call, { served, note, result: choice.result, connection: this.#connection });
     this.#options.onServed?.(call, outcome);
     const bytes = answerBytes(choice, request.id, call.ask, client);
     // The gate must learn which numbers the recording has used, to give the agent's next secret a new one.

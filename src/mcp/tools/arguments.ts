@@ -58,7 +58,13 @@ export function normalPath(path: string): string {
   return path.startsWith("/") ? `/${segments.join("/")}` : segments.join("/") || (path && ".");
 }
 
-/** The arguments after the steps that cannot change the answer. */
+/** The folder and the last name of a path in its normal form. */
+export function splitPath(path: string): [folder: string, name: string] {
+  const cut = path.lastIndexOf("/");
+  return [cut === -1 ? "." : path.slice(0, cut) || "/", path.slice(cut + 1)];
+}
+
+/** The arguments with the schema's defaults filled in and the rules applied. */
 export function normalArguments(args: JsonObject, schema: JsonObject, { ignore, paths }: ToolRule): JsonObject {
   const filled = withDefaults(args, schema);
   if (!ignore && !paths) return asObject(filled);

@@ -1,8 +1,20 @@
-import { asObject, type JsonObject } from "../../base/json/json.ts";
+import { asObject, asString, type JsonObject } from "../../base/json/json.ts";
 import { Memo } from "../../base/memo.ts";
 import { withDefaults } from "./arguments.ts";
 import type { Effect, ToolRule } from "./rules.ts";
-import { ALWAYS_VERB, ONLY_READING, READ_VERBS, VERB_AFTER_NOUN, WRITE_VERBS, wordsOf } from "./vocabulary.ts";
+import {
+  ACTIONS,
+  ALSO_NOUN,
+  ALSO_OBJECT,
+  ALWAYS_VERB,
+  CONSUMED,
+  ONLY_READING,
+  READ_VERBS,
+  READING_ACTION,
+  VERB_AFTER_NOUN,
+  WRITE_VERBS,
+  wordsOf,
+} from "./vocabulary.ts";
 
 export interface ToolClass {
   effect: Effect;
@@ -25,7 +37,8 @@ export function classify(
   if (rule.effect) return { effect: rule.effect, by: "config" };
   const hint = asObject(definition?.annotations).readOnlyHint;
   if (typeof hint === "boolean") return { effect: hint ? "read" : "write", by: "readOnlyHint" };
-  const effect = byName.get(tool, () => effectOfName(tool));
+  const named = byName.get(tool, () => effectOfName(tool));
+  const effect = named === "read" && definition && speaksOfWriting(definition) ? "unknown" : named;
   return { effect, by: effect === "unknown" ? "nothing" : "name" };
 }
 
@@ -46,5 +59,31 @@ function effectOfName(tool: string): Effect {
     return later.some((word) => WRITE_VERBS.has(word)) ? "write" : "unknown";
   }
   const last = later.at(-1) ?? "";
-  return ALWAYS_VERB.test(last) || (!ONLY_READING.test(verb) && VERB_AFTER_NOUN.test(last)) ? "write" : "read";
+  const isOnlyVerb = ONLY_READING.test(verb);
+  if (ALWAYS_VERB.test(last) || (!isOnlyVerb && VERB_AFTER_NOUN.test(last))) return "write";
+  // `status_change` and `search_index_rebuild` start with a noun, and `git_fetch` says nothing of what it reads.
+  const mayAct = ALSO_NOUN.test(verb)
+    ? isAction(last) && !(later.length === 1 && ALSO_OBJECT.test(last))
+    : first > 0 && later.length === 0 && verb === "fetch";
+  return mayAct || later.some((word) => CONSUMED.has(word)) ? "unknown" : "read";
+}
+
+function isAction(word: string): boolean {
+  const stems = [word, word.replace(/^(?:re|un|de)/, "")];
+  return (
+    stems.some((stem) => WRITE_VERBS.has(stem) || ACTIONS.has(stem)) ||
+    /..(?:ify|i[sz]e)$/.test(word.replace(/size$/, ""))
+  );
+}
+
+/** A name is the weakest sign of a read, so anything else that the server says against it counts. */
+function speaksOfWriting({ annotations, description }: JsonObject): boolean {
+  const { destructiveHint, idempotentHint } = asObject(annotations);
+  const opening = /^\W*([a-z]+)/i.exec(asString(description) ?? "")?.[1]?.toLowerCase() ?? "";
+  const verbs = [opening, opening.replace(/s$/, ""), opening.replace(/es$/, "")];
+  return (
+    destructiveHint === true ||
+    idempotentHint === false ||
+    verbs.some((verb) => isAction(verb) && !READING_ACTION.test(verb))
+  );
 }

@@ -27,7 +27,8 @@ export interface MadeValue {
 
 const ID_WORD = /^(?:(?:row|uu|gu|[ious])?ids?|keys?|number|no|sha|hash|ref|token|slug|code|rev|etag|ur[il]|link|#)$/;
 const TIME_WORD = /^(?:at|on|ts|time|timestamp|date|created|updated|modified)$/;
-const PIECES = /[/:#=?&@]+/;
+/** What parts a URL or a reference into pieces, one of which may be an id. */
+export const PIECES = /[/:#=?&@]+/;
 
 /** Whether a field's or an argument's name says that it identifies something. */
 export function isIdName(name: string): boolean {

@@ -16,15 +16,26 @@ export const OVERWRITING_VERBS: ReadonlySet<string> = words("write set put overw
 /** These replace what was there, unless the target is a list. */
 export const STORING_VERBS: ReadonlySet<string> = words("save store upsert");
 
+export const ADDING_VERBS: ReadonlySet<string> = words(
+  "create add insert copy append upload send post publish commit mkdir submit book register invite",
+);
+/** These may only put a connection into another mode. */
+export const SWITCHING_VERBS: ReadonlySet<string> = words(
+  "set change toggle start stop enable disable subscribe unsubscribe",
+);
+/** What is written to one of these ends with its connection, whatever the verb. */
+export const SESSION_NOUNS: ReadonlySet<string> = words("session connection context transaction cursor current active");
+
 export const WRITE_VERBS: ReadonlySet<string> = new Set([
+  ...ADDING_VERBS,
+  ...SWITCHING_VERBS,
   ...REMOVING_VERBS,
   ...MOVING_VERBS,
   ...OVERWRITING_VERBS,
   ...STORING_VERBS,
   ...words(`
-  create add insert update edit modify patch copy append upload send post publish commit push merge cancel close
-  archive assign apply replace increment decrement mkdir submit book approve reject enable disable start stop restore
-  mark change toggle transition bump dismiss register subscribe unsubscribe grant revoke invite`),
+  update edit modify patch push merge cancel close archive assign apply replace increment decrement approve reject
+  restore mark transition bump dismiss grant revoke`),
 ]);
 
 /** A tool with one of these in its name says which things there are. */
@@ -77,6 +88,27 @@ export const ALWAYS_VERB = /^(?:create|delete|remove|add|insert|append|replace|r
 export const VERB_AFTER_NOUN = /^(?:update|set|edit|reset|push|pop|move|save|apply|upsert|increment|decrement)$/;
 
 export const ONLY_READING = /^(?:get|read|fetch|show|describe|retrieve)$/;
+
+/** Reading verbs that may be the noun of a name such as `view_drop`. */
+export const ALSO_NOUN = /^(?:list|search|view|status|count|diff|stat|tree|preview|lookup)$/;
+/** Actions that are rather what such a verb reads, as in `search_index`. */
+export const ALSO_OBJECT = /^(?:index|commit|book|post|archive|release|build|run|link|process|patch)$/;
+/** A description may open with one of these and still be of a read. */
+export const READING_ACTION =
+  /^(?:run|execute|use|load|open|select|sort|take|generate|process|download|export|.*i[sz]e|.*ify)$/;
+
+/** Verbs that seldom end the name of a read, though they are too often nouns to make a tool a write. */
+export const ACTIONS: ReadonlySet<string> = words(`
+  build index sync refresh flush load import export install deploy run execute trigger init migrate generate compact
+  prune expire evict invalidate rotate lock claim acquire reserve allocate consume ack acknowledge take drain release
+  open share link attach detach pin sort shuffle trim split swap switch select use activate pause resume retry abort
+  rollback revert undo wipe erase discard empty pull clone checkout download process repair fix clean cleanup warm`);
+
+/** A read of one of these hands out something that the next read will not get. */
+export const CONSUMED: ReadonlySet<string> = words("next new fresh unique unused nonce lock lease");
+
+/** Arguments that only tell one request from another. */
+export const PER_REQUEST = /(?:request|trace|correlation|idempotency|mutation)(?:id|key)$|^(?:ts|timestamp|nonce|now)$/;
 
 /** Names that hold wording, also as the end of a longer name. */
 export const PROSE = /(?:content|text|body|message|description|comment|observation|note|title|subject|summary)s?$/;

@@ -15,6 +15,8 @@ export type Reason =
   | "after-approximate"
   | "after-assumed"
   | "after-failure"
+  | "after-reads"
+  | "defaults"
   | "session"
   | "key-order"
   | "schema"
@@ -36,6 +38,16 @@ export interface Nearest {
   asked?: string;
 }
 
+/** What was tried against a call that was not served faithfully, and would serve it next time. */
+export interface Cure {
+  /** A rule for its tool, as a config has it. */
+  rule?: JsonObject;
+  /** `unrecorded_writes: assume` would acknowledge it. */
+  assume?: true;
+  /** Whether `widen --misses` may record its answer. A read known only by its name must first be declared one. */
+  widen: boolean | "if-declared";
+}
+
 export interface Note {
   /** The gate replaced a secret in this message. */
   redacted?: true;
@@ -53,11 +65,12 @@ export interface Note {
   /** One sentence for a person on why it was served this way. */
   detail?: string;
   nearest?: Nearest;
+  cure?: Cure;
   /** The schema's defaults for the arguments that the call left out. */
   defaults?: JsonObject;
   /** The call joined the take's history. */
   wrote?: true;
-  /** One of several recorded answers that are served in order. */
+  /** One of several recorded answers that are served in order, or a failed write: later answers may depend on it. */
   queued?: true;
   /** This very read was recorded in this world under another history, and no write that differs touches it. */
   untouched?: true;
