@@ -1,6 +1,5 @@
 /** Tries each cure against a call that was not served, so that none is offered which would not help. */
 import { asArray, type JsonObject } from "../base/json/json.ts";
-import { SECRET_PREFIX } from "../mcp/secrets/gate.ts";
 import { classify, isDeclaredRead } from "../mcp/tools/effect.ts";
 import { isIdName } from "../mcp/tools/made-values.ts";
 import { isProse, mayBePath, roleOf } from "../mcp/tools/meaning.ts";
@@ -77,7 +76,7 @@ function freeByDefault(part: Part, ...calls: Call[]): string[] {
 /** Without a sandbox, `widen` sends only reads, and gets their answers as they are after the recorded take's writes. */
 export function canWiden({ world, written }: History, call: Call): Cure["widen"] {
   const { server, tool, key } = call.ask;
-  if (key.includes(SECRET_PREFIX)) return false;
+  if (key.includes("${secret:")) return false;
   if (!world.from || isResetIn(world.from.world, groupOf(world.rules, server))) return true;
   if (call.effect !== "read") return false;
   const timeline = world.timeline(world.from.id);

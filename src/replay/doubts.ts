@@ -39,21 +39,18 @@ function isInSameSession({ world, written }: History, recording: Recording, clie
   if (written.length === 0 || recording.era === "modern") return true;
   const timeline = world.timeline(recording.take);
   const count = timeline.countBefore(recording.id, Number.POSITIVE_INFINITY) ?? 0;
-  const modes = (writes: readonly Written[], isOwn: (write: Written) => boolean): string[] =>
-    writes
-      .filter(({ call }) => call.ask.server === recording.call.ask.server && (always || !call.isLasting))
-      .map((write) => `${write.call.ask.tool} ${isOwn(write)}`);
-  const now = modes(
-    written.slice(-MAX_MODES),
-    ({ connection }) => client.isProbe === true || connection === client.connection,
+  const isMode = ({ call }: Written): boolean =>
+    call.ask.server === recording.call.ask.server && (always || !call.isLasting);
+  const now = written.slice(-MAX_MODES).filter(isMode);
+  const before = now.length === 0 ? [] : timeline.slice(Math.max(0, count - MAX_MODES), count).filter(isMode);
+  // `widen` carries a write over only once it has seen a new connection answer as the old one did.
+  if (before.some(({ id }) => world.recording(id)?.carried)) return true;
+  const leftBehind = (modes: readonly Written[], own: unknown, isProbe = false): number =>
+    isProbe ? 0 : modes.filter(({ connection }) => connection !== own).length;
+  return (
+    leftBehind(now, client.connection, client.isProbe) ===
+    leftBehind(before, recording.connection, before.length > 0 && world.isProbe(recording))
   );
-  if (now.length === 0) return true;
-  const isProbe = world.isProbe(recording);
-  const before = modes(
-    timeline.slice(Math.max(0, count - MAX_MODES), count),
-    ({ connection }) => isProbe || connection === recording.connection,
-  );
-  return String(before.sort()) === String(now.sort());
 }
 
 /** Whether `refresh` has since seen a schema under which a call that succeeded is no longer valid. */

@@ -2,7 +2,7 @@ import { jsonEquals } from "../base/json/json.ts";
 import type { Rank } from "../base/rank.ts";
 import { compareRanks, isIdeal } from "../base/rank.ts";
 import type { Binding } from "../mcp/tools/binding.ts";
-import { ERROR, isCall } from "../mcp/wire/protocol.ts";
+import { ERROR } from "../mcp/wire/protocol.ts";
 import { isFaithful } from "../mcp/wire/served.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
@@ -53,11 +53,7 @@ export function underSameHistory(
   asked: Call = call,
 ): Choice | undefined {
   let best: Ranked | undefined;
-  const isRepeated = candidates.length > 1 || (candidates[0]?.ids.length ?? 0) > 1;
-  const variation =
-    isRepeated && call.effect === "read" && isCall(call.ask.method)
-      ? variationOf(history.world, call, candidates)
-      : undefined;
+  const variation = variationOf(history.world, call, candidates);
   for (const { take, native, ids } of candidates) {
     // In a take that made other values, this request is about another thing.
     const isMeant = native && take !== 0 && history.cursor(take).translate(asked).ask.key === call.ask.key;

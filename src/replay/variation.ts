@@ -7,6 +7,7 @@ import { canonicalJson, stringifyJson } from "../base/json/json.ts";
 import { Memo } from "../base/memo.ts";
 import { isOriginal } from "../cassette/origin.ts";
 import { fieldsOf, isTime, isUnder, payloadsOf } from "../mcp/tools/result-fields.ts";
+import { wordsOf } from "../mcp/tools/vocabulary.ts";
 import type { Call } from "./call.ts";
 import type { History } from "./history.ts";
 import type { Recording } from "./recording.ts";
@@ -29,7 +30,10 @@ const MAX_CALLS = 64;
 const variations = new WeakMap<World, Memo<string, Variation>>();
 const failures = new WeakMap<World, Map<string, boolean>>();
 
-export function variationOf(world: World, call: Call, candidates: readonly Candidates[]): Variation {
+/** Undefined where there is nothing to examine, as for most requests. */
+export function variationOf(world: World, call: Call, candidates: readonly Candidates[]): Variation | undefined {
+  if (call.effect !== "read" || !call.ask.tool) return undefined;
+  if (candidates.length <= 1 && (candidates[0]?.ids.length ?? 0) <= 1 && !movesOn(call)) return undefined;
   const memo = variations.get(world) ?? new Memo<string, Variation>(256);
   variations.set(world, memo);
   return memo.get(
@@ -39,8 +43,14 @@ export function variationOf(world: World, call: Call, candidates: readonly Candi
   );
 }
 
+/** A bare `next_page` says by itself that it follows other calls, however seldom it was recorded. */
+function movesOn({ ask, arguments: args }: Call): boolean {
+  for (const _ in args) return false;
+  return wordsOf(ask.tool).includes("next");
+}
+
 function examine(world: World, call: Call, candidates: readonly Candidates[]): Variation {
-  const variation = { drivers: new Set<string>(), isInterleaved: false, isPerConnection: false };
+  const variation = { drivers: new Set<string>(), isInterleaved: movesOn(call), isPerConnection: false };
   // A request that names nothing, such as `next_page`, can only take its target from a call before it.
   const addLead = (first: Recording): void => {
     const [lead] =
@@ -52,6 +62,7 @@ function examine(world: World, call: Call, candidates: readonly Candidates[]): V
     const asked = ids.slice(0, MAX_CALLS).flatMap((id) => world.recording(id) ?? []);
     const same = asked.filter((recording) => recording.answer && recording.call.normalKey === call.normalKey);
     if (same[0] && stretchStart(world, same[0]) === 0) openers.push(same[0]);
+    if (movesOn(call)) for (const recording of same) addLead(recording);
     let first = same[0];
     for (const [index, later] of same.entries()) {
       const earlier = same[index - 1];
@@ -136,10 +147,7 @@ function differ(a: Recording, b: Recording): boolean {
     const fields = fieldsOf(body).filter(
       ({ path, value }) => isTime(String(value)) || isUnder(path, call.rule.volatile),
     );
-    return fields.reduce(
-      (rest, { value }) => rest.replaceAll(String(value), ""),
-      a.call.ask.tool ? text : canonicalJson(body),
-    );
+    return fields.reduce((rest, { value }) => rest.replaceAll(String(value), ""), text);
   });
   return first !== second;
 }

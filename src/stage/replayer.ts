@@ -85,7 +85,10 @@ export async function openReplayer(source: StageSource, options: ReplayOptions):
         from,
         backend(server, kind, workdir) {
           const fallback = inTurn(kind === "extended" ? extension?.fallback : undefined, simulators);
-          return { dial: (gate) => player({ server, histories, gate, workdir, strict, fallback }) };
+          return {
+            dial: (gate, role) =>
+              player({ server, histories, gate, workdir, strict, fallback, probe: role === "probe" }),
+          };
         },
         following: (server, live) => followWrites(live, server, () => histories.of(server)),
         changes(servers, exchanges) {

@@ -22,6 +22,13 @@ export const REASONS: Partial<Record<Reason, string>> = {
   overlap: "recorded while a write was under way",
   unanswered: "recorded after a write that was never answered",
   "after-approximate": "follows a write that was not served faithfully",
+  "after-assumed": "follows a write that was assumed",
+  "after-failure": "recorded after other failed writes, and such a failure was seen to change something",
+  "after-reads": "recorded after other reads, which were seen to change its answer",
+  session: "a write that may end with its connection came on another one than in the recording",
+  "key-order": "recorded with the keys of a map in another order",
+  defaults: "recorded with other defaults spelt out",
+  schema: "recorded before refresh saw a schema that it does not fit",
   reply: "recorded with another reply to the server's request",
   secret: "holds a secret that cannot be told from another of its kind",
 };

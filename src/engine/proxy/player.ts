@@ -6,7 +6,7 @@ import { hasDefaults } from "../../mcp/tools/arguments.ts";
 import { type Dial, envelopeOf, type Frame, type Link, type Listener } from "../../mcp/transport/link.ts";
 import { envelopeError } from "../../mcp/wire/envelope-check.ts";
 import { askOfMessage } from "../../mcp/wire/key.ts";
-import { batchBytes, errorBytes, idKey, type Message, readMessage, withId } from "../../mcp/wire/message.ts";
+import { batchBytes, errorBytes, idKey, type Message, withId } from "../../mcp/wire/message.ts";
 import type { Outcome } from "../../mcp/wire/outcome.ts";
 import { ERROR, eraOf, META, metaOf } from "../../mcp/wire/protocol.ts";
 import { isGap } from "../../mcp/wire/served.ts";
@@ -18,6 +18,7 @@ import { identityOf } from "../../replay/handshake.ts";
 import type { History } from "../../replay/history.ts";
 import type { Histories } from "../../replay/library.ts";
 import type { ServerMessage } from "../../replay/recording.ts";
+import { asRecorded } from "./as-recorded.ts";
 import { answerBytes, notificationFor, withWorkdir } from "./rendering.ts";
 import { isSubscribed, Subscriptions } from "./subscriptions.ts";
 
@@ -132,9 +133,11 @@ class Player implements Link {
   }
 
   #accept(sent: Message, channel: Frame["channel"], answer: Playing["answer"]): void {
-    const { bytes, redacted } = this.#gate.pass(sent.bytes);
-    const message = bytes === sent.bytes ? sent : (readMessage(bytes) ?? sent);
+    const { server, histories } = this.#options;
+    const isRecorded = (request: Message): boolean =>
+      histories.of(server).world.withKey(askOfMessage(server, request).key).length > 0;
     try {
+      const { message, redacted } = asRecorded(sent, this.#gate, isRecorded);
       if (message.kind === "request") this.#open(sent, message, redacted, channel, answer);
       else if (message.kind === "response") this.#resume(message);
       else this.#notice(message, channel);

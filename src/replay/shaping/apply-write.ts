@@ -19,14 +19,14 @@ export interface Change {
 export function applyToRecord(record: JsonObject, { tool, fields, effects, added }: Change): JsonObject | undefined {
   const named = nounsOf(tool).flatMap((noun) => keyFor(record, noun) ?? []);
   const listKey = named.findLast((key) => Array.isArray(record[key]));
-  const given = Object.values(fields).flatMap((value) => value ?? []);
+  const given = Object.values(fields).flatMap((value): Json[] => (Array.isArray(value) ? value : [value ?? null]));
   if (listKey !== undefined && (adds(tool) || familyOf(tool) === "removes")) {
     const list = asArray(record[listKey]);
     const isGiven = (item: Json): boolean => [...leavesOf(item)].some(([leaf]) => given.includes(leaf));
     if (!adds(tool)) return { ...record, [listKey]: list.filter((item) => !isGiven(item)) };
     const own = fields[keyFor(fields, listKey) ?? ""];
     const whole = isObject(list[0]) || (list.length === 0 && own === undefined) ? added : undefined;
-    const items = whole ?? (isObject(list[0]) ? fields : (own ?? (added ? idsOf(added).slice(0, 1) : given)));
+    const items: Json = whole ?? (isObject(list[0]) ? fields : (own ?? (added ? idsOf(added).slice(0, 1) : given)));
     return { ...record, [listKey]: [...list, ...(Array.isArray(items) ? items : [items])] };
   }
   if (adds(tool)) return record;

@@ -122,7 +122,9 @@ test("show explains a miss in a large call by its path, both values and a cure",
   await client.close();
   const { stdout } = await reprise(["show", log]);
   expect(stdout).toContain('arguments.rows[0].address.city is "Oslo", not "Bergen"');
-  expect(stdout).toContain(`cure: reprise widen ${cassette} --config reprise.yaml --misses ${log}`);
+  expect(stdout).toContain(
+    `{ effect: read }, and then: reprise widen ${cassette} --config reprise.yaml --misses ${log}`,
+  );
   expect(stdout).toContain('ignore: ["rows.address.city"]');
   expect(stdout).toContain('"default.die": { effect: write }');
   expect(stdout.length).toBeLessThan(3000);
