@@ -1,43 +1,15 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { BARE_ENV } from "../support/cli.ts";
-import { RAW_SERVER, ROOT, scratch } from "../support/paths.ts";
+import { RAW_SERVER, scratch } from "../support/paths.ts";
 import { RawClient } from "../support/raw-client.ts";
-
-const ADDON = "node_modules/better-sqlite3/build/Release/better_sqlite3.node";
-/** As in a user's own shell: without what `npm run` tells its scripts about this checkout. */
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(?:package|lifecycle|config_local_prefix)/.test(name)),
-);
-
-async function sh(cwd, command, ...args) {
-  return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
-}
-
-/** What a clone would hold, as a repository of its own, so that packing it leaves this checkout's dist/ alone. */
-async function copyOfCheckout() {
-  const folder = scratch();
-  const files = (await sh(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")).split("\0");
-  for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(folder, file));
-  await sh(folder, "git", "init", "-q");
-  await sh(folder, "git", "add", ".");
-  await sh(folder, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Copy");
-  return folder;
-}
+import { copyOfCheckout, installTarball, sh } from "./installation.ts";
 
 const sources = {
-  async "npm pack's tarball"(project) {
-    const copy = await copyOfCheckout();
-    symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
-    const tarball = (await sh(copy, "npm", "pack", "--silent")).trim().split("\n").at(-1);
-    // The git URL below compiles SQLite as a user's install does. That takes minutes, so here the checkout's build is reused.
-    await sh(project, "npm", "install", "--ignore-scripts", join(copy, tarball));
-    cpSync(join(ROOT, ADDON), join(project, ADDON));
-  },
+  "npm pack's tarball": installTarball,
   async "a git URL"(project) {
     await sh(project, "npm", "install", `git+file://${await copyOfCheckout()}`);
   },

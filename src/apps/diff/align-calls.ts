@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
+import { groupBy } from "../../base/group-by.ts";
 import { canonicalJson } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
-import { groupBy } from "../../eval/report/summary.ts";
 
 export const ORDERS = ["strict", "any"] as const;
 export type Order = (typeof ORDERS)[number];
@@ -55,7 +55,7 @@ function matched(
   b: readonly Call[],
   key: (call: Call) => string,
 ): { pairs: [Call, Call][]; left: Call[]; right: Call[] } {
-  const waiting = new Map(groupBy(b.toReversed(), (call) => [key(call)]));
+  const waiting = groupBy(b.toReversed(), key);
   const [pairs, left]: [[Call, Call][], Call[]] = [[], []];
   for (const call of a) {
     const partner = waiting.get(key(call))?.pop();

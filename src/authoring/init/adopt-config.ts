@@ -40,7 +40,10 @@ function relocated(server: ServerConfig, from: string, to: string): ServerConfig
   const start = resolve(from, cwd ?? ".");
   const words = [command, ...args, ...Object.values(env)];
   const hasPackages = /^(?:npx|pnpm|yarn|bunx?)$/.test(command) && existsSync(join(start, "node_modules"));
-  if (cwd === undefined && !hasPackages && !words.some((word) => namesFileIn(start, word))) return server;
+  // `python -m MODULE` and `uv run SCRIPT` look in the current folder without naming a file there.
+  const runsProject = args[0] === "run" ? !/docker|podman/.test(command) : args.includes("-m");
+  if (cwd === undefined && !hasPackages && !runsProject && !words.some((word) => namesFileIn(start, word)))
+    return server;
   return { ...server, cwd: relative(to, start).replaceAll(sep, "/") || undefined };
 }
 

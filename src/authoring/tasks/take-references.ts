@@ -5,9 +5,9 @@ import { dirname } from "node:path";
 import { decodeExactly, encodingOf } from "../../base/document/text.ts";
 import { readBytes } from "../../base/files/read-bytes.ts";
 import { writeAtomically } from "../../base/files/write-atomically.ts";
+import { groupBy } from "../../base/group-by.ts";
 import { stringifyJson } from "../../base/json/json.ts";
 import { RepriseError } from "../../base/reprise-error.ts";
-import { groupBy } from "../../eval/report/summary.ts";
 import { parseTasks, type WrittenTask } from "../../scoring/task/task-text.ts";
 import { suitePaths } from "../../suite/config/suite-paths.ts";
 import { readTasks } from "../../suite/tasks/load-tasks.ts";
@@ -25,10 +25,13 @@ export function tasksReferringTo(cassette: string, take: string): WrittenTask[] 
 
 /** Changes that one value in each task's file, and no other byte. It writes all the files or none. */
 export function renameReferences(tasks: readonly WrittenTask[], name: string): void {
-  const edits = groupBy(tasks, ({ entry }) => [entry.file]).map(([file, own]) => {
-    const before = readBytes(file);
-    return { file, before, after: renamedIn(file, before, own, name) };
-  });
+  const edits = Array.from(
+    groupBy(tasks, ({ entry }) => entry.file),
+    ([file, own]) => {
+      const before = readBytes(file);
+      return { file, before, after: renamedIn(file, before, own, name) };
+    },
+  );
   const written: typeof edits = [];
   try {
     for (const edit of edits) {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { CassetteWriter } from "../../cassette/cassette-writer.ts";
 import type { Take } from "../../cassette/records.ts";
+import { hiddenNotice } from "../../mcp/secrets/notice.ts";
 import { freeName } from "../../stage/loaded-stage.ts";
 import { stageOn } from "../../stage/open-stage.ts";
 import { openStageSource } from "../../stage/stage-source.ts";
@@ -82,6 +83,8 @@ export async function runSuite(options: RunOptions, observer?: RunObserver): Pro
       observer?.attempted(attempt);
     });
     dropSuperseded(log, standing);
+    const hidden = hiddenNotice(source.gate);
+    if (hidden) warn(hidden);
     return { plan, standing: [...standing.values()], ran: jobs.length };
   } finally {
     for (const cleanup of cleanups.reverse()) await cleanup();

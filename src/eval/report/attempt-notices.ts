@@ -43,7 +43,7 @@ export function attemptNotices(tasks: readonly TaskResults[]): string[] {
     ),
     ...notice(
       ({ judged }) => judged,
-      () => "the task has only claims, so the verdict is a model's judgment.",
+      () => "the checker could not decide, so the verdict is a model's judgment.",
     ),
   ];
 }

@@ -1,4 +1,5 @@
-import { asArray, asObject } from "../../base/json/json.ts";
+import { groupBy } from "../../base/group-by.ts";
+import { asArray } from "../../base/json/json.ts";
 import { isRequired } from "../../scoring/task/task-spec.ts";
 import type { Judgment } from "../run/judgment.ts";
 import { readJudgments } from "../run/read-judgments.ts";
@@ -9,7 +10,6 @@ import { reasonOf } from "./attempt-reason.ts";
 import { type AgentResults, type AttemptResult, byText, type TaskResults } from "./results.ts";
 import { missingShardsOf, shardNotices, type WholeRun } from "./shards.ts";
 import { mean, round } from "./statistics.ts";
-import { groupBy } from "./summary.ts";
 
 /** A folder's tasks and results, as stored or as scored again. */
 export interface RunContents {
@@ -52,7 +52,7 @@ export async function loadRun(run: WholeRun, { read = stored, keepAttempts }: Lo
       if (stale) notices.add(`Task "${task_id}" was edited after it was judged, so its judgments are left out.`);
       return !stale;
     });
-    const judgments = new Map(groupBy(standing, ({ take }) => [take]));
+    const judgments = groupBy(standing, ({ take }) => take);
     for (const task of contents.tasks) tasks.set(task.task_id, { reader, task, results: unattempted(task, k) });
     for (const attempt of contents.attempts) {
       const planned = tasks.get(attempt.task_id);
@@ -86,16 +86,19 @@ function resultOf(attempt: Attempt, task: RunTask, judgments: Judgment[] | undef
   const { verdict, checkpoints } = attempt;
   const scored = verdict !== "error" && checkpoints.length > 0;
   const changing = checkpoints.filter(isRequired).filter(({ id }) => task.state_checkpoints.includes(id));
-  const demands = task.spec.answer !== undefined || asArray(task.spec.checkpoints).map(asObject).some(isRequired);
-  const onlyClaims = verdict === "inconclusive" && !demands;
-  const judged = onlyClaims ? judgments?.findLast((judgment) => judgment.verdict)?.verdict : undefined;
+
+  const judged = verdict === "inconclusive" ? judgments?.findLast((judgment) => judgment.verdict)?.verdict : undefined;
   return {
     status: judged ?? verdict,
     score: scored ? attempt.score : undefined,
     stateScore: scored && changing.length > 0 ? round(mean(changing.map(({ passed }) => Number(passed)))) : undefined,
     failureModes: attempt.failure_modes,
     reason:
-      judged === "fail" ? "A model judged that too few of its claims hold." : judged ? undefined : reasonOf(attempt),
+      judged === "fail"
+        ? "A model judged that its answer or too many of its claims do not hold."
+        : judged
+          ? undefined
+          : reasonOf(attempt),
     ended: attempt.ended === "finished" ? undefined : attempt.ended,
     assumed: attempt.assumed === true || undefined,
     calls: attempt.calls,

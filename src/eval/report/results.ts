@@ -25,7 +25,7 @@ export interface AttemptResult {
   cost?: number;
   seconds?: number;
   judgments?: Judgment[];
-  /** The task has only claims, so `status` is a model's. */
+  /** Only claims or an answer in prose were left to decide, so `status` is a model's. */
   judged?: true;
 }
 

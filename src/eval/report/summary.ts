@@ -32,7 +32,7 @@ export interface AgentSummary extends Metrics {
   tokens: { input: number; output: number } | null;
   /** In US dollars, over the attempts that have one. */
   cost: { total: number; per_attempt: number } | null;
-  /** Attempts at tasks with only claims, whose verdict in these rates is a model's. */
+  /** Attempts that the checker left to a judge, whose verdict in these rates is a model's. */
   judged_verdicts: number;
   /** How many of `verdicts` rest on an assumed write, which the real server might have refused. */
   assumed: Record<"pass" | "fail" | "inconclusive", number>;

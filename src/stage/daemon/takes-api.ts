@@ -4,6 +4,8 @@ import { isObject, type JsonObject, tryParseJson } from "../../base/json/json.ts
 import { RepriseError } from "../../base/reprise-error.ts";
 import { HttpError, notAllowed } from "../../mcp/http/http-error.ts";
 import { readLimited } from "../../mcp/http/incoming.ts";
+import type { Verdict } from "../../scoring/check/verdict.ts";
+import { verdictText } from "../../scoring/check/verdict-text.ts";
 import type { PrivateTake, Takes } from "./takes.ts";
 
 export interface TakeAddress {
@@ -38,8 +40,9 @@ export async function endTake(
 ): Promise<JsonObject> {
   const { answer } = await readFields(request, limit, ["answer"]);
   const ended = await takes.end(name, answer);
-  if (ended) return ended;
-  throw new HttpError(404, `No take "${name}" is open.`);
+  if (!ended) throw new HttpError(404, `No take "${name}" is open.`);
+  const wantsText = new URLSearchParams(request.url?.split("?")[1]).has("text");
+  return wantsText && "verdict" in ended ? { ...ended, text: verdictText(ended as Verdict) } : ended;
 }
 
 /** An optional JSON object of optional strings. Its Content-Type is not checked, since `curl -d` gives a wrong one. */

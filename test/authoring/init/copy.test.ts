@@ -46,10 +46,12 @@ test("--copy moves a server that starts in the folder, and says what it could no
     two: { command: "node", args: ["server.js", "./data", "./data-old"] },
     pg: { command: "serve", args: ["postgresql://localhost/shop?password=hunter2"] },
     lite: { command: "serve", args: ["other.sqlite"] },
+    module: { command: "python", args: ["-m", "shop.server"] },
     remote: { url: "https://example.com/data" },
   });
   expect(config.servers).toMatchObject({
     inside: { cwd: "${workdir}", args: [join(dir, "server.js"), "shop.db"] },
+    module: { cwd: ".." },
     two: { cwd: "..", args: ["server.js", "${workdir}", "./data-old"] },
   });
   expect(config).toMatchObject({ sandbox: { local: ["inside", "two"] }, unrecorded_writes: "assume" });
