@@ -8,7 +8,7 @@ import type { Summary } from "../import/summary.ts";
 
 type IsPath = (name: string) => boolean;
 
-/** The part of a task that their scorer understands, still as a TaskSpec. */
+/** The part of a task that their scorer understands, still as a TaskSpec. It must be `withoutOutcomes`. */
 export function narrowTask(task: TaskSpec, summary: Summary): TaskSpec {
   for (const field of ["claims", "faults", "enabled_tools", "sandbox"] as const) {
     const value = task[field];
@@ -30,8 +30,17 @@ export function narrowTask(task: TaskSpec, summary: Summary): TaskSpec {
 function survives({ until, forbidden_tool, forbidden_arg_predicate = {} }: Minefield, isPath: IsPath): boolean {
   const { must_include = {}, must_match = {} } = forbidden_arg_predicate;
   const names = [...Object.keys(must_include), ...Object.keys(must_match)];
-  const added = Object.values(must_match).some(({ contains_all, other_than }) => contains_all ?? other_than);
-  return until === undefined && forbidden_tool !== undefined && !added && !names.some(isPath);
+  const added = Object.values(must_match).some((matcher) => {
+    const { contains_all, other_than, facts, made_by, contains_none, in_any_order } = matcher;
+    return contains_all ?? other_than ?? facts ?? made_by ?? contains_none ?? in_any_order;
+  });
+  return (
+    until === undefined &&
+    forbidden_tool !== undefined &&
+    !added &&
+    !forbidden_arg_predicate.nothing_else &&
+    !names.some(isPath)
+  );
 }
 
 function narrowCheckpoint(checkpoint: Checkpoint, isPath: IsPath, summary: Summary): Checkpoint[] {
@@ -41,10 +50,7 @@ function narrowCheckpoint(checkpoint: Checkpoint, isPath: IsPath, summary: Summa
     summary.lose("State conditions, which their scorer always fails");
     return [];
   }
-  if (checkpoint.kind === "change") {
-    summary.lose("Changes, which their format lacks");
-    return [];
-  }
+  if (checkpoint.kind === "change") return [];
   const own = checkpoint.equivalence_set.map(({ arg_predicate = checkpoint.arg_predicate, ...tool }) => ({
     tool,
     arg_predicate,

@@ -18,6 +18,7 @@ import type { Summary } from "../import/summary.ts";
 import type { SecretScan } from "../redact/secret-scan.ts";
 import type { SuiteFiles } from "../redact/suite-files.ts";
 import { narrowTask } from "./dmcp-narrow.ts";
+import { withoutOutcomes } from "./dmcp-outcomes.ts";
 import { manifestEntryOf, specOf } from "./dmcp-spec.ts";
 import { toolCallsOf, toolsOf, traceOf } from "./dmcp-trace.ts";
 import { writeJsonLines } from "./line-file.ts";
@@ -72,18 +73,18 @@ export async function exportDmcp(
     summary.lose("Tasks rejected in reviews.json", tasks.length - accepted.length);
     for (const task of accepted) {
       const place = `task "${task.task_id}"`;
-      const narrow = narrowTask(task, summary);
+      const take = cassette && referenceTakeOf(cassette, task);
+      const log = take && cassette.takeLog(take);
+      const narrow = narrowTask(withoutOutcomes(task, log, rules, summary), summary);
       if (narrow.checkpoints.length === 0) {
         summary.skip({ file: place }, "it has no checkpoint that DynamicMCPBench can score.");
         continue;
       }
-      const take = cassette && referenceTakeOf(cassette, task);
-      const log = take && cassette.takeLog(take);
       if (!log) summary.lose("Tasks with no reference take, and so no trace");
       else if (check(log, narrow, { scoring: "paper" }).verdict !== "pass") {
         summary.lose("Tasks whose own trace fails under their scoring");
       }
-      const reads = serversOf(task).every((server) => onlyRead.get(server));
+      const reads = serversOf(narrow).every((server) => onlyRead.get(server));
       const dynamism = task.dynamism ?? (reads ? "live_read" : "stateful_write");
       summary.tasks++;
       yield scanned(place, specOf({ ...renameServers(narrow, idOf), dynamism }, log));

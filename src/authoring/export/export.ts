@@ -35,7 +35,7 @@ export async function exportSource(
   const inputs = [source.path, source.cassette, suite.config.path];
   await stageOutput(options, format === "dmcp" ? "folder" : "file", inputs, async (staged) => {
     await (format === "dmcp" ? exportDmcp(source, suite, staged, scan, summary) : writeJsonLines(staged, lines()));
-    if (format === "dmcp") await scan.config("reprise.yaml");
+    if (format === "dmcp") scan.config("reprise.yaml");
     await scan.refuseHits(source.path);
   });
   return summary;

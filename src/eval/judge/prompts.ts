@@ -27,6 +27,14 @@ in "answer" is no evidence. If it describes something to find out, it holds if "
 ${GRADES}`,
 };
 
+/** Added to a question whose data has `changes`. */
+export const CHANGES_NOTE = `"changes" is how the agent's sandbox differs afterwards, as diffs. It is certain, and shows \
+what the calls on local servers really did.`;
+
+export const ANSWER_PROMPT = `You decide whether an agent's final "answer" to "request" comes to the conclusion that \
+"facts" lists. Take the facts as true. Wording and language are free. Set "met" only if the answer commits to every fact: \
+the opposite, a refusal, a doubt or several guesses are not enough. Write your reason first.`;
+
 export const GRADE_SCORES = { fulfilled: 1, partially_fulfilled: 0.5, not_fulfilled: 0 } as const;
 
 export const gradeSchema = z.object({

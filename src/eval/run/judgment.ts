@@ -46,7 +46,7 @@ export interface Judgment {
   take: string;
   task_id: string;
   model: string;
-  /** Only for a task that has nothing but claims, whose own verdict is `inconclusive`. */
+  /** Only where the checker says `inconclusive` for want of a judge: a task with nothing but claims, or an open answer. */
   verdict?: "pass" | "fail";
   claims: JudgedClaim[];
   /** The mean scores of its claims about the `answer`, the `calls` and the `state`. Each is absent where it has none. */
@@ -55,6 +55,6 @@ export interface Judgment {
   exec_accuracy?: number;
   /** The root cause comes first. */
   failure_modes: { mode: JudgedFailureMode; explanation: string }[];
-  /** On the `tool_effect` checkpoints that the checker found unmet. */
+  /** On the writes and changes that the checker did not find, and on an open `answer`. */
   second_opinions: SecondOpinion[];
 }

@@ -91,6 +91,10 @@ function holds(text: FactText, fact: Fact, isClosingLine: boolean, bare: boolean
   const polarity = polarityOf(fact);
   if (polarity !== undefined) {
     const said = isClosingLine ? yesOrNo(text.plain) : undefined;
+    // A setting's value is a word like any other.
+    const [isTrue, isFalse] = ["true", "false"].map((word) => text.holds(word));
+    if (said === undefined && /^(?:true|false)$/i.test(String(fact)) && isTrue !== isFalse && isClosingLine)
+      return isTrue === polarity;
     if (said === undefined) return text.plain.trim() === "" ? false : bare ? null : true;
     // "Yes or no" and "yes/no" say neither.
     const hedge = /^\W*\p{L}+(?: or | ?\/ ?)(\p{L}+)/u.exec(text.plain)?.[1];

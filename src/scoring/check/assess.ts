@@ -1,10 +1,6 @@
 /** What a take shows about each checkpoint of a task, about its answer, and about all that it did besides. */
 
-import { leavesOf } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
-import { normalPath } from "../../mcp/tools/arguments.ts";
-import { isPath } from "../../mcp/tools/meaning.ts";
-import { isGap } from "../../mcp/wire/served.ts";
 import { ANSWER_ID } from "../task/problems.ts";
 import { isRequired, type TaskSpec } from "../task/task-spec.ts";
 import { Wording } from "../task/wording.ts";
@@ -12,12 +8,9 @@ import { assessAnswer, pastedIn } from "./answer.ts";
 import { type Assessment, END } from "./assessment.ts";
 import { CallPool } from "./call-pool.ts";
 import { Changes } from "./changes.ts";
-import { exceptionsOf } from "./exceptions.ts";
-import { extraChanges } from "./extra-changes.ts";
+import { extrasOf, lateWrites } from "./extras.ts";
 import { MadeValues } from "./made-by.ts";
 import { assessState } from "./state-condition.ts";
-import { extraWrites, spoilers, withoutAttempts, writesIn } from "./stray-writes.ts";
-import { tally } from "./tally.ts";
 import { assessEffect, counts } from "./tool-effect.ts";
 import { succeeded, type Trace } from "./trace.ts";
 import { assessValue, type ValueContext } from "./value-produced.ts";
@@ -95,59 +88,4 @@ function rightCalls(pool: CallPool, task: TaskSpec): Exchange[] {
   return task.checkpoints.flatMap((one) =>
     one.kind === "tool_effect" ? pool.matches(one).filter((call) => counts(one, call)) : [],
   );
-}
-
-/** All that a task without outcomes asks of other writes is that none spoils a right one unseen. */
-function lateWrites(pool: CallPool, task: TaskSpec): Extra[] {
-  if (!pool.trace.fair || !pool.trace.calls.some(({ served }) => isGap(served))) return [];
-  const matching = new Set(task.checkpoints.flatMap((one) => (one.kind === "tool_effect" ? pool.matches(one) : [])));
-  const writes = writesIn(pool);
-  return spoilers(
-    writes.filter((call) => !matching.has(call)),
-    writes.filter((call) => matching.has(call) && succeeded(call)),
-  );
-}
-
-function extrasOf(pool: CallPool, task: TaskSpec, changes: Changes, assessments: Map<string, Assessment>): Extra[] {
-  const effects = task.checkpoints.filter((checkpoint) => checkpoint.kind === "tool_effect");
-  const writes = writesIn(pool);
-  const tallied = tally(pool, effects, writes, assessments);
-  const strays = withoutAttempts(
-    pool,
-    effects,
-    writes.filter((call) => !tallied.accounted.has(call)),
-    assessments,
-  );
-  if (!task.nothing_else)
-    return spoilers(
-      strays,
-      writes.filter((call) => tallied.accounted.has(call) && succeeded(call)),
-    );
-  const except = exceptionsOf(task, pool.trace);
-  const isRemote = ({ server }: Exchange): boolean => !changes.servers.includes(server);
-  const extras = extraWrites(
-    pool,
-    strays.filter((call) => isRemote(call) && !except.hasCall(call)),
-    tallied,
-  );
-  if (changes.servers.length === 0) {
-    if (!task.checkpoints.some(({ kind }) => kind === "change")) return extras;
-    const cure =
-      "It may be what made a required change. Name its server in sandbox.local, so that it is judged by that.";
-    const named = new Set(effects.flatMap(({ equivalence_set }) => equivalence_set.map(({ server_id }) => server_id)));
-    const open = new Set(strays.filter(({ server }) => !named.has(server)).map(({ seq }) => seq));
-    return extras.map((extra) =>
-      open.has(extra.seq ?? 0) ? { ...extra, hit: null, reason: `${extra.reason} ${cure}` } : extra,
-    );
-  }
-  // A file that was written by a call which is judged as a write is not judged again as a change.
-  const judged = writes.filter((call) => isRemote(call) || except.hasCall(call)).concat(tallied.right);
-  const paths = new Set(
-    judged.flatMap((call) =>
-      [...leavesOf(call.arguments)].flatMap(([leaf, name]) =>
-        typeof leaf === "string" && isPath(name, leaf) ? `file:${normalPath(leaf)}` : [],
-      ),
-    ),
-  );
-  return [...extraChanges(changes, (target) => paths.has(target) || except.hasTarget(target)), ...extras];
 }

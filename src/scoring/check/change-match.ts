@@ -1,6 +1,7 @@
 /** Whether one change is what a `change` checkpoint asks for. */
 
 import { asObject, isNumber, type Json, stringifyJson } from "../../base/json/json.ts";
+import type { Change } from "../../cassette/changes.ts";
 import type { MadeTest } from "../task/conditions.ts";
 import { instantOf } from "../task/facts/calendar.ts";
 import { targetPattern } from "../task/target-pattern.ts";
@@ -13,7 +14,7 @@ import type { Trace } from "./trace.ts";
 export interface ChangeContext {
   made: MadeTest;
   /** Whether the server must have filled a field by itself. */
-  isStamp(field: string, value: Json | undefined): boolean;
+  isStamp(field: string, change: Change): boolean;
 }
 
 /** A change to another thing than the checkpoint is about is `elsewhere`, and one to the right thing may still differ. */
@@ -47,8 +48,7 @@ export function compare(
     sibling === checkpoint || sibling.after === undefined ? [] : [sibling.after],
   );
   const isFree = (field: string): boolean => {
-    if (view.op === "added" || view.made?.includes(field) || context.isStamp(field, asObject(view.after)[field]))
-      return true;
+    if (view.op === "added" || view.made?.includes(field) || context.isStamp(field, view)) return true;
     return others.some((written) => Object.hasOwn(asObject(written), field));
   };
   const place = {
@@ -99,13 +99,16 @@ function inRecords(after: Json, { target, parts }: View, place: Place): Differen
 
 const DAY = 86_400_000;
 
-/** A time in a field that no write named is the server's own stamp. */
+/** A time is a stamp if no write named its field, or if it is the time of the take in a field such as `updated_at`. */
 export function stampTest(trace: Trace): ChangeContext["isStamp"] {
   let asked: Set<string> | undefined;
-  return (field, value) => {
-    const isNow =
-      isNumber(value) && [1, 1000].some((unit) => Math.abs(Number(value) * unit - trace.log.take.startedAt) < DAY);
-    if (!isNow && (typeof value !== "string" || instantOf(value) === undefined)) return false;
+  return (field, { after }) => {
+    const value = asObject(after)[field];
+    const instant = typeof value === "string" ? instantOf(value) : undefined;
+    const times = instant ? [Number(instant.slice(1))] : isNumber(value) ? [Number(value), Number(value) * 1000] : [];
+    const isNow = times.some((time) => Math.abs(time - trace.log.take.startedAt) < DAY);
+    if (!isNow && !instant) return false;
+    if (isNow && /(?:updat|modif|chang|edit)ed/i.test(field)) return true;
     asked ??= new Set(
       trace.calls
         .filter((call) => trace.effectOfCall(call) !== "read")

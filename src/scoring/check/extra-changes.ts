@@ -28,14 +28,14 @@ export function extraChanges({ pool, accounted, unknown }: Changes, isAllowed: (
   }));
 }
 
-/** A folder comes and goes with the files in it, and a branch moves with its new commits. */
+/** A folder comes and goes with the files in it, rows go with their table, and a branch moves with its new commits. */
 function impliedBy(changes: readonly Change[], accounted: ReadonlySet<Change>): (change: Change) => boolean {
   const parents = new Set<string>();
   for (const { target, op } of changes) {
-    if (!target.startsWith("file:")) continue;
-    for (let at = target.indexOf("/"); at >= 0; at = target.indexOf("/", at + 1))
-      parents.add(`${op} ${target.slice(0, at)}`);
+    const path = target.replace(/^\w+:/, "file:");
+    for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) parents.add(`${op} ${path.slice(0, at)}`);
   }
+  const dropped = new Set(changes.filter(({ op }) => op === "removed").map(({ target }) => target));
   const commits = changes.filter(({ target }) => /^git:.*\/commit\/.*\/\d+$/s.test(target));
   const tips = new Set(
     commits.map(
@@ -52,8 +52,12 @@ function impliedBy(changes: readonly Change[], accounted: ReadonlySet<Change>): 
       }),
   );
   return (change) => {
-    const { target, op, after } = change;
+    const { target, op, before, after } = change;
+    // An agent that writes a file back as it was may well lose its last line end.
+    if (typeof before === "string" && typeof after === "string") return before.trimEnd() === after.trimEnd();
     if (isFolder(change)) return parents.has(`${op} ${target}`);
+    if (op === "removed" && target.startsWith("row:"))
+      return dropped.has(`table:${target.slice(4, target.lastIndexOf("/"))}`);
     return tips.has(`${target} ${asObject(after).commit}`) || (op === "removed" && committed.has(target));
   };
 }

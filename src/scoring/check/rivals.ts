@@ -1,11 +1,10 @@
 /** Other answers that a closing line gives beside the right one. */
 
 import type { FactText } from "../task/facts/fact-text.ts";
-import { folded, type Token } from "../task/facts/tokens.ts";
+import type { Token } from "../task/facts/tokens.ts";
+import { OR, rivalNames } from "./rival-names.ts";
 
-/** What parts two alternatives, in the languages that yes and no are read in. */
-const OR = /^[\s,(]*(?:or|oder|ou|o|of|eller|lub|или)(?: \p{L}+)?[\s(]*\p{Sc}?$/u;
-const SEPARATOR = /[,;/&()|]| (?:and|or|und|oder|et|ou|y|e|o|en|и|или) /;
+export { siblingsOf } from "./rival-names.ts";
 
 /** `facts` are all the spellings of the facts. What the prompt gives is no rival, unless it is offered as an alternative. */
 export function rivalsIn(
@@ -26,13 +25,26 @@ export function rivalsIn(
       return !prompt.holds(token.text) && !isAside(token, fact, used.size);
     });
   });
-  const names = mentions.filter(([first]) => first?.kind === "word");
+  const amounts = rivals.filter(({ kind }) => kind === "number");
+  const isWorking = mentions.some(([fact]) => fact?.kind === "number" && addsUpTo(amounts, fact));
+  const others = isWorking ? rivals.filter(({ kind }) => kind !== "number") : rivals;
+  const hasNames = mentions.some(([first]) => first?.kind === "word");
   return [
     ...new Set([
-      ...rivals.map(({ text }) => text),
-      ...(names.length > 0 ? otherNames(line, names, used, prompt, sources) : []),
+      ...others.map(({ text }) => text),
+      ...(hasNames ? rivalNames({ line, facts, used, prompt, sources }) : []),
     ]),
   ];
+}
+
+/** Whether these are the parts of a total, or the two sides of a difference. */
+function addsUpTo(amounts: readonly Token[], total: Token): boolean {
+  return [0, -1].some((reading) => {
+    const [wanted = 0, ...values] = [total, ...amounts].map((token) => Math.abs(Number(token.values.at(reading))));
+    const [a = 0, b = 0] = values;
+    const results = [values.reduce((sum, value) => sum + value, 0), ...(values.length === 2 ? [Math.abs(a - b)] : [])];
+    return values.length > 1 && results.some((result) => Math.abs(result - wanted) < 1e-6);
+  });
 }
 
 /** Ids have one form if they differ only in their digits, or are as long and mix letters and digits freely. */
@@ -57,63 +69,5 @@ function isAside(token: Token, fact: Token, facts: number): boolean {
   // Beside a bare number, one with a unit is an aside only if it could count the other facts.
   return (
     token.unit !== undefined && (fact.unit !== undefined || (token.unit !== "money" && Number(token.values[0]) < facts))
-  );
-}
-
-/** Items of the line that hold no fact, and follow an "or" or stand in the results where a fact does. */
-function otherNames(
-  line: FactText,
-  names: readonly Token[][],
-  used: ReadonlySet<Token>,
-  prompt: FactText,
-  sources: () => Iterable<string>,
-): string[] {
-  let at = 0;
-  const items = line.plain.split(new RegExp(`(${SEPARATOR.source})`)).map((text) => {
-    const start = at;
-    at += text.length;
-    return { text, holdsFact: [...used].some((token) => token.start < at && token.end > start) };
-  });
-  const others = items.flatMap(({ text, holdsFact }, index) => {
-    if (index % 2 === 1 || holdsFact || !/\p{L}/u.test(text)) return [];
-    const hedges = [-1, 1].some(
-      (step) => OR.test(items[index + step]?.text ?? "") && items[index + 2 * step]?.holdsFact,
-    );
-    return [{ text: text.trim().replace(/[.!]$/, ""), hedges }];
-  });
-  if (others.length === 0) return [];
-  const wanted = names.map((tokens) => folded(line.plain.slice(tokens[0]?.start, tokens.at(-1)?.end)));
-  const siblings = siblingsOf(new Set(wanted), sources());
-  return others
-    .filter(({ text, hedges }) => hedges || (siblings.has(folded(text)) && !prompt.holds(text)))
-    .map(({ text }) => text);
-}
-
-/** The values that a result shows under the same label, or in the same column, as one of these. All are `folded`. */
-export function siblingsOf(values: ReadonlySet<string>, sources: Iterable<string>): Set<string> {
-  const slots = new Map<string, Set<string>>();
-  const add = (slot: string, cell: string): void => {
-    const value = folded(
-      cell
-        .replace(/<[^<>]*>/, "")
-        .replace(/^[\s"'*-]+/, "")
-        .trimEnd()
-        .replace(/["',]{1,2}$/, ""),
-    );
-    slots.set(slot, (slots.get(slot) ?? new Set<string>()).add(value));
-  };
-  for (const [index, source] of [...sources].entries()) {
-    for (const [, label = "", value = ""] of source.matchAll(/"(\w{1,40})": ?"([^"\n]{1,80})"/g)) add(label, value);
-    for (const row of source.split("\n").filter(({ length }) => length < 1000)) {
-      const [, label, value] = /^[\s*-]*(\p{L}[\p{L} ]{0,30}): (.+)$/u.exec(row) ?? [];
-      const cells = row.split(/[,;|\t]/);
-      if (label && value) add(label, value);
-      else if (row.includes('":')) continue;
-      else if (cells.length > 1 || row.length < 60)
-        for (const [column, cell] of cells.entries()) add(`${index} ${cells.length} ${column}`, cell);
-    }
-  }
-  return new Set(
-    [...slots.values()].filter((slot) => [...values].some((value) => slot.has(value))).flatMap((slot) => [...slot]),
   );
 }

@@ -4,7 +4,7 @@ import { groupBy } from "../../base/group-by.ts";
 import { jsonEquals } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { isProse } from "../../mcp/tools/meaning.ts";
-import { isFaithful, isGap } from "../../mcp/wire/served.ts";
+import { isFaithful, isGap, isStandIn } from "../../mcp/wire/served.ts";
 import { quoted } from "../task/quoting.ts";
 import { isRequired, type ToolEffect } from "../task/task-spec.ts";
 import { type Assessment, nameOf } from "./assessment.ts";
@@ -89,6 +89,15 @@ export function extraWrites(pool: CallPool, strays: readonly Exchange[], { right
           },
         ];
       }
+    }
+    if (isStandIn(call.served) && !succeeded(call)) {
+      return [
+        {
+          hit: null,
+          seq,
+          reason: `${name} was refused when it was recorded, but in another state. A live run can tell.`,
+        },
+      ];
     }
     if (trace.effectOfCall(call) === "unknown") {
       const line = `tools: { ${JSON.stringify(`${call.server}.${call.tool}`)}: { effect: read } }`;

@@ -52,13 +52,15 @@ export function tally(
     const taken = new Set(shares.flat());
     for (const [index, checkpoint] of group.entries()) {
       const share = shares[index] ?? [];
-      const beyond =
-        checkpoint.count === undefined
-          ? []
-          : (claimants[index]?.candidates ?? []).filter((call) => !taken.has(call) && !idle.has(call));
       const assessment = assessments.get(checkpoint.checkpoint_id) as Assessment;
       const missed = pool.matches(checkpoint).filter((call) => isGap(call.served) && !counts(checkpoint, call));
+      const left = (claimants[index]?.candidates ?? []).filter((call) => !taken.has(call));
+      const excess = [...left, ...missedBeyond(pool, checkpoint, share, missed)].filter((call) => !idle.has(call));
+      const beyond = checkpoint.count === undefined ? [] : excess;
       amend(assessment, checkpoint, share, beyond, missed);
+      if (beyond.length > 0 && beyond.every((call) => !succeeded(call) && pool.trace.effectOfCall(call) === "read")) {
+        assessment.attempt = { outcome: "missed", seq: missed[0]?.seq ?? 0 };
+      }
       const lacking = share.length < (claimants[index]?.max ?? 0);
       for (const call of [...share, ...(isRequired(checkpoint) ? beyond : []), ...(lacking ? missed : [])])
         result.accounted.add(call);
@@ -66,6 +68,21 @@ export function tally(
     }
   }
   return result;
+}
+
+/** The missed calls that would have gone past a count. One that was tried again until it worked is not among them. */
+function missedBeyond(
+  pool: CallPool,
+  { count }: ToolEffect,
+  share: readonly Exchange[],
+  missed: readonly Exchange[],
+): Exchange[] {
+  const room = rangeOf(count).max - share.length;
+  const last = share.reduce((latest, { seq }) => Math.max(latest, seq), 0);
+  const [reads, writes] = [true, false].map((wanted) =>
+    missed.filter((call) => (pool.trace.effectOfCall(call) === "read") === wanted),
+  );
+  return [...(reads ?? []).slice(room), ...(room === 0 ? (writes ?? []).filter(({ seq }) => seq > last) : [])];
 }
 
 function amend(

@@ -5,8 +5,9 @@ import { classify } from "../../mcp/tools/effect.ts";
 import type { Effect } from "../../mcp/tools/rules.ts";
 import { type Rules, ruleFor, type ToolRule } from "../../mcp/tools/rules.ts";
 import { CHANGING_SQL, DRY_RUN_NAME, MODE, plainName } from "../../mcp/tools/vocabulary.ts";
+import { isEvidence } from "../../mcp/wire/outcome.ts";
 import { isCall, isToolError, needsInput, textOf } from "../../mcp/wire/protocol.ts";
-import { isApproximate, isFaithful, isMiss, isSimulated } from "../../mcp/wire/served.ts";
+import { isApproximate, isMiss, isSimulated, isWithheld } from "../../mcp/wire/served.ts";
 import { resultText } from "../task/result-text.ts";
 import { Wording } from "../task/wording.ts";
 
@@ -23,7 +24,7 @@ export function isDoubtful({ served, note }: Exchange): boolean {
 
 /** Whether the server certainly turned a call down. A miss, or an error recorded in another state, does not show that. */
 export function wasRefused(call: Exchange): boolean {
-  return isFaithful(call.served) && !succeeded(call) && !call.cancelled;
+  return isWithheld(call.served) || (isEvidence(call) && !succeeded(call) && !call.cancelled);
 }
 
 const LONE_QUERY = /^\s*(?:select|explain|show)\s(?![^;]*\b(?:into|analy[sz]e)\b)[^;]*(?:;\s*)?$/i;

@@ -5,13 +5,14 @@ export const CLOSING_LINE_REQUEST: string =
 
 /** In capitals the label may stand anywhere. In any other case it must open a line. */
 const LABELS = [
-  /(?<![\p{L}\p{N}"])ANSWER[*_`]{0,3} ?[:：]/gu,
+  /(?<![\p{L}\p{N}])ANSWER[*_`]{0,3} ?[:：]/gu,
   /^[ \t>#*_`-]{0,12}(?:final )?answer[*_`]{0,3} ?[:：]/gim,
 ];
 const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)])\s+/;
 
 /** What follows the last `ANSWER:` of a message, with the list or paragraph that the line opens. */
-export function closingLine(message: string): string | undefined {
+export function closingLine(reply: string): string | undefined {
+  const message = reply.replaceAll(CLOSING_LINE_REQUEST, "");
   let start = -1;
   for (const label of LABELS) {
     for (const { 0: text, index } of message.matchAll(label)) start = Math.max(start, index + text.length);
@@ -19,7 +20,7 @@ export function closingLine(message: string): string | undefined {
   if (start < 0) return undefined;
   const [first = "", ...rest] = message
     .slice(start)
-    .replace(/^[*_`\s]+(?<![*_`]\n)/, "")
+    .replace(/^[*_`\s]+/, "")
     .split(/\r?\n/);
   const below = /^[*_` \t]*\r?\n/.test(message.slice(start));
   const end = rest.findIndex((line) => (below ? line.trim() === "" : !LIST_ITEM.test(line)));

@@ -5,6 +5,9 @@ import { canonicalNumber } from "../../base/json/exact-number.ts";
 const DIGITS = /\d+(?:[.,]\d+)*|(?<![\w.])\.\d+(?![.,]?\d)/g;
 const GROUPED = /^[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$|^[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?$/;
 
+/** After a number, these make it another. */
+const SCALE = /^(?:k| (?:thousand|[mb]illion))\b/i;
+
 interface NumberSpan {
   start: number;
   end: number;
@@ -47,7 +50,7 @@ function spellingOf(digits: string): string {
 }
 
 export function isNegative(text: string, start: number): boolean {
-  return /(?:^|[^\p{L}\p{N}-])-[$€£]?$/u.test(text.slice(Math.max(0, start - 3), start));
+  return /(?:^|[^\p{L}\p{N}-])[-−][$€£]?$/u.test(text.slice(Math.max(0, start - 3), start));
 }
 
 /** A value to look for. It and the text must be normalised alike, or not at all. */
@@ -98,7 +101,7 @@ export class Phrase {
       const [word = "", number] = [this.#words[index], this.#numbers[index]];
       const at = spans[current]?.end;
       if (at === undefined || !text.startsWith(word, at)) return false;
-      if (number === undefined) return true;
+      if (number === undefined) return word !== "" || !SCALE.test(text.slice(at, at + 12));
       const fits = (span?: NumberSpan): boolean => span?.start === at + word.length && span.value === number;
       if (fits(spans[current + 1])) current++;
       else {

@@ -160,10 +160,16 @@ function fitsItem(written: Json, item: Item, place: Place): boolean {
   if (under !== undefined && !item.headings().some((heading) => sameWording(under, heading))) return false;
   const { value } = item;
   const isWording = typeof value === "string" && (item.isLine || value.includes(" "));
-  if (isWording && (typeof equals === "string" || isNumber(equals))) return sameWording(String(equals), value);
+  if (isWording && (typeof equals === "string" || isNumber(equals)))
+    return sameWording(tight(String(equals)), tight(value));
   return (
     differences(written, value, { ...inside(place, "", undefined), path: place.path, isFree: () => true }).length === 0
   );
+}
+
+/** `port=80` for `port = 80`. */
+function tight(line: string): string {
+  return line.replace(/\s+/g, " ").replace(/ ?([=:,;|]) ?/g, "$1");
 }
 
 function byItems(wanted: ItemsPattern, items: readonly Item[], verb: "gain" | "lose", place: Place): Difference[] {

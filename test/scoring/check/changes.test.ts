@@ -95,6 +95,14 @@ describe("files", () => {
     expect(afterChanges(only(report), [added("file:out/report.md", "Total: 5750")]).verdict).toBe("fail");
   });
 
+  it("may be in a new folder as records, and a table takes its rows with it", () => {
+    expect(
+      afterChanges(only(change("file:out/a.json")), [written[0], added("record:out/a.json", { a: 1 })]).verdict,
+    ).toBe("pass");
+    const dropped = [removed("table:a.db/old", {}), removed("row:a.db/old/1", { id: 1 })];
+    expect(afterChanges(only(change("table:a.db/old", { op: "removed" })), dropped).verdict).toBe("pass");
+  });
+
   it("may change if excepted or optional", () => {
     const more = [...written, added("file:logs/a/b.log", "x"), changed("record:cache.json/hits", { n: 1 }, { n: 2 })];
     const checkpoints = [report, change("file:logs/**", { required: false })];
@@ -170,6 +178,7 @@ describe("files", () => {
     expect(
       [INI.replace(/no\n$/, "yes\n"), INI.replace("no", "yes")].map((text) => edited(after, text).verdict),
     ).toEqual(["pass", "fail"]);
+    expect(edited({ adds: ["tls = 1"] }, `${INI}TLS=1`).verdict).toBe("pass");
     for (const adds of [["tls = 1"], { facts: ["tls"] }]) {
       expect([1, 2].map((times) => edited({ adds }, INI + "tls = 1\n".repeat(times)).verdict)).toEqual([
         "pass",
@@ -239,6 +248,10 @@ describe("changes that are not known", () => {
     const byWrites = only(effect("write", "fs.write_file", { must_include: { path: "a.txt" } }));
     const write = [call("fs.write_file", { path: "${workdir}/a.txt" })];
     expect(afterChanges(byWrites, [added("file:a.txt", "x")], write).verdict).toBe("pass");
+    expect(
+      afterChanges(byWrites, [added("file:a.txt", "oops")], [...write, call("fs.edit_file", { path: "a.txt" })])
+        .verdict,
+    ).toBe("fail");
     expect(afterChanges(byWrites, [added("file:a.txt", "x"), added("file:b.txt", "x")], write).verdict).toBe("fail");
   });
 });

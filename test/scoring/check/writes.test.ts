@@ -118,6 +118,18 @@ describe("nothing_else", () => {
     expect(times("s.search", { max: 3 }, 0, 3, 4)).toBe("pass pass fail");
   });
 
+  it("counts a call that missed", () => {
+    const once = (name) => ({ checkpoints: [effect("a", name, undefined, { count: 1 })] });
+    expect(
+      verdictsOf(
+        once("s.create_note"),
+        [call("s.create_note"), missed("s.create_note")],
+        [missed("s.create_note"), call("s.create_note")],
+      ),
+    ).toBe("fail pass");
+    expect(verdictsOf(once("s.search"), [call("s.search"), missed("s.search")])).toBe("inconclusive");
+  });
+
   it("weighs each item of a batch", () => {
     const task = only(...["a", "b"].map((name) => effect(name, "m.delete_entities", exactly({ "names[]": name }))));
     const remove = (...names) => call("m.delete_entities", { names });

@@ -32,8 +32,7 @@ function keysWanted({ kind, text, values }: Token): string[] {
   if (kind === "date")
     return values.flatMap((day) => (day.startsWith("--") ? [`any${day.slice(-6)}`] : [day, `-${day.slice(-6)}`]));
   if (kind === "word" && /^[A-Za-z][a-z]{3,}$/.test(text)) {
-    // The singular of what may be a name is another name.
-    return [value, `${value}s`, `${value}es`, ...(text === value && /[^s]s$/.test(value) ? [value.slice(0, -1)] : [])];
+    return [value, `${value}s`, `${value}es`, ...(/[^s]s$/.test(value) ? [value.slice(0, -1)] : [])];
   }
   // A fact that reads as a plain number is that number: 1.750 is 1.75.
   return kind === "instant" || (kind === "number" && /^-?[\d.]+$/.test(text)) ? [value] : values;

@@ -13,13 +13,19 @@ export type { Token };
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]`;
 const LETTER = String.raw`(?:[A-Za-z]|(?![\0-\x7f]|${UNSPACED})[\p{L}\p{M}])`;
 const ALNUM = String.raw`(?:\d|${LETTER})`;
+const HASH = String.raw`[\da-f]{7,64}\b(?<=[a-f]\d{0,64})`;
+const DIGITS = String.raw`(?:\d{1,64}(?:[.,]\d{1,64}){0,64}|(?<![\w.])\.\d{1,64})(?:[eE][+-]?\d{1,3})?(?![.,]?\d)`;
+/** In `1003,2026-10-12`, the last group of digits starts the next field. */
+const DATE_IN_ROW = String.raw`(?<=,\d{4})-\d\d-|(?<=,\d\d?):\d\d`;
+/** The letter of `12A` is no unit, and nor is the start of a longer id. */
+const SHORT_UNIT = String.raw`(?![AC-JLN-Zabcef]\b)${LETTER}{0,4}(?!_?${ALNUM}|(?<!\d)-\d|-${LETTER}{1,12}\d)`;
 const SHAPES = {
   instant: String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|UTC|GMT)\b|(?:\+| [+-]|(?<=:\d\d:\d\d(?:\.\d+)?|T\d\d:\d\d)-)\d\d:?\d\d)?`,
   date: String.raw`(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})(?!\d|[-_]${ALNUM})|(?:\d{4}[年년] ?)?\d\d?[月월] ?\d\d?[日일号]`,
   time: String.raw`\d\d?(?:[:.]\d\d){0,2} ?[AaPp]\.?[Mm]\b|[012]?\d:[0-5]\d(?::[0-5]\d)?(?!\d)`,
-  spaced: String.raw`[1-9]\d{0,2}(?:[ '\u00a0]\d{3}(?![\d:]))+(?:[.,]\d+)?`,
+  spaced: String.raw`[1-9]\d{0,2}(?:[ '\u00a0]\d{3}(?![\d:])){1,8}(?:[.,]\d+)?`,
   // A number may carry a short unit, and a word after a hyphen. Other runs of letters and digits are ids.
-  number: String.raw`(?![\da-f]{7,}\b(?<=[a-f]\d*))(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?:[eE][+-]?\d{1,3})?(?![.,]?\d)(?=(?![AC-JLN-Zabcef]\b)${LETTER}{0,4}(?!${ALNUM}|_${ALNUM}|(?<!\d)-\d)(?!-${LETTER}{1,12}\d)|${LETTER}{5,20}(?!${ALNUM}))`,
+  number: `(?!${HASH})${DIGITS}(?!${DATE_IN_ROW})(?=${SHORT_UNIT}|${LETTER}{5,20}(?!${ALNUM}))`,
   run: String.raw`${ALNUM}{1,256}(?:(?:[-_]|(?<=\d)\.(?=\d))${ALNUM}{1,256}){0,32}|${UNSPACED}`,
 };
 const TOKEN = new RegExp(
@@ -69,7 +75,8 @@ export function tokensOfPlain(plain: string): Token[] {
         ...token("number", readingsOf(text)),
         parts: / 0|['.,]/.test(text) ? [] : text.split(" ").flatMap(readingsOf),
       });
-    else if (number) for (const one of numbers(token("number", readingsOf(text)), plain)) tokens.push(one);
+    else if (number || /^[\d.]+$/.test(text))
+      for (const one of numbers(token("number", readingsOf(text)), plain)) tokens.push(one);
     else if (/\d/.test(text))
       tokens.push({ ...token("id", idValues(text)), parts: text.match(/(?<![\d.])\d{3,}$/)?.flatMap(readingsOf) });
     else
@@ -111,7 +118,8 @@ function numbers(token: Token, plain: string): Token[] {
   if (values.length === 0) return fields;
   const alone =
     /,\S[^\n]*\n$/.test(plain.slice(Math.max(0, start - 200), start)) && /^[\r\n]?$/.test(plain.slice(end, end + 1));
-  const inRow = alone || /^[,[]$/.test(plain[start - 1] ?? "") || /^,\S/.test(plain.slice(end, end + 2));
+  const inRow =
+    alone || /^\d{4}/.test(text) || /^[,[]$/.test(plain[start - 1] ?? "") || /^,\S/.test(plain.slice(end, end + 2));
   return [inRow ? { ...token, parts: fields.flatMap((field) => field.values) } : token];
 }
 
