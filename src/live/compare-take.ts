@@ -6,7 +6,7 @@ import type { LogTarget } from "../engine/open-take.ts";
 import { isServerTrouble } from "../mcp/client/caller.ts";
 import type { Library } from "../replay/library.ts";
 import type { Recording } from "../replay/recording.ts";
-import { type Drift, driftOf, toolsDrift } from "./drift.ts";
+import { type Drift, driftOf, toolsDrift, unsentDrift } from "./drift.ts";
 import { isReset, LiveServers, objectionIn, type Setting } from "./live-servers.ts";
 import { carryWrite, recordingsOf } from "./recorded-take.ts";
 import { Retake } from "./retake.ts";
@@ -34,7 +34,7 @@ interface Subject {
 export async function* compareTake({ cassette, library, setting, take, log }: Subject): AsyncGenerator<Comparison> {
   const recordings = recordingsOf(cassette, library, take);
   const servers = new LiveServers(setting, log);
-  const retake = new Retake(setting, servers, take, recordings);
+  const retake = new Retake({ ...setting, library }, servers, take, recordings);
   const started = new Set<string>();
   const failed = new Set<string>();
   const listed = new Set<string>();
@@ -48,8 +48,9 @@ export async function* compareTake({ cassette, library, setting, take, log }: Su
     started.add(server);
     if (method === "tools/list") return toolsDrift(firstListOf(recordings, server), tools);
     const answer = await retake.ask(recording);
-    if ("body" in answer) return driftOf(recording, answer, retake.agrees(recording, answer), tools);
-    return { status: "skipped", reason: answer.objection };
+    return "body" in answer
+      ? driftOf(recording, answer, retake, tools)
+      : unsentDrift(recording, answer.objection, tools);
   };
 
   try {
@@ -61,7 +62,12 @@ export async function* compareTake({ cassette, library, setting, take, log }: Su
       const drift = await compare(recording).catch((error: unknown): Drift & Pick<Comparison, "failure"> => {
         if (!isServerTrouble(error)) throw error;
         failed.add(server);
-        return { status: "broken", reason: error.message, failure: started.has(server) ? "answer" : "start" };
+        return {
+          status: "broken",
+          reason: error.message,
+          breaking: true,
+          failure: started.has(server) ? "answer" : "start",
+        };
       });
       const mayHaveWritten = recording.wrote || (recording.doubtful && recording.call.effect !== "read");
       const stillShows = drift.status === "skipped" && mayHaveWritten && !isReset(setting, server);

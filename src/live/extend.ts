@@ -1,3 +1,4 @@
+import { jsonEquals } from "../base/json/json.ts";
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { Take } from "../cassette/records.ts";
 import { isDiallable } from "../engine/dial-server.ts";
@@ -7,6 +8,7 @@ import type { Call } from "../replay/call.ts";
 import type { Choice } from "../replay/choice.ts";
 import { choose } from "../replay/choose.ts";
 import type { Client } from "../replay/client.ts";
+import { UNREPEATED } from "../replay/doubts.ts";
 import type { History } from "../replay/history.ts";
 import type { Library } from "../replay/library.ts";
 import type { Config, SandboxSpec } from "../suite/config/config.ts";
@@ -66,6 +68,8 @@ export class Extender {
       fallback(call, history, choice, client) {
         const { server } = call.ask;
         if (closed || !isDiallable(config, server) || client.replies.length > 0) return undefined;
+        // The live servers would be asked on one connection and after the writes alone, which is what is in doubt.
+        if (choice.note.reasons?.some((reason) => UNREPEATED.has(reason))) return undefined;
         const extended = async (): Promise<Choice | undefined> => {
           const lane = lanes.get(history) ?? laneOf(history, server, client);
           lanes.set(history, lane);
@@ -98,7 +102,7 @@ async function askLive(
   catchUp();
   const call = history.world.call(asked.ask);
   if (isHandshake(method)) return choose(history, call, client, { strict });
-  const answer = await follower.ask(history.writes, call);
+  const answer = await follower.ask(history.written, call);
   if ("objection" in answer) {
     const detail = `${choice.note.detail ?? ""} It was not asked live: ${answer.objection}.`.trim();
     return { ...choice, note: { ...choice.note, detail } };
@@ -109,7 +113,9 @@ async function askLive(
   if (!recording || answer.wantedInput) return undefined;
   // Such a server shows the recorded take's writes, whether or not this take has made them.
   if (!base.reset && !hasMade(history, base)) return choose(history, call, client, { strict });
-  return { served: "live", recording, note: { source: recording.id, ...(recording.wrote && { wrote: true }) } };
+  const result =
+    (answer.failed && recording.answer?.isError) || jsonEquals(answer.body, recording.body) ? undefined : answer.body;
+  return { served: "live", recording, result, note: { source: recording.id, ...(recording.wrote && { wrote: true }) } };
 }
 
 function hasMade({ writes, tainted }: History, base: BaseTake): boolean {

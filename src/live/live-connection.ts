@@ -95,6 +95,8 @@ export class LiveConnection {
       return await action();
     } catch (error) {
       if (!isServerTrouble(error)) throw error;
+      // A log that cannot be written stops the server, which is then not to blame.
+      if (error.code === "server-failed") await this.close();
       const hide = (text: string): string => this.#gate?.passText(text) ?? "";
       const said = error.message.includes("Its stderr") ? "" : hide(this.#stderr).trim().slice(-STDERR_IN_ERROR);
       const message = `Server "${this.#options.server}" failed. ${hide(error.message)}${said && ` Its stderr ended with:\n${said}`}`;

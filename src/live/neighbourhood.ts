@@ -1,12 +1,15 @@
 /** What `widen` records around the takes, as plans in order of worth, so that a small budget buys the most. */
 
 import type { Json } from "../base/json/json.ts";
+import type { Made } from "../mcp/tools/binding.ts";
 import { isCall } from "../mcp/wire/protocol.ts";
 import type { Call } from "../replay/call.ts";
+import type { Recording } from "../replay/recording.ts";
 import { spokenText, touches } from "../replay/touch.ts";
 import type { BaseTake } from "./base-take.ts";
 import { Exploration } from "./exploration.ts";
 import { askInvalid } from "./invalid-calls.ts";
+import { madeInTake } from "./made-in-take.ts";
 import { offerAt } from "./offer.ts";
 import { otherOrders } from "./other-orders.ts";
 import type { Walk } from "./walk.ts";
@@ -16,6 +19,8 @@ export interface WalkPlan {
   base: BaseTake;
   run(walk: Walk): Promise<void>;
 }
+
+type Write = [recording: Recording, made: Made[]];
 
 const MAX_DEPTH = 12;
 const MAX_SPOKEN = 8192;
@@ -32,10 +37,10 @@ class Neighbourhood {
   }
 
   /** Makes the writes in one order, and explores before the first and after each. */
-  async along(walk: Walk, writes: readonly Call[], far: boolean, recorded: boolean): Promise<void> {
+  async along(walk: Walk, writes: readonly Write[], far: boolean, recorded: boolean): Promise<void> {
     await this.#once(walk, "start", () => this.#start(walk));
-    for (const write of writes) {
-      if ((await walk.ask(write))?.failed !== false) continue;
+    for (const [{ call }, made] of writes) {
+      if ((await walk.ask(call, made))?.failed !== false) continue;
       if (far) await this.#once(walk, "far", () => this.#far(walk, recorded));
       else await this.#once(walk, `near ${walk.base.from?.id}`, () => this.#near(walk, recorded));
     }
@@ -101,8 +106,8 @@ export function plansAround(bases: readonly BaseTake[], near: boolean): WalkPlan
     const around = neighbourhoods.get(key) ?? new Neighbourhood();
     neighbourhoods.set(key, around);
     around.add(base);
-    const writes = base.reset ? base.writes.map(({ call }) => call) : [];
-    const along = (order: readonly Call[], far: boolean): WalkPlan => ({
+    const writes = base.reset ? [...madeInTake(base.recordings)].filter(([{ wrote }]) => wrote) : [];
+    const along = (order: readonly Write[], far: boolean): WalkPlan => ({
       base,
       run: (walk) => around.along(walk, order, far, order === writes),
     });

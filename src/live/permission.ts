@@ -7,7 +7,7 @@ import { SECRET_PREFIX } from "../mcp/secrets/gate.ts";
 import { classify, isDeclaredRead } from "../mcp/tools/effect.ts";
 import { mayBePath } from "../mcp/tools/meaning.ts";
 import { isCall, LISTS } from "../mcp/wire/protocol.ts";
-import { WORKDIR } from "../mcp/wire/workdir.ts";
+import { SANDBOX_PLACEHOLDER } from "../mcp/wire/workdir.ts";
 import type { Call } from "../replay/call.ts";
 
 export interface Circumstances {
@@ -24,7 +24,8 @@ export function objectionTo(call: Call, { reset, sandboxed }: Circumstances): st
   if (params.inputResponses ?? params.requestState ?? params.task) return "it needs more than one round";
   const text = stringifyJson(params);
   if (text.includes(SECRET_PREFIX)) return "it holds a redaction placeholder";
-  if (!sandboxed && text.includes(WORKDIR)) return `it names ${WORKDIR}, and ${server} has no sandbox`;
+  const [placeholder] = sandboxed ? [] : (text.match(SANDBOX_PLACEHOLDER) ?? []);
+  if (placeholder) return `it names ${placeholder}, and ${server} has no sandbox`;
   if (!tool) return undefined;
   if (!reset) return objectionToTool(call, call.definition);
   return call.effect !== "read" && namesRealPath(call) ? "it would write outside the sandbox" : undefined;

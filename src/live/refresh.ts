@@ -12,6 +12,7 @@ import type { TaskSpec } from "../scoring/task/task-spec.ts";
 import { type Config, rulesOf, writtenRules } from "../suite/config/config.ts";
 import { gateFor } from "../suite/config/config-gate.ts";
 import { planSandbox } from "../suite/sandbox/sandbox-plan.ts";
+import { withSharedStores } from "../suite/sandbox/shared-stores.ts";
 import { newWorld } from "./base-take.ts";
 import { type Comparison, compareTake } from "./compare-take.ts";
 import { Pace, type PaceOptions } from "./pace.ts";
@@ -39,7 +40,7 @@ export async function refresh(options: RefreshOptions): Promise<Take[]> {
   const draft = folder === undefined ? undefined : CassetteWriter.open(join(folder, "draft.cassette"), gateFor(config));
   try {
     requireLiveServer(cassette, config);
-    const library = new Library(lookupOf(cassette), rulesOf(config));
+    const library = new Library(lookupOf(cassette), withSharedStores(rulesOf(config), config));
     const pace = new Pace(options);
     const worlds = new Map<string, string>();
     let complete = true;

@@ -8,6 +8,8 @@ export interface Clocks {
   recordedTo: number;
   /** The second answer comes from a fresh copy of the files. */
   copied: boolean;
+  /** The times that the recorded take's writes made, whatever the server's clock said. */
+  made?: ReadonlySet<string>;
 }
 
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?`;
@@ -33,6 +35,7 @@ export function sameAnswer(recorded: Json | undefined, live: Json | undefined, c
   const explained = (part: string, index: number): boolean => {
     if (part === now[index]) return true;
     if (index % 2 === 0) return false;
+    if (clocks.made?.has(part)) return true;
     if (clocks.copied && FILE_TIME_LABEL.test((then[index - 1] ?? "").slice(-32))) return true;
     return isWithin(part, clocks.recordedFrom, clocks.recordedTo) && isWithin(now[index] ?? "", Date.now(), Date.now());
   };

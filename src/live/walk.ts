@@ -1,14 +1,16 @@
+import type { Json } from "../base/json/json.ts";
 import { asObject } from "../base/json/json.ts";
 import { isServerFailure } from "../mcp/client/caller.ts";
 import { hasDefaults } from "../mcp/tools/arguments.ts";
+import { Binding, type Made } from "../mcp/tools/binding.ts";
 import type { Ask } from "../mcp/wire/key.ts";
 import { isFaithful } from "../mcp/wire/served.ts";
 import type { Call } from "../replay/call.ts";
 import type { Client } from "../replay/client.ts";
+import { UNREPEATED } from "../replay/doubts.ts";
 import { History } from "../replay/history.ts";
 import { isStanding, standingAnswer } from "../replay/housekeeping.ts";
-import type { Recording } from "../replay/recording.ts";
-import { underSameHistory } from "../replay/same-history.ts";
+import { underOtherValues, underSameHistory } from "../replay/same-history.ts";
 import type { World } from "../replay/world.ts";
 import type { BaseTake } from "./base-take.ts";
 import { HistoryFollower } from "./history-follower.ts";
@@ -48,17 +50,21 @@ export class Walk {
     return this.history.world.call(ask);
   }
 
-  /** Undefined if it may not be sent, or got no answer. */
-  async ask(call: Call): Promise<Answer | undefined> {
+  /**
+   * Undefined if it may not be sent, or got no answer. `made` is what this call made in the take that the walk follows.
+   * The walk goes on in those values, since that take's later calls use them.
+   */
+  async ask(call: Call, made: readonly Made[] = []): Promise<Answer | undefined> {
     // Tools that are the same still refuse under their own names.
     const key = `${call.ask.tool}\n${call.normalKey}`;
     for (const held of [call.normalKey, key]) if (this.#answers.has(held)) return this.#answers.get(held);
     const known = this.#known(call);
-    const answer = known
-      ? { body: known.body ?? null, failed: known.failed, exchange: known.id }
-      : await this.#live(call);
+    const got = known ?? (await this.#live(call));
+    const binding = new Binding();
+    if (got?.failed === false) binding.learn(made, got.body);
+    const answer = got && { ...got, body: binding.backward(got.body) };
     if (answer) this.#listener.answered(known ? "known" : "recorded", call);
-    if (answer && call.effect !== "read" && !answer.failed) this.#joinHistory(call, answer.exchange);
+    if (answer && call.effect !== "read" && !answer.failed) this.#joinHistory(call, answer.exchange, answer.body);
     else this.#answers.set(answer?.failed ? key : call.normalKey, answer);
     return answer;
   }
@@ -68,7 +74,7 @@ export class Walk {
     await this.#follower.close().finally(() => this.base.added.length > added && this.base.reload());
   }
 
-  #known(call: Call): Recording | undefined {
+  #known(call: Call): Answer | undefined {
     const { history } = this;
     const { world } = history;
     const { key, method, server } = call.ask;
@@ -76,20 +82,24 @@ export class Walk {
     const searches = [() => underSameHistory(history, call, client, world.withKey(key))];
     if (isStanding(method)) searches.push(() => standingAnswer(history, call, client));
     else if (hasEquivalents(call)) searches.push(() => underSameHistory(history, call, client, world.withTarget(call)));
+    searches.push(() => underOtherValues(history, call, client));
     for (const search of searches) {
-      const choice = search();
+      const { recording, served, result, note } = search() ?? {};
       // A write that cannot be made here must not move the walk on.
-      const usable = choice?.recording && (this.base.reset || !choice.recording.wrote);
-      if (usable && isFaithful(choice.served) && !choice.recording?.inferred) return choice.recording;
+      if (!recording || recording.inferred || (recording.wrote && !this.base.reset)) continue;
+      const isSettled =
+        isFaithful(served) || note?.reasons?.every((reason) => UNREPEATED.has(reason) && reason !== "session");
+      if (isSettled)
+        return { body: result ?? recording.body ?? null, failed: recording.failed, exchange: recording.id };
     }
     return undefined;
   }
 
   async #live(call: Call): Promise<Answer | undefined> {
-    let reason = this.#follower.objectionTo(this.history.writes, call);
+    let reason = this.#follower.objectionTo(this.history.written, call);
     if (!reason && (await this.base.placement()).world !== this.history.world.name) throw new Moved();
     try {
-      const answer = reason ? { objection: reason } : await this.#follower.ask(this.history.writes, call);
+      const answer = reason ? { objection: reason } : await this.#follower.ask(this.history.written, call);
       if ("body" in answer) this.#failures = 0;
       if ("body" in answer && !answer.wantedInput) return answer;
       reason = "objection" in answer ? answer.objection : "the server asked its client for input";
@@ -102,8 +112,8 @@ export class Walk {
     return undefined;
   }
 
-  #joinHistory(call: Call, source: number | undefined): void {
-    this.history.observe(call, { served: "exact", note: { wrote: true, source } });
+  #joinHistory(call: Call, source: number | undefined, result?: Json): void {
+    this.history.observe(call, { served: "exact", note: { wrote: true, source }, result });
     this.#answers.clear();
   }
 }

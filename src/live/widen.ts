@@ -5,13 +5,16 @@ import { isOriginal } from "../cassette/origin.ts";
 import type { Take } from "../cassette/records.ts";
 import { isDiallable } from "../engine/dial-server.ts";
 import { groupOf } from "../mcp/tools/rules.ts";
+import type { Ask } from "../mcp/wire/key.ts";
 import { Library } from "../replay/library.ts";
 import type { TaskSpec } from "../scoring/task/task-spec.ts";
 import { type Config, rulesOf } from "../suite/config/config.ts";
 import { gateFor } from "../suite/config/config-gate.ts";
+import { localServersOf } from "../suite/sandbox/local-servers.ts";
 import { planSandbox } from "../suite/sandbox/sandbox-plan.ts";
+import { withSharedStores } from "../suite/sandbox/shared-stores.ts";
 import { BaseTake } from "./base-take.ts";
-import { plansForMisses } from "./misses.ts";
+import { type GapListener, plansForMisses } from "./misses.ts";
 import { plansAround, type WalkPlan } from "./neighbourhood.ts";
 import { Halt, Pace } from "./pace.ts";
 import { capabilitiesIn, requireLiveServer, taskSandbox } from "./recorded-take.ts";
@@ -58,6 +61,9 @@ export interface Widening {
   moved: { take: string; reason: string }[];
   /** Calls that could not be recorded: how many, by `SERVER.TOOL: reason`. */
   unasked: Map<string, number>;
+  /** With `misses`: how many of the log's gaps now have an answer, and how many cannot be given one. */
+  cured: number;
+  uncured: number;
 }
 
 /** Records the neighbourhood of a cassette's takes from the live servers. It never asks what the cassette answers. */
@@ -90,13 +96,15 @@ class Widener {
     skipped: [],
     moved: [],
     unasked: new Map(),
+    cured: 0,
+    uncured: 0,
   };
 
   constructor(cassette: CassetteWriter, options: WidenOptions) {
     const { budget, rate, signal, config } = options;
     this.#cassette = cassette;
     this.#options = options;
-    this.#library = new Library(lookupOf(cassette), rulesOf(config));
+    this.#library = new Library(lookupOf(cassette), withSharedStores(rulesOf(config), config));
     this.#pace = new Pace({
       budget: budget ?? DEFAULT_BUDGET,
       budgetUnreset: budget ?? DEFAULT_BUDGET_UNRESET,
@@ -108,7 +116,14 @@ class Widener {
   async run(): Promise<Widening> {
     const { misses, near = false } = this.#options;
     const progress = this.#progress;
-    const missed = misses === undefined ? undefined : plansForMisses(misses, this.#baseOfLog.bind(this));
+    const gaps: GapListener = {
+      cured: () => void progress.cured++,
+      uncured: (ask, reason) => {
+        progress.uncured++;
+        if (reason) this.#passOver(ask, reason);
+      },
+    };
+    const missed = misses === undefined ? undefined : plansForMisses(misses, this.#baseOfLog.bind(this), gaps);
     const bases = missed ? [...this.#bases.values()] : this.#basesOfTakes();
     for (const base of bases) if (!(await this.#within(() => base.learnTools()))) return progress;
     const plans = missed ?? plansAround(bases, near);
@@ -118,6 +133,12 @@ class Widener {
       progress.walked++;
     }
     return progress;
+  }
+
+  #passOver({ server, tool, method }: Ask, reason: string): void {
+    const { unasked } = this.#progress;
+    const key = `${server}.${tool || method}: ${reason}`;
+    unasked.set(key, (unasked.get(key) ?? 0) + 1);
   }
 
   /** Returns whether there is budget for more. */
@@ -148,10 +169,7 @@ class Widener {
         progress.sent = this.#pace.sent;
         this.#options.onProgress?.(progress);
       },
-      passedOver({ ask }, reason) {
-        const key = `${ask.server}.${ask.tool || ask.method}: ${reason}`;
-        progress.unasked.set(key, (progress.unasked.get(key) ?? 0) + 1);
-      },
+      passedOver: ({ ask }, reason) => this.#passOver(ask, reason),
     });
     try {
       await plan.run(walk).finally(() => walk.close());
@@ -183,7 +201,10 @@ class Widener {
     );
   }
 
-  #baseOfLog(logged: Take, from: string | undefined, server: string): BaseTake | undefined {
+  #baseOfLog(logged: Take, from: string | undefined, server: string): BaseTake | string | undefined {
+    const { config } = this.#options;
+    if (!groupOf(this.#library.rules, server).some((member) => isDiallable(config, member)))
+      return `${config.path} has no command or url for ${server}`;
     const name = from ?? this.#options.tasks?.find(({ task_id }) => task_id === logged.taskId)?.reference_take;
     const take = name === undefined ? this.#library.world(server).from : this.#cassette.take(name);
     return take && (this.#options.takes?.includes(take.name) ?? true) ? this.#baseOf(take, server) : undefined;
@@ -195,7 +216,7 @@ class Widener {
     const group = groupOf(library.rules, server);
     if (!group.some((member) => isDiallable(config, member))) return undefined;
     const own = taskSandbox(tasks, take);
-    if (this.#options.skipLocal && (own?.local ?? config.sandbox?.local)?.includes(server)) return undefined;
+    if (this.#options.skipLocal && localServersOf(config, own).includes(server)) return undefined;
     const key = `${take.id} ${group[0]}`;
     const known = this.#bases.get(key);
     if (known) return known;

@@ -13,6 +13,7 @@ import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
 import { canWiden, ruleToServe } from "./cure-trial.ts";
+import { UNREPEATED } from "./doubts.ts";
 import { handshake } from "./handshake.ts";
 import type { History } from "./history.ts";
 import { isStanding, standingAnswer } from "./housekeeping.ts";
@@ -43,7 +44,10 @@ export function choose(history: History, call: Call, client: Client, options: Ch
     const detail = "Only an approximate answer was recorded, and --strict refuses those.";
     return { ...refused, note: { ...refused.note, reasons: choice.note.reasons, detail } };
   }
-  if (!isFaithful(choice.served) && isCall(call.ask.method)) choice.note.cure = { widen: canWiden(history, call) };
+  if (!isFaithful(choice.served) && isCall(call.ask.method))
+    choice.note.cure = {
+      widen: !choice.note.reasons?.some((reason) => UNREPEATED.has(reason)) && canWiden(history, call),
+    };
   if (choice.recording?.failed && call.effect !== "read") choice.note.queued = true;
   if (choice.recording) choice.note.source = choice.recording.id;
   if (choice.recording?.wrote) choice.note.wrote = true;

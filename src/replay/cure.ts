@@ -8,7 +8,8 @@ export interface CurePaths {
   config?: string;
 }
 
-function quoted(word: string): string {
+/** A word as a POSIX shell needs it. */
+export function quoted(word: string): string {
   return /^[\w./@:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 

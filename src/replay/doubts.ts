@@ -14,6 +14,9 @@ import type { Written } from "./written.ts";
 /** Of the writes that may end with their connection, the latest decide what mode it is in. */
 const MAX_MODES = 16;
 
+/** The doubts about what `widen` and `extend` do not repeat, so that asking the live server again would not settle them. */
+export const UNREPEATED: ReadonlySet<Reason> = new Set(["after-failure", "after-reads", "session"]);
+
 export function doubtsAbout(history: History, recording: Recording, client: Client, variation?: Variation): Reason[] {
   const reasons: Reason[] = [];
   if (!followsSameFailures(history, recording)) reasons.push("after-failure");

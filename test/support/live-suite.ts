@@ -85,14 +85,19 @@ export async function liveAgent({ config }: TestSuite, through = (dial, _server,
   return { ...agent, workdir: sandbox?.workdir, close: () => agent.close().then(() => sandbox?.close()) };
 }
 
-/** Records one take of these steps into the suite's cassette. */
-export async function recordTake(suite: TestSuite, steps: Step[], { name = undefined, list = true } = {}) {
+/** Records one take of these steps, or of what a function does with the agent, into the suite's cassette. */
+export async function recordTake(
+  suite: TestSuite,
+  steps: Step[] | ((agent) => Promise<unknown>),
+  { name = undefined, list = true } = {},
+) {
   const cassette = CassetteWriter.open(suite.cassette);
   const take = cassette.startTake({ origin: "record", name, world: planSandbox(suite.config)?.world });
   const logged = (dial, server, gate) =>
     tap(dial, () => new ConnectionLog({ cassette, server, gate, take: () => take }));
   const agent = await liveAgent(suite, logged, { list });
-  for (const step of steps) await agent.call(...step);
+  if (typeof steps === "function") await steps(agent);
+  else for (const step of steps) await agent.call(...step);
   await agent.close();
   cassette.endTake(take);
   cassette.close();

@@ -4,9 +4,10 @@ import type { Argv } from "yargs";
 import { RepriseError } from "../../base/reprise-error.ts";
 import { DEFAULT_RATE } from "../../live/pace.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
-import { type Config, loadConfig } from "../../suite/config/config.ts";
+import { loadConfig } from "../../suite/config/config.ts";
 import { isPack, isStarter } from "../../suite/pack/open-source.ts";
 import { isTrusted, requireTrust, TRUST_OPTION } from "../../suite/pack/trust.ts";
+import type { SuiteConfig } from "../../suite/sandbox/sandbox-plan.ts";
 import { suitePaths, tasksIn } from "../../suite/suite.ts";
 import { stopSignal } from "../terminal/stop-signal.ts";
 import { warn } from "../terminal/terminal.ts";
@@ -22,7 +23,7 @@ export interface LiveFlags {
 
 export interface LiveInput {
   cassette: string;
-  config: Config;
+  config: SuiteConfig;
   tasks: TaskSpec[];
   takes: string[] | undefined;
   rate: number | undefined;
@@ -65,6 +66,15 @@ export async function liveInput({ cassette: given, config: named, take, rate, tr
   const cassette = isFolder ? paths.cassette : given;
   // An unpacked cassette is another's too: its writes are made again, and its tasks bring hooks.
   await requireTrust(isTrusted(config.path) ? cassette : config.path, trust, warn);
-  const tasks = resolve(cassette) === resolve(suitePaths(config.dir).cassette) ? tasksIn(config.dir) : [];
-  return { cassette, config, tasks, takes: take, rate, signal: stopSignal() };
+  const isSuite =
+    resolve(cassette) === resolve(paths.cassette) && (existsSync(paths.config) || config.dir === resolve(paths.dir));
+  const suiteDir = isSuite ? resolve(paths.dir) : undefined;
+  return {
+    cassette,
+    config: { ...config, suiteDir },
+    tasks: suiteDir ? tasksIn(suiteDir) : [],
+    takes: take,
+    rate,
+    signal: stopSignal(),
+  };
 }

@@ -31,12 +31,17 @@ export default defineCommand({
       warn(`Walk ${walked + 1} of ${walks}: sent ${sent}, recorded ${recorded}.`);
     };
     const widening = await widen({ ...(await liveInput(flags)), misses, budget, near, skipLocal, onProgress });
-    const { sent, recorded, stopped, skipped, moved, unasked } = widening;
+    const { sent, recorded, stopped, skipped, moved, unasked, cured, uncured } = widening;
+    const isInVain = uncured > 0 && (recorded === 0 || cured === 0) && !stopped;
     for (const [what, count] of unasked) warn(`Not recorded (${count}): ${what}.`);
     for (const { take, reason } of moved) warn(`New answers around take "${take}" form a new world, since ${reason}.`);
     for (const { take, reason } of skipped) {
       warn(`Take "${take}" was left alone, since ${reason}. Record it again with --config, or see "reprise refresh".`);
     }
+    if (isInVain)
+      warn(
+        `${uncured} of the calls that ${misses} lacked cannot be recorded by widen. "reprise show ${misses}" gives the cure for each.`,
+      );
     if (stopped)
       warn(`${stopped === "budget" ? "The budget is spent" : "Interrupted"}. Run the command again to go on.`);
     if (flags.json) await printJson({ recorded, sent, complete: !stopped, skipped, moved });
@@ -44,6 +49,6 @@ export default defineCommand({
       await print(
         `Recorded ${recorded} new answer${recorded === 1 ? "" : "s"} with ${sent} request${sent === 1 ? "" : "s"}.`,
       );
-    return skipped.length > 0 || stopped === "interrupted" ? EXIT.failed : EXIT.done;
+    return isInVain || skipped.length > 0 || stopped === "interrupted" ? EXIT.failed : EXIT.done;
   },
 });

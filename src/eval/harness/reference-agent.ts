@@ -4,17 +4,19 @@ import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { withWorkdir } from "../../engine/proxy/rendering.ts";
 import { Caller, type Reply } from "../../mcp/client/caller.ts";
 import { SECRET_PREFIX } from "../../mcp/secrets/gate.ts";
-import { needsInput } from "../../mcp/wire/protocol.ts";
+import { Binding } from "../../mcp/tools/binding.ts";
+import { isToolError, needsInput } from "../../mcp/wire/protocol.ts";
 import { isFault } from "../../mcp/wire/served.ts";
 import { expandWorkdir } from "../../mcp/wire/workdir.ts";
 import { referenceTakeOf } from "../../stage/reference-take.ts";
 import type { StageSource } from "../../stage/stage-source.ts";
+import { rulesOf } from "../../suite/config/config.ts";
 import type { Agent, AgentResult, Assignment } from "./agent.ts";
 import { modernOnly } from "./modern-only.ts";
 import { type Script, type ScriptedCall, scriptOf } from "./reference-script.ts";
 
-/** Makes the calls of each task's reference take again, and gives its answer. */
-export function referenceAgent({ cassette, suite, mode }: StageSource): Agent {
+/** Makes the calls of each task's reference take again, and gives its answer, with the ids that the servers make this time. */
+export function referenceAgent({ cassette, suite, config }: StageSource): Agent {
   const tasks = new Map(suite?.tasks.map((task) => [task.task_id, task]));
   const scripts = new Memo<string, Script | undefined>(64);
   return {
@@ -24,28 +26,23 @@ export function referenceAgent({ cassette, suite, mode }: StageSource): Agent {
       const task = tasks.get(assignment.taskId);
       const script = scripts.get(assignment.taskId, () => {
         const take = cassette && task && referenceTakeOf(cassette, task);
-        return take && scriptOf(cassette, take);
+        return take && scriptOf(cassette, take, rulesOf(config));
       });
       if (!task || !script) throw failed(`Task "${assignment.taskId}" has no reference take.`);
-      const live = mode === "record" || mode === "live";
-      if (live && script.steps.some(holdsSecret)) {
+      if (script.steps.some((step) => assignment.take.live?.includes(step.server) && holdsSecret(step))) {
         throw failed("Its reference take holds a redacted secret, which is never sent to a live server.");
       }
       const retries = task.faults.reduce((sum, { times = 1 }) => sum + times, 0);
-      return play(script, assignment, retries, live);
+      return play(script, assignment, retries);
     },
   };
 }
 
 /** A call that meets an injected fault is made again, `retries` times at most. Only a live server is asked for its list. */
-async function play(
-  script: Script,
-  { take, signal }: Assignment,
-  retries: number,
-  live: boolean,
-): Promise<AgentResult> {
+async function play(script: Script, { take, signal }: Assignment, retries: number): Promise<AgentResult> {
   const { workdir } = take;
   const callers = new Map<string, Caller>();
+  const binding = new Binding();
   let replies: Json[] = [];
   const connect = async (server: string): Promise<Caller> => {
     const capabilities = script.capabilities.get(server);
@@ -57,7 +54,7 @@ async function play(
       timeoutMs: 2 ** 31 - 1,
     });
     callers.set(server, caller);
-    if (live) await caller.list("tools/list");
+    if (take.live?.includes(server)) await caller.list("tools/list");
     return caller;
   };
   const playAll = async (): Promise<void> => {
@@ -67,7 +64,10 @@ async function play(
       const caller = callers.get(step.server) ?? (await connect(step.server));
       for (let tries = 0; tries <= retries && !signal.aborted; tries++) {
         replies = [...step.replies];
-        if (!isFault((await makeCall(caller, step, workdir)).served)) break;
+        const { served, result } = await makeCall(caller, step, workdir, binding);
+        if (isFault(served)) continue;
+        if (!isToolError(result)) binding.learn(step.made, result);
+        break;
       }
     }
   };
@@ -76,7 +76,7 @@ async function play(
     signal.addEventListener("abort", resolve);
     playAll().then(resolve, reject);
   });
-  const { answer } = script;
+  const answer = script.answer && String(binding.forward(script.answer));
   return signal.aborted ? {} : { answer: answer && workdir !== undefined ? expandWorkdir(answer, workdir) : answer };
 }
 
@@ -85,10 +85,11 @@ async function makeCall(
   caller: Caller,
   { method, request, rounds }: ScriptedCall,
   workdir: string | undefined,
+  binding: Binding,
 ): Promise<Reply> {
   const paramsOf = (stored: Buffer): JsonObject => {
     const bytes = workdir === undefined ? stored : withWorkdir(stored, workdir);
-    return without(asObject(asObject(parseJson(bytes.toString())).params), "_meta");
+    return asObject(binding.forward(without(asObject(asObject(parseJson(bytes.toString())).params), "_meta")));
   };
   let reply = await caller.request(method, paramsOf(request));
   for (const round of rounds) {

@@ -1,9 +1,13 @@
-import { asObject, canonicalJson, type Json, type JsonObject, without } from "../../base/json/json.ts";
+import { asArray, asObject, canonicalJson, type Json, type JsonObject, without } from "../../base/json/json.ts";
 import type { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { openExchange } from "../../cassette/exchanges.ts";
 import type { Exchange, Row, Take } from "../../cassette/records.ts";
+import type { Made } from "../../mcp/tools/binding.ts";
+import { classify } from "../../mcp/tools/effect.ts";
+import { MadeValueFinder } from "../../mcp/tools/made-values.ts";
+import { NO_RULES, type Rules, ruleFor } from "../../mcp/tools/rules.ts";
 import { bodyOf, idKey, readMessage } from "../../mcp/wire/message.ts";
-import { isCall, META, metaOf } from "../../mcp/wire/protocol.ts";
+import { isCall, isToolError, META, metaOf } from "../../mcp/wire/protocol.ts";
 import { isAnswered } from "../../mcp/wire/served.ts";
 
 export interface ScriptedCall {
@@ -15,6 +19,8 @@ export interface ScriptedCall {
   replies: Json[];
   /** The later requests of a multi-round call, as stored. */
   rounds: Buffer[];
+  /** What the server invented in its answer, which a live server will invent anew. */
+  made: Made[];
 }
 
 export interface Script {
@@ -25,7 +31,9 @@ export interface Script {
 }
 
 /** The calls of a take that a server answered. The others changed nothing that is known. */
-export function scriptOf(cassette: CassetteReader, take: Take): Script {
+export function scriptOf(cassette: CassetteReader, take: Take, rules: Rules = NO_RULES): Script {
+  const finder = new MadeValueFinder();
+  const definitions = new Map<string, JsonObject>();
   const script: Script = { steps: [], capabilities: new Map(), answer: take.answer };
   let later: Map<string, Buffer[]> | undefined;
   for (const exchange of cassette.exchanges(take)) {
@@ -36,8 +44,17 @@ export function scriptOf(cassette: CassetteReader, take: Take): Script {
     if (declared && !probe) script.capabilities.set(server, asObject(declared));
     const answered = isAnswered(served);
     const request = answered && !probe && isCall(method) ? cassette.row(id) : undefined;
+    const { tool = "", arguments: args, result } = exchange;
+    for (const listed of method === "tools/list" ? asArray(asObject(result).tools).map(asObject) : [])
+      definitions.set(`${server}.${listed.name}`, listed);
+    const rule = ruleFor(rules, server, tool);
+    const wrote =
+      tool !== "" &&
+      !isToolError(result) &&
+      classify(tool, definitions.get(`${server}.${tool}`), rule, args).effect !== "read";
     if (request)
       script.steps.push({
+        made: finder.next({ tool, arguments: args, result, wrote, volatile: rule.volatile }),
         server,
         method,
         request: request.bytes,

@@ -78,9 +78,14 @@ function* proseFields(text: string, path: string): Generator<Field> {
   }
 }
 
+/** A field's path as a rule would name it. */
+export function dottedPath(path: string): string {
+  return path.replace(/\[\d+\]|~\d+$/g, "").replace(/^\./, "");
+}
+
 /** Whether a rule's dotted path names a field or something around it. A list's items share the list's path. */
 export function isUnder(path: string, rules: readonly string[] | undefined): boolean {
   if (!rules?.length) return false;
-  const plain = path.replace(/\[\d+\]|~\d+$/g, "").replace(/^\./, "");
+  const plain = dottedPath(path);
   return rules.some((rule) => plain === rule || plain.startsWith(`${rule}.`));
 }
