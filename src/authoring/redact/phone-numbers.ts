@@ -1,5 +1,5 @@
 /** Digits with what may stand between those of a phone number. A task's regular expression escapes those marks. */
-const DIGITS = /(?<![\w.+/-])(?:\\?\+)?(?:\\?\()?\d(?:(?:\\?[ ().-]){0,3}\d){6,14}(?![\w@]|[.:/-]\d)/g;
+const DIGITS = /(?<![\w.+-]|\d\/)(?:\\?\+)?(?:\\?\()?\d(?:(?:\\?[ ().-]){0,3}\d){6,14}(?![\w@]|[.:/-]\d)/g;
 
 /** A date, an id or a coordinate has none of these. */
 const LAYOUTS = [

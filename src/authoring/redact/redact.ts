@@ -10,7 +10,7 @@ import { rewriteBinary, uncleanable } from "./binary-file.ts";
 import { beginRedaction, commitRedaction, endRedaction, type Plan } from "./commit.ts";
 import { CONFIG_FILE, rewriteConfigText } from "./config-file.ts";
 import { withVariables } from "./config-literals.ts";
-import { rewriteItem } from "./rewrite-item.ts";
+import { inOrder, rewriteItem } from "./rewrite-item.ts";
 import { SecretScan } from "./secret-scan.ts";
 import { inUse, settle } from "./settle.ts";
 import { isSqliteFile, textsInSqlite } from "./sqlite-file.ts";
@@ -142,7 +142,7 @@ function rewriteCassette(from: string, to: string, hide: Rewrite, standIn: Rewri
       if ("message" in safe && "message" in item && safe.message.bytes !== item.message.bytes) {
         safe.message.note = { ...safe.message.note, redacted: true };
       }
-      restorer.add(standIn ? rewriteItem(safe, standIn) : safe);
+      restorer.add(inOrder(standIn ? rewriteItem(safe, standIn) : safe));
     }
     restorer.commit();
   } finally {

@@ -1,5 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { parseJson, stringifyJson } from "../../base/json/json.ts";
+import { asObject, parseJson, stringifyJson, tryParseJson } from "../../base/json/json.ts";
+import { scanContainer, spanAt, splice } from "../../base/json/scan.ts";
+import type { Change } from "../../cassette/changes.ts";
 import type { Item } from "../../cassette/contents.ts";
 import { inLiteral, type Rewrite, rewriteLiterals } from "../../mcp/secrets/encodings.ts";
 
@@ -31,4 +33,17 @@ export function rewriteItem(item: Item, rewrite: Rewrite): Item {
   const changed = kind === "noise" ? rewrite(text) : rewriteJson(text, rewrite);
   const safe = changed === text ? bytes : Buffer.from(changed, encoding);
   return { message: { ...item.message, bytes: safe, note: note && inValue(note) } };
+}
+
+/** A take's changes are sorted by target, and a replacement may have renamed some. */
+export function inOrder(item: Item): Item {
+  if (!("message" in item) || item.message.kind !== "event") return item;
+  const { bytes } = item.message;
+  const list = asObject(tryParseJson(bytes.toString())).type === "changes" ? spanAt(bytes, ["changes"]) : undefined;
+  const members = (list && scanContainer(bytes, list.start)?.members) ?? [];
+  // They are moved as written, so that an escaped placeholder stays escaped.
+  const written = members.map(({ start, end }) => bytes.toString("utf8", start, end));
+  const targets = new Map(written.map((text) => [text, (parseJson(text) as Change).target]));
+  written.sort((a, b) => ((targets.get(a) ?? "") < (targets.get(b) ?? "") ? -1 : 1));
+  return list ? { message: { ...item.message, bytes: splice(bytes, list, `[${written.join(",")}]`) } } : item;
 }

@@ -14,6 +14,8 @@ export function spellingsOf(value: string): string[] {
     strictUrl.replaceAll("%20", "+"),
     strictUrl.replaceAll("%2F", "/"),
     url.replace(/%[0-9A-F]{2}/g, (code) => code.toLowerCase()),
+    // As a step in the target of a change.
+    value.replace(/[%/#,]/g, encodeURIComponent),
     encodeURI(Buffer.from(value).toString()),
     ...base64Spellings(Buffer.from(value)),
   ];
