@@ -3,17 +3,17 @@ import { asObject, parseJson, stringifyJson, tryParseJson } from "../../base/jso
 import { scanContainer, spanAt, splice } from "../../base/json/scan.ts";
 import type { Change } from "../../cassette/changes.ts";
 import type { Item } from "../../cassette/contents.ts";
-import { inLiteral, type Rewrite, rewriteLiterals } from "../../mcp/secrets/encodings.ts";
+import { inLiteral, outside, type Rewrite, rewriteLiterals } from "../../mcp/secrets/encodings.ts";
 
-/** How a sandboxed recording writes text that itself said `${workdir}`. It must stay written so. */
-const ESCAPED_WORKDIR = "\\u0024{workdir}";
+/** How a sandboxed recording writes text that itself said `${workdir}` or its like. It must stay written so. */
+const ESCAPED_PLACEHOLDER = /(\\u0024\{[\w:]+\})/;
 
 /** Rewrites the strings of JSON text, keys included, and leaves every other character as it is. */
 export function rewriteJson(text: string, rewrite: Rewrite): string {
   return rewriteLiterals(text, (literal) => {
-    if (!literal.includes(ESCAPED_WORKDIR)) return inLiteral(literal, rewrite) ?? rewrite(literal);
-    const parts = literal.slice(1, -1).split(ESCAPED_WORKDIR);
-    return `"${parts.map((part) => inLiteral(`"${part}"`, rewrite)?.slice(1, -1) ?? rewrite(part)).join(ESCAPED_WORKDIR)}"`;
+    if (!ESCAPED_PLACEHOLDER.test(literal)) return inLiteral(literal, rewrite) ?? rewrite(literal);
+    const inPart: Rewrite = (part) => inLiteral(`"${part}"`, rewrite)?.slice(1, -1) ?? rewrite(part);
+    return `"${outside(ESCAPED_PLACEHOLDER, literal.slice(1, -1), inPart)}"`;
   });
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { check } from "../../../src/scoring/check/check.ts";
-import { parseTasks } from "../../../src/scoring/task/parse-tasks.ts";
+import { parseTasks } from "../../../src/scoring/task/task-text.ts";
 import { call, effect, madeUpLog } from "../../support/made-up-log.ts";
 
 const taskOf = (fields) => parseTasks("task.json", JSON.stringify({ task_id: "t", prompt: "Do it.", ...fields }))[0].task;
