@@ -7,7 +7,7 @@ const WORD = /[\p{L}\p{M}\p{N}]+/gu;
 const EMAIL =
   /(?:(?<![\p{L}\p{N}_.+-])(?!(?<=\\)[bnrt])|(?<=\\[bnrt]))((?:[\p{L}\p{N}_.+'-]|\\[.+-]){0,64})@((?:[a-z\d-]{1,63}\\?\.){1,8}[a-z]{2,24})\b/giu;
 /** `git@host` is a login, and `logo@2x.png` a file. */
-const NOT_AN_ADDRESS = /^git@|\.(?:png|jpe?g|gif|svg|webp|js|css|json)$|@domain\d+\.example$/i;
+const NOT_AN_ADDRESS = /^git@|\.(?:png|jpe?g|gif|svg|webp|js|css|json)$|@domain\d+\.example(?:\.|$)/i;
 /** In a hash, a UUID or long base64, the letters of a name are chance, and replacing them would break the data. */
 const LONG_BASE64 = /(?<![a-z\d+/])(?:(?:[a-z\d+/]{64,76}\r?\n){3,10000}|[a-z\d+/]{256}[a-z\d+/]*)/;
 const HASH = /\b(?:[\da-f]{20}[\da-f]*|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b/;
@@ -103,6 +103,10 @@ export class StandIns {
 
   /** A checkpoint may ask for just `@domain`. */
   #address(found: string, ...[written = "", domain = ""]: string[]): string {
+    // A file that is named after an address adds its own ending.
+    const [, shorter = "", ending = ""] = /^(.*?)(\\?\.\w+)$/.exec(domain) ?? [];
+    if (this.#seenDomains.has(plainly(shorter)))
+      return this.#address(`${written}@${shorter}`, written, shorter) + ending;
     if (NOT_AN_ADDRESS.test(plainly(found)) || !this.#seenDomains.has(plainly(domain))) return found;
     const quotes = /^'*/.exec(written)?.[0] ?? "";
     const local = plainly(written.slice(quotes.length));

@@ -18,16 +18,16 @@ export interface Part {
   around?: [before: string, after: string];
 }
 
-/** Such as a URL in a header in JSON in base64. */
-const MAX_DEPTH = 5;
+/** Parts overlap, so taking apart stops after this many times the setting's length. The outermost come first. */
+const MAX_WORK = 12;
 const SCHEME = /^(?:Bearer|Basic|Token|ApiKey|Bot|Key|SSWS) +/i;
 const URLS = /(?<![\w+.-])[a-z][\w+.-]{0,30}:\/\/[^\s"<>]+/gi;
 /** A password may hold `@`, `/` and `#` unescaped, so it runs to the last `@` before the query. */
-const URL_LOGIN = /^[^/]*\/\/(?:([^/:@]*):(?!\d{1,5}(?:[/?,]|$))([^@]+(?:@[^@/?]*)*)|([^/:@?]+))@/;
+const URL_LOGIN = /^[^/]*\/\/(?:([^/:@]*):(?!\d{1,5}(?:[/?,]|$))([^?]+|[^@]+)|([^/:@?]+))@/;
 /** As Go's MySQL driver and Oracle write it, with no scheme. */
 const BARE_LOGIN = /^(?:jdbc:oracle:\w+:)?([\w.-]+[:/])(?!\/)(\S+)@(?:\w*\(|\/\/|[\w.-]+[:/]\w)/;
 const NAMED = /(?<![\w.-]|\$\{)(?:--?|\/)?([A-Za-z_][\w.-]{0,80})(?:\\?["'])?(?: ?= ?|:(?!\/\/) *)/g;
-const QUOTED = /\\?(["'])(.*?)\\?\1|(?<!\$)\{([^{}"]*)\}/y;
+const QUOTED = /^\\?(["'])(.*?)\\?\1|^\{([^{}"]*)\}/;
 
 export function part(name: string, value: string): Part {
   return { name, value, role: roleOf(name) };
@@ -39,16 +39,26 @@ export function withoutScheme(value: string): string {
 }
 
 /** The part itself, then all that it holds. */
-export function* partsOf(whole: Part, depth: number = MAX_DEPTH): Generator<Part> {
-  yield whole;
-  if (depth === 0 || whole.value.length < 4) return;
+export function partsOf(setting: Part): Part[] {
+  const parts = new Map([[`${setting.role} ${setting.name} ${setting.value}`, setting]]);
+  let work = MAX_WORK * setting.value.length;
+  for (const whole of parts.values()) {
+    work -= whole.value.length;
+    for (const inner of work >= 0 && whole.value.length >= 4 ? partsIn(whole) : []) {
+      const key = `${inner.role} ${inner.name} ${inner.value}`;
+      const isItself = inner.value === whole.value && inner.role === whole.role;
+      if (inner.value && !isItself && !parts.has(key)) parts.set(key, inner);
+    }
+  }
+  return [...parts.values()];
+}
+
+function* partsIn(whole: Part): Generator<Part> {
   for (const [, token = ""] of whole.value.matchAll(/\bBearer +([\w.~+/=-]{12,})/g)) {
     yield inside(whole, "bearer", token, "token");
   }
   const json = /^\s*[[{]/.test(whole.value) ? tryParseJson(whole.value) : undefined;
-  for (const inner of json === undefined ? inText(whole) : inJson(whole, json)) {
-    if (inner.value && (inner.value !== whole.value || inner.role !== whole.role)) yield* partsOf(inner, depth - 1);
-  }
+  yield* json === undefined ? inText(whole) : inJson(whole, json);
 }
 
 /** Each word under the name that it is given, as in `--api-key VALUE`, `--token=VALUE`, `KEY=VALUE` and `X-Key: VALUE`. */
@@ -58,7 +68,7 @@ export function partsOfWord(word: string, previous = ""): Part[] {
   // The clients of MySQL join the password to its flag.
   if (word.startsWith("-")) return own === undefined && /^-p\S{6}/.test(word) ? [unnamed(word.slice(2))] : named;
   const flag = /^--?(?!-|no-)([\w.-]{2,})$/.exec(previous)?.[1];
-  const login = /^(?:-u|--user|--proxy-user)$/.test(previous) ? /^([^:]+:)(?!\d+$)(.+)$/s.exec(word) : null;
+  const login = /^(?:-u|--user|--proxy-user)$/.test(previous) ? /^([^:${]+:)(?!\d+$)(.+)$/s.exec(word) : null;
   if (login) return [{ name: "password", value: login[2] ?? "", role: "password", around: [login[1] ?? "", ""] }];
   // A padded base64 value reads like `KEY=` too, so the whole word is weighed as well.
   return [...named, flag === undefined ? unnamed(word) : part(flag, word)];
@@ -98,7 +108,7 @@ function* inJson(whole: Part, json: Json | undefined, depth = 0): Generator<Part
 
 function* inText(whole: Part): Generator<Part> {
   // The colon in a variable such as `${env:NAME}` parts nothing.
-  const value = whole.value.replace(/\$\{[^}]*\}/g, "${}");
+  const value = whole.value.replace(/\$\{[^${}]*\}/g, "${}");
   for (const [url] of value.includes("://") ? value.matchAll(URLS) : []) yield* inUrl(whole, url);
   const [, user, password] = (value.includes("@") && BARE_LOGIN.exec(value)) || [];
   if (user && password) yield inside(whole, "password", password, "password", [user, "@"]);
@@ -158,8 +168,8 @@ export function* namedValuesIn(text: string, wanted: (role: Role) => boolean = (
     const isProse = /\w: +$/.test(written) && /\w $/.test(text.slice(Math.max(0, index - 2), index));
     if (isProse || !wanted(role)) continue;
     const start = index + written.length;
-    const rest = text.slice(start, start + 8192);
-    QUOTED.lastIndex = 0;
+    const rest = text.slice(start, start + (role === "none" || role === "identifier" ? 128 : 2048));
+
     const quoted = QUOTED.exec(rest);
     const inQuery = /[?&#]/.test(text.charAt(index - 1));
     const ending = inQuery ? /[&#\s"']|$/ : isConnection ? /;|$/ : /[\s"';]|[,&](?=[\w.-]+[=:])|,?$/;

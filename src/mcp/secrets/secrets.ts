@@ -68,7 +68,7 @@ export function headerPart(name: string, value: string): Part {
 
 export function weighParts(settings: readonly Part[], { configured = [], keep = [] }: SecretRules): Findings {
   const found: Findings = { secrets: [], tooShort: [], ordinary: [], kept: [] };
-  const parts = settings.flatMap((setting) => (setting.value ? [...partsOf(setting)] : []));
+  const parts = settings.flatMap((setting) => (setting.value ? partsOf(setting) : []));
   found.kept = parts.flatMap(({ name, value }) => (isKept(name, keep) && !configured.includes(name) ? [value] : []));
   for (const one of parts) {
     const { name, value, role, around } = one;
@@ -81,7 +81,7 @@ export function weighParts(settings: readonly Part[], { configured = [], keep = 
     } else if (isDistinctive(value)) found.secrets.push({ name, value });
     else {
       if (around) found.secrets.push({ name, value, around });
-      if (!/^\d+$/.test(value) || role === "password") found.tooShort.push(name);
+      found.tooShort.push(name);
     }
   }
   return { ...found, tooShort: [...new Set(found.tooShort)] };

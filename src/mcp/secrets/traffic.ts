@@ -28,11 +28,13 @@ export function secretsInArgument(name: string, value: string, keep: readonly st
   }
   if (value.startsWith("{")) return secretsInText(value, keep).map((found) => ({ ...found, name: kindOf(found.name) }));
   if (!CONNECTION.test(value)) return [];
-  return [...partsOf({ name, value, role: "none" })].filter(isSecretInTraffic).map((found) => ({
-    name: "password",
-    value: found.value,
-    around: isDistinctive(found.value) ? undefined : found.around,
-  }));
+  return partsOf({ name, value, role: "none" })
+    .filter(isSecretInTraffic)
+    .map((found) => ({
+      name: "password",
+      value: found.value,
+      around: isDistinctive(found.value) ? undefined : found.around,
+    }));
 }
 
 /** What a text calls a password or an API key, if it is no word or dummy that a manual or a program would have there. */

@@ -19,7 +19,8 @@ export function isSecret({ value, role }: Part): boolean {
   if (role === "identifier" || SWITCH.test(value) || REFERENCE.test(value) || PATH.test(value)) return false;
   if (role === "password") return true;
   if (ADDRESS.test(value)) return false;
-  if (role === "credential" || role === "token") return true;
+  // A small number is a count, as in `MAX_TOKENS`.
+  if (role === "credential" || role === "token") return !/^\d{1,9}$/.test(value);
   // The keys that people choose tend to say what they are.
   if (role === "key") return !OBJECT_NAME.test(value) && (looksMadeUp(value) || /secret|passw/i.test(value));
   // A token of a known shape is numbered instead, so that it is recognised where this setting is not.

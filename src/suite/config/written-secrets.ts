@@ -31,7 +31,7 @@ export function writtenSecrets(config: Config, settings: readonly Setting[]): Wr
   const gate = gateFor(config);
   return settings.flatMap((setting): WrittenSecret[] => {
     const tops = setting.parts();
-    const all = tops.flatMap((top) => [...partsOf(top)]);
+    const all = tops.flatMap(partsOf);
     const kept = all.flatMap(({ name, value }) => (isKept(name, keep) && !configured.includes(name) ? [value] : []));
     const isOpen = (value: string): boolean => !kept.some((other) => other.includes(value));
     const isDeclared = ({ name, value }: Part): boolean => configured.includes(name) && !value.includes("${");

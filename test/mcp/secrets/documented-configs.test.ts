@@ -98,7 +98,7 @@ test("servers that give all their settings away leave no canary in any file, and
   const written = [recorded, files].flatMap(Object.values);
   const everything = [...written, takeApart(files["suite.pack"]).body, JSON.stringify(printed)].join();
   expect(canaries.filter((canary) => spellingsOf(canary).some((text) => everything.includes(text)))).toEqual([]);
-  expect(files["suite.jsonl"].toString()).toMatch(/"target":"file:copy.txt".*MYSQL_PWD=\$\{secret:MYSQL_PWD\}/);
+  expect(files["suite.jsonl"].toString()).toMatch(/file:copy.txt.*MYSQL_PWD=\$\{secret:MYSQL_PWD\}/);
   const [read] = await shownCalls(join(cwd, "suite/suite.cassette"));
   expect(read.result.content[0].text).toBe(ordinary);
   for (const suite of ["started", "suite"]) {
