@@ -32,7 +32,8 @@ test("whatever pack refuses in a recording, redact removes, and pack and export 
   await redacted(suite);
   expect(Object.values(filesIn(suite)).join()).not.toMatch(/q7Zk|postgres:postgres|hunter2|sh0p/);
   await packed(suite);
-  for (const format of ["jsonl", "dmcp"]) await exportSource(format, await openSource(suite), { out: join(scratch(), "out") });
+  for (const format of ["jsonl", "dmcp"])
+    await exportSource(format, await openSource(suite), { out: join(scratch(), "out") });
   expect((await redacted(suite)).secrets.size).toBe(0);
 });
 
@@ -96,8 +97,12 @@ test("the rows of a SQLite file are rewritten, with its index of words, and no t
   await packed(suite);
   const after = new Database(path);
   onTestFinished(() => after.close());
-  expect(after.prepare("SELECT mail, edits FROM person").all()).toEqual([{ mail: "person1@domain1.example", edits: 0 }]);
-  expect(after.prepare("UPDATE person SET note = ''").run() && after.prepare("SELECT edits FROM person").get()).toEqual({ edits: 1 });
+  expect(after.prepare("SELECT mail, edits FROM person").all()).toEqual([
+    { mail: "person1@domain1.example", edits: 0 },
+  ]);
+  expect(after.prepare("UPDATE person SET note = ''").run() && after.prepare("SELECT edits FROM person").get()).toEqual(
+    { edits: 1 },
+  );
 });
 
 test("changes, change checkpoints and answers are redacted alike, and the task passes on the local server as before", async () => {
@@ -141,7 +146,10 @@ test("changes, change checkpoints and answers are redacted alike, and the task p
   const { changes } = readCassette(join(suite, "suite.cassette"), (cassette) =>
     changesIn(cassette.events([...cassette.takes()][0])),
   );
-  expect(changes.map(({ target }) => target)).toEqual(["file:paid/415-000-0001.txt", "file:person1@domain1.example.txt"]);
+  expect(changes.map(({ target }) => target)).toEqual([
+    "file:paid/415-000-0001.txt",
+    "file:person1@domain1.example.txt",
+  ]);
   expect((await loadSuite(suite)).tasks[0].answer).toEqual(["person1@domain1.example", "415-000-0001"]);
   expect(await attempt("replay")).toMatchObject({ verdict: "pass" });
   await packed(suite);

@@ -3,7 +3,8 @@ import { check } from "../../../src/scoring/check/check.ts";
 import { parseTasks } from "../../../src/scoring/task/task-text.ts";
 import { call, effect, madeUpLog } from "../../support/made-up-log.ts";
 
-const taskOf = (fields) => parseTasks("task.json", JSON.stringify({ task_id: "t", prompt: "Do it.", ...fields }))[0].task;
+const taskOf = (fields) =>
+  parseTasks("task.json", JSON.stringify({ task_id: "t", prompt: "Do it.", ...fields }))[0].task;
 const closing = (must_include) => taskOf({ checkpoints: [effect("close", "jira.close", { must_include })] });
 const verdictOf = (args, task, secrets?) => {
   const log = madeUpLog([call("jira.close", args)]);
@@ -24,7 +25,10 @@ test("where it is not known, it makes no run fail that it could explain", () => 
   for (const [args, wanted] of [
     [HIDDEN, { issue: "INFRASTRUCTURE-12" }],
     [{ issue: "INFRASTRUCTURE-12" }, HIDDEN],
-    [{ ...HIDDEN, password: "${secret:password#1}" }, { issue: "INFRASTRUCTURE-12", password: "pin" }],
+    [
+      { ...HIDDEN, password: "${secret:password#1}" },
+      { issue: "INFRASTRUCTURE-12", password: "pin" },
+    ],
   ]) {
     expect(verdictOf(args, closing(wanted))).toMatchObject({
       verdict: "inconclusive",
@@ -38,7 +42,10 @@ test("where it is not known, it makes no run fail that it could explain", () => 
 test("it excuses nothing else", () => {
   for (const [args, wanted] of [
     [{ issue: "${secret:PROJECT}-13" }, { issue: "INFRASTRUCTURE-12" }],
-    [{ ...HIDDEN, state: "open" }, { issue: "INFRASTRUCTURE-12", state: "closed" }],
+    [
+      { ...HIDDEN, state: "open" },
+      { issue: "INFRASTRUCTURE-12", state: "closed" },
+    ],
     [{ issue: "OPERATIONS-12", auth: "${secret:TOKEN}" }, { issue: "INFRASTRUCTURE-12" }],
     [{ auth: "any other value" }, { auth: "${secret:TOKEN}" }],
   ]) {
