@@ -1,12 +1,16 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { readCassette } from "../../../src/cassette/cassette-reader.ts";
 import { agreementOf } from "../../../src/eval/calibrate/agreement.ts";
 import { calibrate } from "../../../src/eval/calibrate/calibrate.ts";
-import { appendLabel, readLabels } from "../../../src/eval/calibrate/labels.ts";
+import { appendLabel, labelsPathOf, readLabels } from "../../../src/eval/calibrate/labels.ts";
+import { followTakes } from "../../../src/eval/calibrate/pin-labels.ts";
 import { scoredIn } from "../../../src/eval/calibrate/scored.ts";
+import { reprise } from "../../support/cli.ts";
 import { madeUpRun } from "../../support/made-up-run.ts";
 import { scratch } from "../../support/paths.ts";
+import { addEndedTake } from "./ended-take.ts";
 
 const matrix = (a, b, c, d) => ({
   pass: { pass: a, fail: b, inconclusive: 0 },
@@ -79,4 +83,34 @@ it("reads a run's own verdicts", () => {
     agreement: 1,
     disagreements: [],
   });
+});
+
+it("keeps a label of the first release with its take, through a rename and a drop", async () => {
+  const log = join(scratch(), "agent.cassette");
+  const record = (name) => addEndedTake(log, name);
+  for (const name of ["take-1", "take-2"]) record(name);
+  const row = (take, label) => `{"format":1,"task_id":"","take":"${take}","label":"${label}"}\n`;
+  writeFileSync(labelsPathOf(log), row("take-1", "pass") + row("take-2", "fail"));
+  await reprise(["takes", log, "--drop", "take-2"]);
+  await reprise(["takes", log, "--rename", "take-1", "good"]);
+  for (const name of ["take-1", "take-2"]) record(name);
+  const labels = await readLabels(labelsPathOf(log));
+  expect(readCassette(log, (reader) => followTakes(labels, reader))).toMatchObject([
+    { take: "good", label: "pass" },
+    { take: "take-2", gone: true },
+  ]);
+});
+
+it("holds a take with no task against the task that it replayed, or else the one that it did best at", () => {
+  const scored = (task_id, verdict, more) => ({ take: "a", task_id, verdict, chain_length: 1, ...more });
+  const chosen = (...all) => calibrate(all, [{ take: "a", label: "fail", line: 1 }]).inferred[0].task_id;
+  expect(chosen(scored("x", "pass"), scored("y", "fail", { from_reference: true }))).toBe("y");
+  expect(chosen(scored("x", "fail", { score: 1 }), scored("y", "pass", { score: 1 }))).toBe("y");
+  expect(chosen(scored("x", "fail", { score: 0 }), scored("y", "fail", { score: 0.5 }))).toBe("y");
+});
+
+it("adds to a file that an editor saved as UTF-16", async () => {
+  const path = saved("labels.jsonl", Buffer.from('\ufeff{"take":"ä","label":"pass"}\r\n', "utf16le"));
+  appendLabel(path, { take: "b", label: "fail" });
+  expect(await readLabels(path)).toMatchObject([{ take: "ä" }, { take: "b" }]);
 });

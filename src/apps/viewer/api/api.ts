@@ -171,7 +171,7 @@ export interface Trace {
   notices: string[];
 }
 
-export type Blame = "agent" | "task" | "cassette" | "set-up";
+export type Blame = "agent" | "wrong-write" | "task" | "cassette" | "set-up";
 
 export interface AttemptView {
   agent: string;

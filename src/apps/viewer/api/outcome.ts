@@ -3,6 +3,7 @@ import type { Change } from "../../../cassette/changes.ts";
 import type { AnswerResult } from "../../../scoring/check/verdict.ts";
 
 export interface Outcome {
+  /** What went wrong comes first. */
   rows: OutcomeRow[];
   /** Why the changes are not known. */
   unknown?: string;

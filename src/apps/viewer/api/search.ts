@@ -3,7 +3,7 @@ import { asArray, asObject, asString, isObject, type Json, tryParseJson } from "
 
 const MOST_WORDS = 12;
 const LONGEST_WORD = 500;
-const BEFORE_HIT = 24;
+const BEFORE_HIT = 10;
 const AROUND_HIT = 160;
 /** No word of any language is this long, so it is encoded data. */
 const ENCODED = /[A-Za-z0-9+/]{200}[A-Za-z0-9+/=]*/g;

@@ -87,7 +87,7 @@ export function answererOf(snapshot: Snapshot): Answerer {
 
 /** As much of a call as its row has room for. */
 export function shownOf({ name, summary }: CallRow): string {
-  return `${name} ${summary.slice(0, 60)}`;
+  return `${name} ${summary.slice(0, 24)}`;
 }
 
 /** An answer that is cut is already the text that a person reads. */

@@ -2,7 +2,7 @@ import { RepriseError } from "../../../base/reprise-error.ts";
 import type { AttemptResult } from "../../../eval/report/results.ts";
 import type { Attempt, RunTask } from "../../../eval/run/run-format.ts";
 import { isRequired, taskSpecSchema } from "../../../scoring/task/task-spec.ts";
-import type { AttemptView } from "../api/api.ts";
+import type { AttemptView, Trace } from "../api/api.ts";
 import type { AttemptDetail } from "../api/snapshot.ts";
 import type { Outcomes } from "./demands.ts";
 import { traceOf } from "./trace.ts";
@@ -35,12 +35,17 @@ export function attemptDetail({ attempt, result, task, log, recording }: Parts):
     trace.notices.push("The run's log lacks this attempt, so its calls cannot be shown.");
   if (!recording)
     trace.notices.push("The suite is not where the run left it, so there is no reference. Name its path too.");
-  return { ...blameOf(attempt, result, reference), trace, log: take && { cassette: log.id, take: attempt.take } };
+  return {
+    ...blameOf(attempt, result, trace, reference),
+    trace,
+    log: take && { cassette: log.id, take: attempt.take },
+  };
 }
 
 function blameOf(
   attempt: Attempt,
   { status, judged }: AttemptResult,
+  trace: Trace,
   reference?: Reference,
 ): Pick<AttemptView, "blame" | "advice"> {
   if (status === "pass") return {};
@@ -56,5 +61,19 @@ function blameOf(
     };
   }
   if (status === "fail") return judged ? {} : { blame: "agent" };
-  return attempt.gaps.length > 0 ? { blame: "cassette", advice: "The call that is open below has the cure." } : {};
+  const gap = trace.steps.find(
+    ({ call }) => call && `${call.seq}` === trace.culprit && attempt.gaps.includes(call.seq),
+  );
+  if (!gap?.call) return {};
+  const { seq } = gap.call;
+  const isWrongWrite = trace.demands.some(
+    ({ id, held, nearest }) =>
+      held === false && nearest?.argument && nearest.seq === seq && trace.outcome?.rows.some((row) => row.id === id),
+  );
+  if (!isWrongWrite) return { blame: "cassette", advice: `Call #${seq} shows the cure.` };
+  const cure = "With nothing_else in the task, such a write fails although it was never recorded.";
+  return {
+    blame: "wrong-write",
+    advice: `Write #${seq} is not what the task asks for, and no gap came before it. ${cure}`,
+  };
 }

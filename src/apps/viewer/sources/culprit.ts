@@ -1,5 +1,6 @@
 import { stringifyJson } from "../../../base/json/json.ts";
 import type { TakeLog } from "../../../cassette/records.ts";
+import { isAssumed } from "../../../mcp/wire/served.ts";
 import { check } from "../../../scoring/check/check.ts";
 import type { CheckpointResult } from "../../../scoring/check/verdict.ts";
 import { isRequired, type TaskSpec } from "../../../scoring/task/task-spec.ts";
@@ -17,10 +18,11 @@ export function culpritOf(task: TaskSpec, { log, verdict }: Judged, reference?: 
   const isOpen = (held: boolean | null): boolean => (verdict.verdict === "fail" ? held === false : !held);
   const unmet = checkpoints.filter((result) => isRequired(result) && isOpen(result.passed));
   const stray = extras.filter(({ hit }) => isOpen(hit && false));
+  const gap = log?.exchanges.find(({ seq, served }) => gaps.includes(seq) && !isAssumed(served));
   const own =
     log?.exchanges.find(({ note }) => note.failure)?.seq ??
     minefields.find(({ hit }) => isOpen(hit === null ? null : !hit))?.seq ??
-    (verdict.verdict === "inconclusive" ? gaps[0] : undefined) ??
+    (verdict.verdict === "inconclusive" ? gap?.seq : undefined) ??
     unmet.find(({ nearest }) => nearest)?.nearest?.seq ??
     stray.find(({ seq }) => seq)?.seq ??
     (log &&
@@ -70,12 +72,11 @@ function writeTo({ take, exchanges }: TakeLog, targets: readonly string[]): numb
         call.tool && !call.probe && !reads.some(({ server, tool }) => server === call.server && tool === call.tool),
     )
     .map(({ seq, arguments: given }) => ({ seq, text: stringifyJson(given) }));
-  const names = targets.flatMap((target) =>
-    target
-      .split(/[:/]/)
-      .slice(target.startsWith("row:") ? -2 : -1)
-      .reverse(),
-  );
+  const names = targets.flatMap((target) => {
+    const path = target.slice(target.indexOf(":") + 1);
+    const [last = "", parent = ""] = path.split("/").reverse();
+    return target.startsWith("row:") ? [last, parent] : [path, last];
+  });
   const patterns = names.filter(Boolean).map((name) => new RegExp(`(?<!\\w)${name.replace(/[^\w]/g, "\\$&")}(?!\\w)`));
   return patterns.map((pattern) => writes.findLast(({ text }) => pattern.test(text))?.seq).find(Boolean);
 }

@@ -39,17 +39,14 @@ export function cureSettingOf(run: RunReader, location: string, source: Source |
 /** Each cure with the steps before and after it. */
 export function cureSteps(exchange: Exchange, { paths, before = [], untrusted, rerun }: CureSetting): string[][] {
   return curesFor(exchange, paths).map((cure) => {
-    const widens = cure.startsWith("reprise widen ");
-    const own =
-      widens && untrusted
-        ? [
-            `It came from a pack, so read ${paths.config} first: --trust lets it start what that names.`,
-            `${cure} --trust`,
-          ]
-        : [cure];
-    const after = widens
-      ? `${rerun}. Only the attempts that had a gap run again.`
-      : `${rerun}, and add --fresh: a run cannot be resumed under other rules or recordings.`;
+    const [, lead = cure, widen] = /^(.*?) ?(reprise widen .*)$/s.exec(cure) ?? [];
+    const caution = `It came from a pack, so read ${paths.config} first: --trust lets it start what that names.`;
+    const command = widen === undefined ? [] : untrusted ? [caution, `${widen} --trust`] : [widen];
+    const own = [...(lead ? [lead] : []), ...command];
+    const after =
+      lead === ""
+        ? `${rerun}. Only the attempts that had a gap run again.`
+        : `${rerun}, and add --fresh: a run cannot be resumed under other rules or recordings.`;
     return [...before, ...own, ...(rerun ? [after] : [])];
   });
 }

@@ -14,9 +14,11 @@ export function liveView(sources: Sources, runs: readonly LoadedRun[]): LiveView
       .slice(-SHOWN)
       .reverse();
   const calls = sources.listed.flatMap(({ id }) => sources.cassette(id).latestCalls(SHOWN));
+  // A recording run writes each call into its log and into the suite's cassette.
+  const once = new Map(calls.map((one) => [`${one.at} ${one.call.server} ${one.call.name} ${one.call.summary}`, one]));
   return {
     running: runningAmong(runs),
-    calls: newest(calls).map(({ call }) => call),
+    calls: newest([...once.values()]).map(({ call }) => call),
     verdicts: newest(runs.flatMap((run) => latestVerdicts(run, sources))).map(({ at: _at, ...verdict }) => verdict),
   };
 }

@@ -65,6 +65,8 @@ export function outcomeOf(task: TaskSpec, { log, verdict }: Judged, reference?: 
       answer,
     });
   }
+  const urgency = [false, null, true];
+  rows.sort((a, b) => urgency.indexOf(a.held) - urgency.indexOf(b.held));
   if (unnamed.size > 0) {
     const why = task.nothing_else ? "These go with the changes above, or are allowed" : "The task does not judge these";
     rows.push({ kind: "other", rule: why, held: null, changes: shownChanges([...unnamed]) });

@@ -30,11 +30,12 @@ export function OutcomeCard({ trace, actor }: { trace: Trace; actor: string }): 
         <h3 class="wide-only">Expected</h3>
         <h3 class="wide-only">What {actor.toLowerCase()} did</h3>
         {rows.map((row, index) => (
-          <section key={`${trace.task} ${index}`} class={row.kind} aria-label={row.id ?? row.kind}>
+          <section key={`${trace.task} ${index}`} data-kind={row.kind} aria-label={row.id ?? row.kind}>
             <Expected row={row}>
               <Difference nearest={trace.demands.find(({ id }) => id === row.id)?.nearest} />
             </Expected>
             <div class="done">
+              {row.expected && <h3>{actor} did</h3>}
               <Done
                 row={row}
                 call={trace.steps.find(({ call }) => call && call.seq === row.seq)?.call}

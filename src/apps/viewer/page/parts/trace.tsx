@@ -15,11 +15,13 @@ interface Props {
   params: Params;
   /** Whose calls these are. */
   actor: string;
+  /** A card to stand beside the prompt, above all else. */
+  lead?: JSX.Element;
   children?: ComponentChildren;
 }
 
 /** A take against its task. The address names the chosen call as `SEQ`, or `ref-SEQ` for one of the reference's. */
-export function TraceView({ trace, params, actor, children }: Props): JSX.Element {
+export function TraceView({ trace, params, actor, lead, children }: Props): JSX.Element {
   const { steps, demands } = trace;
   const calls = new Map<string, CallRow>();
   for (const { call } of steps) if (call) calls.set(`${call.seq}`, call);
@@ -31,17 +33,26 @@ export function TraceView({ trace, params, actor, children }: Props): JSX.Elemen
   const others = demands.filter(({ kind, id }) => kind === "minefield" || !rows.some((row) => row.id === id));
   const extras = rows.filter(({ kind }) => kind === "extra");
   const checkpoints = others.filter(({ kind }) => kind === "checkpoint");
+  const prompt = (
+    <Card title="Prompt">
+      <Prose excerpt={{ text: trace.prompt, size: 0 }} />
+    </Card>
+  );
   const met = checkpoints.length > 0 && `${checkpoints.filter(({ held }) => held).length} of ${checkpoints.length} met`;
   return (
     <>
       <Notices notices={trace.notices} />
+      {lead && (
+        <div class="halves">
+          {prompt}
+          {lead}
+        </div>
+      )}
       <OutcomeCard trace={trace} actor={actor} />
       <div class={shown ? "split" : "split alone"}>
         <div class="stack">
-          <div class="halves">
-            <Card title="Prompt">
-              <Prose excerpt={{ text: trace.prompt, size: 0 }} />
-            </Card>
+          <div class={lead ? "" : "halves"}>
+            {!lead && prompt}
             <Card title={`${actor}'s answer`}>
               {trace.answer?.text ? <Prose excerpt={trace.answer} /> : <p class="muted">None was given.</p>}
             </Card>

@@ -13,6 +13,7 @@ import { href } from "../state/route.ts";
 
 const CAUSES: Record<Blame, string> = {
   agent: "Cause: the agent",
+  "wrong-write": "Cause: probably the agent",
   task: "Cause: probably the task",
   cassette: "Cause: a gap in the cassette",
   "set-up": "Cause: the set-up",
@@ -121,7 +122,7 @@ function Cause({ view: { result, blame, advice } }: { view: AttemptView }): JSX.
         </a>
       ))}
       <p>
-        {result.reason} {advice}
+        {blame !== "wrong-write" && result.reason} {advice}
       </p>
     </section>
   );

@@ -137,13 +137,8 @@ export function CallLine({ call, withTake }: { call: CallRow; withTake: boolean 
       {withTake && <span class="medium muted small wide-only">{call.take}</span>}
       <CallName call={call} />
       <span class="summary grow">
-        <Marked text={call.summary} />
+        <Marked text={call.hit ?? call.summary} />
       </span>
-      {call.hit && (
-        <span class="summary grow hit">
-          <Marked text={call.hit} />
-        </span>
-      )}
       {call.probe && <span class="badge plain wide-only">probe</span>}
       {call.refused && !isMiss(call.served) && <span class="badge fail">error</span>}
       <ServedBadge served={call.served} />

@@ -116,6 +116,8 @@ function Standings({ agents, rate }: { agents: AgentSummary[]; rate: string }): 
     ["Score", (agent) => percent(agent.mean_score)],
     ["Faithful", (agent) => percent(agent.faithful)],
   ];
+  // With one attempt at each task, pass@k is pass@1.
+  if (agents.every(({ k }) => k === 1)) columns.splice(1, 1);
   if (priced) columns.push(["Cost", (agent) => dollars(agent.cost?.total)]);
   return (
     <div class="scrolls">

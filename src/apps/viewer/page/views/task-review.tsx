@@ -61,14 +61,8 @@ export function TaskReview({ params }: { params: Params }): JSX.Element {
               <strong>Its own reference fails this task</strong>
             </section>
           )}
-          <Card title="This task demands">
-            <ul class="plain-words">
-              {view.demands.map((line, index) => (
-                <li key={index}>{line}</li>
-              ))}
-            </ul>
-          </Card>
-          <TraceView trace={view.trace} params={params} actor="The reference">
+
+          <TraceView trace={view.trace} params={params} actor="The reference" lead={<Demands lines={view.demands} />}>
             <Card title="TaskSpec">
               <pre class="block">{view.yaml}</pre>
             </Card>
@@ -76,6 +70,18 @@ export function TaskReview({ params }: { params: Params }): JSX.Element {
         </>
       )}
     </Loaded>
+  );
+}
+
+function Demands({ lines }: { lines: string[] }): JSX.Element {
+  return (
+    <Card title="This task demands">
+      <ul class="plain-words">
+        {lines.map((line, index) => (
+          <li key={index}>{line}</li>
+        ))}
+      </ul>
+    </Card>
   );
 }
 
