@@ -1,8 +1,10 @@
 /** The MCP Registry's list of servers. See docs/reference/api/openapi.yaml in modelcontextprotocol/registry. */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { tryParseJson } from "../../base/json/json.ts";
 import { EXIT, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { outboundFetch } from "../../mcp/http/outbound.ts";
 import { list, optional } from "../../scoring/task/fields.ts";
 
 export const PUBLIC_REGISTRY = "https://registry.modelcontextprotocol.io";
@@ -78,7 +80,10 @@ export async function* listings(registry: string, onUnreadable: () => void): Asy
 
 async function readPage(url: URL): Promise<z.infer<typeof pageSchema>> {
   for (let tries = 1; ; tries++) {
-    const outcome = await fetch(url, { headers: { accept: "application/json" }, signal: AbortSignal.timeout(60_000) })
+    const outcome = await outboundFetch(url, {
+      headers: { accept: "application/json" },
+      signal: AbortSignal.timeout(60_000),
+    })
       .then(async (response) => ({ response, text: await response.text() }))
       .catch((error: Error) => messageOf(error.cause ?? error));
     const response = typeof outcome === "string" ? undefined : outcome.response;

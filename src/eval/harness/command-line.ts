@@ -56,22 +56,7 @@ function refuseMisspelling(word: string): void {
 
 /** The values of what is named like a secret, as in `API_KEY=...`, `--token ...` and `-H "Authorization: ..."`. */
 export function secretsIn({ env, words }: CommandLine): Secret[] {
-  const named = [...Object.entries(env), ...[...Object.values(env), ...words].flatMap(namedValuesIn)];
-  return [{ args: words }, ...named.map(([name, value]) => ({ env: { [name]: value } }))]
-    .flatMap((sources) => findSecrets(sources).secrets)
-    .filter(({ value }) => value.search(PLACEHOLDER) === -1);
-}
-
-const ASSIGNMENT = /(?<![\w-])-{0,2}([A-Za-z][\w-]*)(?==["']?([^\s"',;&]+))/g;
-/** Only where a word or a quotation starts, since a colon in prose names nothing. */
-const HEADER_OR_FIELD = /(?<=^|["'=])([\w-]+)(?=["']?:\s*["']?(?:(?:Bearer|Basic|Token)\s+)?([^\s"',;&]+))/gi;
-const SPACED_FLAG = /(?<=\s)--([\w-]+)(?=\s+["']?([^\s"'-][^\s"']*))/g;
-
-/** What one word holds: the assignment of `docker run -e`, a header, a field of JSON, or the flags of a script for `sh -c`. */
-function namedValuesIn(word: string): [string, string][] {
-  const found = [ASSIGNMENT, HEADER_OR_FIELD, SPACED_FLAG].flatMap((pattern) => [...word.matchAll(pattern)]);
-  // A script's `$NAME` only says where the secret is.
-  return found.flatMap(([, name = "", value = ""]) => (value.startsWith("$") ? [] : [[name, value]]));
+  return findSecrets({ env, args: words }).secrets.filter(({ value }) => value.search(PLACEHOLDER) === -1);
 }
 
 /** The agent starts in another folder, so a word that names a file here, or a folder by `./` or `../`, is made absolute. */

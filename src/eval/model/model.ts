@@ -69,7 +69,8 @@ export class Model {
 
   async #try(request: TurnRequest): Promise<Turn | Trouble> {
     const deadline = AbortSignal.timeout(MAX_REPLY_MS);
-    const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
+    const givenUp = new AbortController();
+    const signal = AbortSignal.any([deadline, givenUp.signal, ...(request.signal ? [request.signal] : [])]);
     // Another request may learn of one while this is under way.
     const made = new Set(this.#concessions);
     const temperature = made.has("no-temperature") ? undefined : request.temperature;
@@ -88,12 +89,15 @@ export class Model {
       if (!trouble && !metered) this.ledger.noteUnmetered(this.id);
       return trouble ?? turn;
     } catch (error) {
+      // The endpoint would otherwise write the rest of a reply that no one reads, and bill it.
+      givenUp.abort();
       request.signal?.throwIfAborted();
       if (deadline.aborted) return { cause: `did not finish its reply in ${MAX_REPLY_MS / 1000} s` };
       const trouble = troubleWithError(error);
       if (!trouble.hopeless) return trouble;
       const concession = concessionFor(trouble.cause, this.#endpoint.api, made);
-      if (!concession) return trouble.hopeless === "request" ? this.#refusal(trouble, request) : trouble;
+      if (!concession)
+        return trouble.hopeless === "request" && !trouble.advice ? this.#refusal(trouble, request) : trouble;
       this.#concessions.add(concession);
       return this.#try(request);
     }

@@ -1,5 +1,5 @@
 /** What can go wrong with a request to a model, and what to do about each. */
-import { APICallError } from "ai";
+import { APICallError, TypeValidationError } from "ai";
 import { asArray, asObject, asString, type JsonObject, tryParseJson } from "../../base/json/json.ts";
 import { messageOf, RepriseError } from "../../base/reprise-error.ts";
 import type { OfferedTool, Turn, TurnRequest } from "./stream-turn.ts";
@@ -31,6 +31,7 @@ export function troubleWithTurn({ text, calls, ending }: Turn, { messages }: Tur
 
 export function troubleWithError(error: unknown): Trouble {
   if (error instanceof RepriseError) return { cause: "cannot be asked", hopeless: "model", advice: error.message };
+  if (TypeValidationError.isInstance(error)) return troubleWithShape(error.value);
   const call = APICallError.isInstance(error) ? error : undefined;
   const stated = call ? errorIn(call.responseBody ?? "") : asObject(error);
   const said = (wordsOf(stated) ?? messageOf(error))
@@ -49,6 +50,14 @@ export function troubleWithError(error: unknown): Trouble {
   if (status < 400 || [401, 403, 404, 405].includes(status) || google.badKey) return { cause, hopeless: "model" };
   if (status < 500 && ![408, 409, 429].includes(status)) return { cause, hopeless: "request" };
   return { cause, retryAfterMs: retryAfterOf(call?.responseHeaders ?? {}) ?? google.retryAfterMs };
+}
+
+/** A host that only partly speaks an API says the same again, whereas an error in an odd shape may pass. */
+function troubleWithShape(event: unknown): Trouble {
+  const text = JSON.stringify(event) ?? "";
+  if ([event].flat().some((part) => asObject(part).error)) return troubleWithError(errorIn(text));
+  const advice = "If the endpoint also speaks chat completions, name the model with no prefix.";
+  return { cause: `sent an event that its API does not have (${text.slice(0, 300)})`, hopeless: "request", advice };
 }
 
 /** What to do if a refusal is of the tools on offer. Providers point at one by its place in the list, or by its name. */

@@ -1,13 +1,13 @@
 import type { IncomingMessage } from "node:http";
 import type { CookieJar } from "tough-cookie";
-import { MIN_SECRET_LENGTH, type Secret } from "../secrets/secrets.ts";
+import { findSecrets, type Secret } from "../secrets/secrets.ts";
 
 /** What a server sets during one session. A load balancer finds the session's machine by them. They stay in memory. */
 export class Cookies {
   readonly #onSecret: ((secret: Secret) => void) | undefined;
   #jar: CookieJar | undefined;
 
-  /** `onSecret` hears of each value, in case the server repeats it in an answer. */
+  /** `onSecret` hears of each that could be a credential, in case the server repeats it in an answer. */
   constructor(onSecret?: (secret: Secret) => void) {
     this.#onSecret = onSecret;
   }
@@ -17,7 +17,9 @@ export class Cookies {
       const { CookieJar } = await import("tough-cookie");
       this.#jar ??= new CookieJar();
       const cookie = this.#jar.setCookieSync(line, url.href, { ignoreError: true });
-      if (cookie && cookie.value.length >= MIN_SECRET_LENGTH) this.#onSecret?.({ name: "cookie", value: cookie.value });
+      if (cookie)
+        for (const secret of findSecrets({ headers: { cookie: cookie.cookieString() } }).secrets)
+          this.#onSecret?.(secret);
     }
   }
 

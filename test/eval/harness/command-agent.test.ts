@@ -52,7 +52,7 @@ test("a hostile prompt arrives as that text, in an empty folder with no way to t
     "FLAVOUR={mcp_url} node agent.mjs plan.json {prompt} --ask=<{prompt}> {mcp_url} {mcp_config} {prompt_file}";
   const args = ["run", "sales", "--task", "north", "-k", "1", "--out", "out", "--min-pass", "0.5", "--agent", agent];
   const { code, stderr } = await reprise(args, { cwd: here, env: { PWD: here, OLDPWD: suite, INIT_CWD: suite } });
-  expect([code, stderr]).toEqual([1, "reprise: pass^1 is 0, below --min-pass 0.5.\n"]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^reprise: .*pass\^1 is 0, below --min-pass 0.5.\n$/)]);
   const { words, prompt, config, env, cwd, files } = readJson(dump);
   expect(words).toEqual([
     HOSTILE,

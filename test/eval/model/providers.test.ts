@@ -1,5 +1,7 @@
 /** Each scripted refusal here is one that a real host is documented or reported to give. */
-import { describe, expect, test, vi } from "vitest";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { converse } from "../../../src/eval/model/converse.ts";
 import { endpointOf } from "../../../src/eval/model/endpoint.ts";
 import { openModel } from "../../../src/eval/model/model.ts";
@@ -91,6 +93,19 @@ test("models that refuse tools on chat completions are asked through responses, 
   );
   expect(await Promise.all([talk(model), talk(model)])).toMatchObject([{ answer: "Done" }, { answer: "Done" }]);
   expect(requests.at(-1).body).toMatchObject({ store: false, tools: [{ strict: false }] });
+});
+
+test("an endpoint that only partly speaks Responses, as llama.cpp does, is hung up on and not asked again", async () => {
+  const hangUps = [];
+  const server = createServer((_, response) => {
+    hangUps.push(once(response, "close"));
+    response.write('data: {"type":"response.created","response":{"id":"resp_1","status":"in_progress"}}\n\n');
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const options = { baseUrl: `http://127.0.0.1:${server.address().port}/v1`, env: { OPENAI_API_KEY: "none" } };
+  await expect(openModel("openai:local", options).turn(HELLO)).rejects.toThrow(/does not have.*resp_1.*no prefix/);
+  expect(await Promise.all(hangUps)).toHaveLength(1);
 });
 
 test("an effort that the model does not have stops the command", async () => {

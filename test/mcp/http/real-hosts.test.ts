@@ -50,7 +50,7 @@ test("a request says who sends it, unless the user does", async () => {
 test("each session keeps the cookies that it was given, beside the user's, and the gate hears of them", async () => {
   let machines = 0;
   const balancer = host(({ id, method }, { headers }, response) => {
-    const cookies = [`route=machine-number-${++machines}; Path=/; HttpOnly`, "gone=1; Max-Age=0", "far=1; Path=/other"];
+    const cookies = [`route=Zk81xQ4vTn7pLw${++machines}; Path=/; HttpOnly`, "gone=1; Max-Age=0", "far=1; Path=/other"];
     if (method === "initialize") response.setHeader("set-cookie", cookies);
     return answer(id, { cookie: headers.cookie });
   });
@@ -60,8 +60,8 @@ test("each session keeps the cookies that it was given, beside the user's, and t
   const sessions = [await caller(dial), await caller(dial)];
   expect(sessions.map(({ server }) => server.cookie)).toEqual(Array(2).fill(headers.Cookie));
   const sent = await Promise.all(sessions.map(async (session) => (await session.callTool("any")).result.cookie));
-  expect(sent).toEqual(["user=lee; route=machine-number-1", "user=lee; route=machine-number-2"]);
-  expect(secrets).toEqual(["machine-number-1", "machine-number-2"]);
+  expect(sent).toEqual(["user=lee; route=Zk81xQ4vTn7pLw1", "user=lee; route=Zk81xQ4vTn7pLw2"]);
+  expect(secrets).toEqual(expect.arrayContaining(["Zk81xQ4vTn7pLw1", "Zk81xQ4vTn7pLw2"]));
 });
 
 test.each([
