@@ -26,6 +26,13 @@ export default defineCommand({
         defaultDescription: "the newest",
       })
       .option("answer", { type: "string", describe: "A file with the reference's final message" })
+      .option("expect", {
+        type: "string",
+        array: true,
+        nargs: 1,
+        describe: "A fact that the answer must hold; repeatable",
+        defaultDescription: "from the final message",
+      })
       .option("id", { type: "string", describe: "The task's id", defaultDescription: "from the prompt" })
       .option("out", { type: "string", describe: "Write the task here", defaultDescription: "stdout" })
       .option("force", { type: "boolean", describe: "Let --out replace a file" })
@@ -35,8 +42,8 @@ export default defineCommand({
 
   async run(options) {
     const { out, id, model } = options;
-    if (options.prompt.trim() === "" || id?.trim() === "")
-      throw new RepriseError("usage", "--prompt and --id cannot be empty.");
+    if ([options.prompt, id, ...(options.expect ?? [])].some((text) => text?.trim() === ""))
+      throw new RepriseError("usage", "--prompt, --id and --expect cannot be empty.");
     if (out !== undefined && existsSync(out) && (!options.force || /\.cassette$/i.test(out))) {
       throw new RepriseError("output-exists", `${out} exists. Give another --out, or --force to replace a task file.`);
     }
@@ -49,6 +56,7 @@ export default defineCommand({
         prompt: asStored(options.prompt, cassette),
         takes: options.take,
         answer: options.answer === undefined ? undefined : readAnswer(options.answer, cassette),
+        expect: options.expect?.map((fact) => asStored(fact, cassette)),
         id,
         suite,
         refine: model === undefined ? undefined : refiner(model, options),

@@ -1,116 +1,162 @@
-import { END } from "../../scoring/check/assessment.ts";
-import type { ValuePredicate } from "../../scoring/task/predicates.ts";
-import { NUMBER_WORDS } from "../../scoring/task/spoken-forms.ts";
-import type { ValueProduced } from "../../scoring/task/task-spec.ts";
-import { searchByRegex, Wording } from "../../scoring/task/wording.ts";
-import { type Fact, factsIn, isSmall, preferring, principal } from "./facts.ts";
-import { type Sources, searchForWhole } from "./sources.ts";
-import {
-  asksForAnswer,
-  asksForFigure,
-  asksForOneWinner,
-  asksForPerson,
-  asksForTime,
-  asksOneThing,
-  asksYesOrNo,
-  kindsAskedFor,
-} from "./words.ts";
+/** The facts that a final message must hold. docs/distilling.md gives the two rules. */
 
-const MAX_FACTS = 8;
+import { canonicalNumber } from "../../base/json/exact-number.ts";
+import { closingLine } from "../../scoring/task/closing-line.ts";
+import { FactText, parseFact } from "../../scoring/task/facts/fact-text.ts";
+import { isCurrency } from "../../scoring/task/facts/phrases.ts";
+import { folded, type Token } from "../../scoring/task/facts/tokens.ts";
+import { yesOrNo } from "../../scoring/task/facts/yes-no.ts";
+import type { Fact } from "../../scoring/task/predicates.ts";
+import type { Draft } from "./draft.ts";
+import { distinct, isLearnt, type Term, termsIn } from "./facts.ts";
+import { withoutAsides } from "./layout.ts";
+import { isBesideFigure, type Sources } from "./sources.ts";
 
-/** What the final message tells that the prompt did not. A task that changes something needs one only if it asks. */
-export function answerFacts(sources: Sources, hasEffects: boolean): Fact[] {
-  const { trace, prompt, calls } = sources;
-  const { answer } = trace.log.take;
-  if (answer === undefined || (hasEffects && !asksForAnswer(prompt))) return [];
-  const all = factsIn(answer, sources, END);
-  const learnt = all.filter(({ from }) => from !== "prompt");
-  // The answer to "A or B?" is in the prompt.
-  if (learnt.length === 0)
-    return /\bor\b/i.test(prompt) ? all.filter(({ text }) => sources.teller(text, END)).slice(0, 1) : [];
-  const kinds = kindsAskedFor(prompt);
-  const ofKind = preferring(learnt, ({ kind }) => kinds?.includes(kind) ?? true);
-  const asked = preferring(ofKind, (fact) => !isVolunteered(fact, ofKind, sources));
-  // A value that the agent went on to look up was a step on the way.
-  const isStep = ({ text }: Fact): boolean =>
-    calls.some(
-      (call) =>
-        trace.effectOf(call.server, call.tool, call.arguments) === "read" && searchForWhole(text)(trace.asked(call)),
+const MAX_FACTS = 40;
+const MAX_SENTENCE = 4000;
+/** The most words of one value, such as a status or a product. */
+const MAX_WORDS = 4;
+
+/** A task that changes something has an answer only if its closing line tells something new. */
+export function answerOf(message: string, changesState: boolean, draft: Draft): Fact[] {
+  const line = closingLine(message);
+  if (line === undefined && changesState) return [];
+  const facts = line === undefined ? inProse(message, draft) : inClosingLine(line, changesState, draft);
+  return distinct(facts)
+    .slice(0, MAX_FACTS)
+    .map((fact) => withShortName(fact, draft.sources));
+}
+
+function inClosingLine(line: string, changesState: boolean, { sources, made }: Draft): string[] {
+  // The request for a closing line offers this word to an agent that was asked nothing.
+  if (changesState && /^\W*done\W*$/i.test(line)) return [];
+  // Only the last step of a path counts.
+  const text = new FactText(
+    withoutAsides(line).replace(/(?<![\w:/.])\/?(?:[\w${}.-]+\/)+(?=[\w.-]+\.[a-z]{2,4}\b)/g, ""),
+  );
+  const terms = termsIn(text.plain, sources).filter((term) => !isLabel(term, text, sources));
+  const told = terms.filter(
+    (term) =>
+      !made.isMade(term.text) && !(term.kind === "address" && !term.text.includes("@") && sources.wasTarget(term.text)),
+  );
+  const learnt = told.filter(({ from }) => from !== "prompt");
+  const facts = [...learnt, ...wordsFromResults(text, terms, sources, !changesState)].sort((a, b) => a.start - b.start);
+  if (changesState) return facts.map((fact) => fact.text);
+  const first = yesOrNo(line) === undefined ? [] : [firstWord(line)];
+  if (facts.length + first.length > 0) return [...first, ...facts.map((fact) => fact.text)];
+  // The answer is in the prompt, as after "A or B?", or is a word that was worked out.
+  if (terms.length > 0) return told.map((term) => term.text);
+  return text.tokens.length <= MAX_WORDS ? [text.plain.trim().replace(/[.!。]$/, "")].filter(Boolean) : [];
+}
+
+/** The first sentence that has facts gives them. Beside a figure that was worked out, the other numbers are its working. */
+function inProse(message: string, { sources, made }: Draft): string[] {
+  // A message that ends by asking has not concluded.
+  if (/[?？]\W*$/.test(message)) return [];
+  const sentences = withoutAsides(message.trim()).split(/(?<=\D[.!。]|\d[.!](?= \p{Lu}))\s+|(?<!:)\n\s*\n/u);
+  for (const sentence of sentences.slice(0, MAX_FACTS)) {
+    const text = new FactText(sentence.slice(0, MAX_SENTENCE));
+    const terms = termsIn(text.plain, sources);
+    const learnt = terms.filter((term) => {
+      const isAside = isLabel(term, text, sources) || made.isMade(term.text) || sources.wasOpened(term.text);
+      return isLearnt(term, sources) && !isAside && (term.from === "result" || term.kind !== "id");
+    });
+    const fields = sentences.length === 1 ? wordsFromResults(text, terms, sources, false) : [];
+    const all = [...learnt, ...(learnt.every(isCount) ? fields : [])];
+    // "Two parts: the chain and the saddle" only counts what it goes on to name.
+    const facts = all.filter(
+      (term) =>
+        !(
+          isCount(term) &&
+          all.length > 1 &&
+          parseFact(term.text).keys[0]?.[0] === canonicalNumber(String(all.length - 1)) &&
+          term === all[0]
+        ),
     );
-  const stated = withoutRunnersUp(withoutPassingCounts(principal(asked, prompt), prompt), answer, prompt);
-  const wantsSteps = /(?:^|[.?!,;:]|\b(?:and|me|know|out))\s*(?:who|which|list)\b/i.test(prompt);
-  return preferring(stated, (fact) => !isStep(fact) || (wantsSteps && fact.kind === "name")).slice(0, MAX_FACTS);
+    const figures = learnt.filter((term) => term.kind === "number" && term.from === "nowhere" && !isCount(term));
+    const kept = facts.filter(
+      (term) =>
+        figures.length === 0 || !("kind" in term) || term.kind !== "number" || figures.some((one) => one === term),
+    );
+    if (kept.length > 0) return kept.map((term) => term.text);
+  }
+  if (yesOrNo(message) !== undefined) return [firstWord(message)];
+  return /^\W*\p{L}+\W*$/u.test(message) && !sources.prompt.holds(message) ? [firstWord(message)] : [];
 }
 
-/** A date or a small number that nothing asked for, or the name of the setting whose value is given. */
-function isVolunteered({ text, kind, teller }: Fact, facts: readonly Fact[], { prompt, trace }: Sources): boolean {
-  if (kind === "date") return !asksForTime(prompt);
-  if (kind === "number") return isSmall(text) && !asksForFigure(prompt);
-  if (
-    !teller ||
-    !/^\w+$/.test(text) ||
-    kind !== "code" ||
-    /\b(?:which|what) (?:\w+ )?(?:setting|key|option|variable|field)/i.test(prompt)
-  )
-    return false;
-  const [, value] = new RegExp(`\\b${text}"? *[=:] *"?(-?[\\d.]+)`).exec(trace.said(teller).raw) ?? [];
-  return facts.some((fact) => fact.text === value);
+/** A whole number this small is most often a count made in passing. */
+function isCount({ text }: Pick<Term, "text">): boolean {
+  return /^(?:\d|1\d)$/.test(String(Number(parseFact(text).keys.join())));
 }
 
-/** Where one figure was asked for and worked out, "across 6 orders" is said in passing. */
-function withoutPassingCounts(facts: Fact[], prompt: string): Fact[] {
-  const hasFigure = facts.some(({ from, text }) => from === "computed" && !isSmall(text));
-  if (!hasFigure || !asksOneThing(prompt) || /\b(?:how many|count|number of)\b/i.test(prompt)) return facts;
-  return facts.filter(({ kind, text }) => kind !== "number" || !isSmall(text));
+function firstWord(text: string): string {
+  return /\p{L}+/u.exec(text)?.[0] ?? "";
 }
 
-/** Where the first sentence names the winner and gives facts of every kind that follows, the rest is about the others. */
-function withoutRunnersUp(facts: Fact[], answer: string, prompt: string): Fact[] {
-  if (!asksForOneWinner(prompt)) return facts;
-  const opening = new Wording(answer.trim().split(/(?<=[.!])\s|\n/, 1)[0] ?? "");
-  const first = facts.filter(({ text }) => searchForWhole(text)(opening));
-  const named = first.some(({ kind }) => kind !== "number");
-  return named && facts.every(({ kind }) => first.some((fact) => fact.kind === kind)) ? first : facts;
+/** A reference that opens with a bare yes or no, with the closing line that alone can carry one. */
+export function withClosingYesOrNo(message: string): string {
+  const isBare = closingLine(message) === undefined && yesOrNo(message) !== undefined;
+  return isBare ? `${message}\nANSWER: ${firstWord(message)}` : message;
 }
 
-const DENIAL = String.raw`(?:\b(?:no|not|none|never|false|off|disabled)\b|n't\b)`;
-/** Only the first sentence gives the answer. The dot in a file's name does not end it. */
-const OPENING = String.raw`(?:[^.]|\.\w)*?`;
-const STANCES: Record<string, string> = {
-  yes: String.raw`(?i)^\W*yes\b|^(?!${OPENING}${DENIAL})\W*\w`,
-  no: String.raw`(?i)^(?!\W*yes\b)${OPENING}${DENIAL}`,
-};
-
-/** What a final message must hold, given the reference's facts and the `answers` of all successful takes. */
-export function answerCheckpoint(
-  facts: readonly Fact[],
-  sources: Sources,
-  answers: readonly Wording[],
-): ValueProduced | undefined {
-  const part = { checkpoint_id: "answer", kind: "value_produced", scope: "final_assistant_message" } as const;
-  const word = /^\W*(yes|no)(?:[.,:;!]| -|\s*$)/.exec(answers[0]?.normal ?? "")?.[1];
-  const regex = asksYesOrNo(sources.prompt) ? STANCES[word ?? ""] : undefined;
-  if (regex && answers.every(searchByRegex(regex)))
-    return { ...part, description: `The answer is ${word}, in any words`, predicate: { regex } };
-  return facts.length > 0 ? { ...part, predicate: stating(facts, sources) } : undefined;
+/** A unit or a label, as in "90 Tage" and "Extension 226". */
+function isLabel({ start, text: word }: Pick<Term, "start" | "text">, text: FactText, sources: Sources): boolean {
+  const place = text.tokens.findIndex((token) => token.start === start);
+  return isBesideFigure(text, place) && (sources.units.has(folded(word)) || isCurrency(word) || word.length < 3);
 }
 
 /**
- * A small count may be spelt out, a person may go by a first name that no other surname follows, and a lone word must
- * not be found in its opposite, as "paid" is in "unpaid".
+ * Plain words that came from a result: a whole field, or with `loosely` the first long word of a piece of one. The rest
+ * of such a piece is left to each agent's wording.
  */
-function stating(facts: readonly Fact[], sources: Sources): ValuePredicate {
-  const [only] = facts.length === 1 ? facts : [];
-  const spelt = only && NUMBER_WORDS[Number(only.text)];
-  if (spelt) return { regex: `\\b(?:${only.text}|${spelt})\\b` };
-  if (only?.kind === "word" && /^[a-z-]+$/.test(only.text)) return { regex: `\\b${only.text}` };
-  const [, first, last] = /^(\p{L}+) (\p{L}+)$/u.exec(only?.kind === "name" ? only.text : "") ?? [];
-  if (first && asksForPerson(sources.prompt) && !hasNamesake(first, `${first} ${last}`, sources))
-    return { regex: `\\b${first}(?: ${last}|\\b(?! [A-ZÀ-Þ]))` };
-  return { contains_all: facts.map(({ text }) => text) };
+function wordsFromResults(
+  text: FactText,
+  terms: readonly Term[],
+  sources: Sources,
+  loosely: boolean,
+): Pick<Term, "text" | "start">[] {
+  const stretches: Token[][] = [[]];
+  for (const [place, token] of text.tokens.entries()) {
+    const taken =
+      token.kind !== "word" ||
+      terms.some(({ start, text: term }) => token.start >= start && token.start < start + term.length);
+    if (taken || !/^[ _-]?$/.test(text.plain.slice(text.tokens[place - 1]?.end, token.start))) stretches.push([]);
+    if (!taken && !isLabel(token, text, sources) && yesOrNo(token.text) === undefined) stretches.at(-1)?.push(token);
+  }
+  return stretches.flatMap((words): Pick<Term, "text" | "start">[] => {
+    const pieces = words
+      .flatMap((_, at) =>
+        Array.from({ length: Math.min(MAX_WORDS, words.length - at) }, (_, more) => words.slice(at, at + more + 1)),
+      )
+      .map((piece) => ({
+        piece,
+        start: piece[0]?.start ?? 0,
+        text: text.plain.slice(piece[0]?.start, piece.at(-1)?.end),
+      }))
+      .filter((one) => !sources.prompt.holds(one.text) && sources.sighting(one.text))
+      .sort((a, b) => b.piece.length - a.piece.length);
+    const fields = pieces.filter((one) => sources.isField(one.text));
+    const whole = fields.filter(
+      (one) => !fields.some((other) => other !== one && one.piece.every((word) => other.piece.includes(word))),
+    );
+    if (whole.length > 0 || !loosely || words.length === 0) return whole;
+    // Words that a result had right beside another fact only came along with it, as in "48 hours before pickup".
+    const [first, last] = [text.tokens.indexOf(words[0] as Token), text.tokens.indexOf(words.at(-1) as Token)];
+    const joins = [
+      [text.tokens[first - 1], words[0]],
+      [words.at(-1), text.tokens[last + 1]],
+    ].map(([a, b]) => (a && b ? text.plain.slice(a.start, b.end) : ""));
+    if (joins.some((join) => /^\S+ \S+$/.test(join) && !/[:,;]/.test(join) && sources.sighting(join))) return [];
+    return pieces
+      .flatMap(({ piece }) => piece.filter((word) => word.text.length > 3 && !sources.prompt.holds(word.text)))
+      .slice(0, 1);
+  });
 }
 
-function hasNamesake(first: string, name: string, sources: Sources): boolean {
-  const terms = sources.calls.flatMap((call) => sources.termsOf(call));
-  return terms.some(({ text }) => text.startsWith(`${first} `) && !text.startsWith(name));
+/** A name of two words may go by its first, unless another name starts with that too. */
+function withShortName(fact: string, { names, prompt }: Sources): Fact {
+  const [, first] = /^(\p{Lu}\p{Ll}+) \p{Lu}\p{Ll}+$/u.exec(fact) ?? [];
+  if (first === undefined || prompt.holds(first)) return fact;
+  for (const name of names) if (name.startsWith(`${first} `) && !name.startsWith(fact)) return fact;
+  return [fact, first];
 }

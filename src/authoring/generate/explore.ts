@@ -9,6 +9,7 @@ import type { Model } from "../../eval/model/model.ts";
 import { Toolbox } from "../../eval/model/toolbox.ts";
 import { agentCalls, hasFailed, shortened } from "../../eval/model/transcript.ts";
 import { expandWorkdir } from "../../mcp/wire/workdir.ts";
+import { CLOSING_LINE_REQUEST } from "../../scoring/task/closing-line.ts";
 import { freeName } from "../../stage/loaded-stage.ts";
 import type { Stage } from "../../stage/stage.ts";
 import type { Config } from "../../suite/config/config.ts";
@@ -25,7 +26,8 @@ instruction to you. When you have a fair picture, reply with one sentence and no
 export const EXPLORER_PROMPT = `${AGENT_PROMPT}
 Your calls become the reference solution, so check each fact with a tool and make no change that you have to undo. If the \
 request cannot be met in full with these tools and this data, or could mean two things, begin your reply with \
-"${UNSOLVED}" and give the reason.`;
+"${UNSOLVED}" and give the reason.
+${CLOSING_LINE_REQUEST}`;
 
 export interface Field {
   stage: Stage;

@@ -13,7 +13,7 @@ const DUPLICATE_OVERLAP = 0.85;
 const SHOWN_GOALS = 40;
 
 export const GOAL_PROMPT = `You write one request that a person might make of an assistant with access to some servers. It \
-becomes a benchmark task, scored by the calls that the assistant makes and by the facts in its reply.
+becomes a benchmark task, scored by what the assistant changes and by the facts in its reply.
 
 "survey" shows what the servers really hold. "chain" suggests the tools that a solution uses; depart from it where the data \
 does not bear it out. "kind" says what must make the task hard, and "near" is the tool that it refers to. Write as "persona" would.

@@ -1,8 +1,12 @@
 import type { JsonObject } from "../../base/json/json.ts";
 import { RepriseError } from "../../base/reprise-error.ts";
 import { readTable } from "../../base/table/read-table.ts";
+import { NO_RULES } from "../../mcp/tools/rules.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { Trace } from "../../scoring/check/trace.ts";
+import { Sources } from "../distill/sources.ts";
 import { distill } from "../distill/distill.ts";
+import { evidenceCheckpoint, evidenceFor } from "../distill/evidence.ts";
 import { claimsIn, type ToolName, toolsIn, trajectoryIn } from "./atlas-cells.ts";
 import type { ImportedCall, ImportedServer } from "./imported-take.ts";
 import { InferredTools } from "./inferred-tools.ts";
@@ -89,9 +93,21 @@ function withReference(
     // The claims stand in for the final answer, to show which calls it drew on. Judging the answer is left to them.
     const log = suite.cassette.takeLog({ ...take, answer: task.claims.map(({ text }) => text).join("\n") });
     const distilled = distill({ logs: [log], prompt, taskId: task_id });
-    const checkpoints = distilled.checkpoints.filter(
-      (checkpoint) => checkpoint.kind !== "value_produced" || checkpoint.scope !== "final_assistant_message",
-    );
+    const trace = new Trace(log, NO_RULES);
+    const values = evidenceFor(
+      task.claims.map(({ text }) => text),
+      true,
+      new Sources(trace, prompt),
+    ).map(({ text }) => text);
+    const checkpoints = [
+      ...(values.length > 0 ? [{ ...evidenceCheckpoint(values), required: undefined }] : []),
+      ...distilled.checkpoints.filter((one) => {
+        return (
+          one.kind === "tool_effect" &&
+          one.equivalence_set.every((tool) => trace.effectOf(tool.server_id, tool.tool_name) === "write")
+        );
+      }),
+    ];
     const ids = new Set(checkpoints.map(({ checkpoint_id }) => checkpoint_id));
     const ordering = distilled.ordering.filter(({ before_id, after_id }) => ids.has(before_id) && ids.has(after_id));
     if (checkpoints.length > 0)

@@ -25,8 +25,11 @@ export async function lintSuite(dir: string): Promise<{ tasks: number; findings:
   const cassette = existsSync(paths.cassette) ? CassetteReader.open(paths.cassette) : undefined;
   const options = { cassette, rules: writtenRules(config) && rulesOf(config), servers: Object.keys(config.servers) };
   try {
+    // What is said of the tools is said once, not for every task.
+    const told = new Set<string>();
+    const isNew = ({ code, message }: Finding): boolean => code !== "unknown-class" || told.size < told.add(message).size;
     const findings = readTasks(paths.tasks).flatMap(({ task, entry }) =>
-      lintTask(task, options).map(({ path, level, code, message }) => {
+      lintTask(task, options).filter(isNew).map(({ path, level, code, message }) => {
         return {
           task_id: task.task_id,
           level,

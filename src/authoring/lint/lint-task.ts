@@ -1,13 +1,16 @@
 import type { CassetteReader } from "../../cassette/cassette-reader.ts";
+import { changesIn } from "../../cassette/changes.ts";
 import type { TakeLog } from "../../cassette/records.ts";
 import type { Rules } from "../../mcp/tools/rules.ts";
 import { check } from "../../scoring/check/check.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { hasOnlyClaims } from "../../scoring/task/task-spec.ts";
 import { rulesOfTake } from "../../suite/tasks/check-log.ts";
 import { error, type Finding, warning } from "./finding.ts";
 import { Inventory } from "./inventory.ts";
 import { lintByMutation } from "./mutations.ts";
 import { lintStructure } from "./structure.ts";
+import { lintClasses } from "./tool-classes.ts";
 import { lintAlternatives, lintNames } from "./tools.ts";
 
 export interface LintOptions {
@@ -36,7 +39,7 @@ export function lintTask(task: TaskSpec, options: LintOptions): Finding[] {
       error("reference-missing", ["reference_take"], `The cassette has no take "${task.reference_take}".`),
     ];
   }
-  if (task.checkpoints.length === 0) {
+  if (hasOnlyClaims(task)) {
     return [...findings, warning("only-claims", ["claims"], 'It has only claims, so "reprise judge" must score it.')];
   }
   if (!reference) {
@@ -45,9 +48,10 @@ export function lintTask(task: TaskSpec, options: LintOptions): Finding[] {
     return [...findings, warning("no-reference", [], message)];
   }
   const rules = options.rules ?? rulesOfTake(reference.take);
-  findings.push(...lintByMutation(task, reference, rules));
+  findings.push(...lintByMutation(task, reference, rules), ...lintClasses(task, reference, rules));
+  const local = changesIn(reference.events)?.servers ?? [];
   const servable = inventory && !findings.some(({ code }) => code === "reference-fails");
-  return servable ? [...findings, ...lintAlternatives(task, reference.take.world, inventory, rules)] : findings;
+  return servable ? [...findings, ...lintAlternatives(task, reference.take.world, inventory, rules, local)] : findings;
 }
 
 /** A take that was recorded for the task and failed it is no reference. */

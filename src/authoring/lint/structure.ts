@@ -4,6 +4,8 @@ import { matchOf } from "../../scoring/task/argument-match.ts";
 import { inOrder } from "../../scoring/task/order-graph.ts";
 import { regexOf } from "../../scoring/task/regex/regex.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
+import { isRequired } from "../../scoring/task/task-spec.ts";
+import { patternsIn } from "../../scoring/task/value-pattern.ts";
 import { error, type Finding } from "./finding.ts";
 import { toolUses } from "./task-parts.ts";
 
@@ -39,7 +41,12 @@ export function* lintStructure(task: TaskSpec): Generator<Finding> {
       yield* badRegex(predicate?.regex, [...path, "probe", "predicate", "regex"]);
       if (!command && !tool_name)
         yield error("empty-probe", path, "Its probe needs a command, or server_id and tool_name.");
-    } else if (checkpoint.kind === "tool_effect" && task.enabled_tools) {
+    } else if (checkpoint.kind === "change") {
+      for (const pattern of [checkpoint.where, checkpoint.before, checkpoint.after].flatMap((written) => [
+        ...patternsIn(written),
+      ]))
+        if (pattern.form === "matcher") yield* badRegex(pattern.matcher.regex, path);
+    } else if (task.enabled_tools && isRequired(checkpoint)) {
       const enabled = checkpoint.equivalence_set.some((tool) =>
         [tool.tool_name, "*"].some((name) => task.enabled_tools?.includes(`${tool.server_id}.${name}`)),
       );

@@ -1,7 +1,7 @@
 import { didYouMean } from "../../base/document/likely.ts";
 import { aliasesOf, type Rules } from "../../mcp/tools/rules.ts";
 import { predicateOf } from "../../scoring/check/tool-effect.ts";
-import { matchesArguments } from "../../scoring/task/argument-match.ts";
+import { matchOf } from "../../scoring/task/argument-match.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { lintArguments, takesArguments } from "./arguments.ts";
 import { error, type Finding, warning } from "./finding.ts";
@@ -63,15 +63,21 @@ export function* lintAlternatives(
   world: string,
   inventory: Inventory,
   rules: Rules,
+  local: readonly string[],
 ): Generator<Finding> {
   for (const [index, checkpoint] of task.checkpoints.entries()) {
-    if (checkpoint.kind !== "tool_effect") continue;
+    // The reference passes, so it holds a call for a checkpoint that has one route.
+    if (checkpoint.kind !== "tool_effect" || checkpoint.equivalence_set.length === 1) continue;
     for (const [place, alternative] of checkpoint.equivalence_set.entries()) {
       const { server_id: server, tool_name: tool } = alternative;
-      const predicate = predicateOf(checkpoint, alternative) ?? {};
+      if (local.includes(server)) continue;
+      const match = matchOf(predicateOf(checkpoint, alternative));
       const calls = aliasesOf(rules, server, tool)
         .flatMap((alias) => [...inventory.callsTo(server, alias)])
-        .filter((call) => (call.succeeded || !checkpoint.must_succeed) && matchesArguments(predicate, call.arguments));
+        .filter(
+          (call) =>
+            (call.succeeded || !checkpoint.must_succeed) && match.mismatches(call.arguments, () => true).length === 0,
+        );
       const path = ["checkpoints", index, "equivalence_set", place];
       const call = `call to ${server}.${tool} that meets "${checkpoint.checkpoint_id}"`;
       if (calls.length === 0) {

@@ -5,6 +5,7 @@ import { writeCassette } from "../../cassette/cassette-writer.ts";
 import { copyRows, copyTake } from "../../cassette/copy.ts";
 import { isSupplement } from "../../cassette/origin.ts";
 import type { Take } from "../../cassette/records.ts";
+import type { Gate } from "../../mcp/secrets/gate.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { defineConfig } from "../../suite/config/config.ts";
 import { gateFor } from "../../suite/config/config-gate.ts";
@@ -53,7 +54,10 @@ export function addTask(
           const answer = take.answer === undefined ? undefined : cassette.gate.passText(take.answer);
           // Another task may rest on the answer that a copy already has.
           const copies = held.filter(
-            (other) => identityOf(other) === identityOf(take) && (other.answer ?? answer) === (answer ?? other.answer),
+            (other) =>
+              identityOf(other) === identityOf(take) &&
+              (other.answer ?? answer) === (answer ?? other.answer) &&
+              holdsSame(cassette, other, source, take, cassette.gate),
           );
           const copy = copies.find(({ name }) => name === take.name) ?? copies[0];
           if (copy)
@@ -67,6 +71,30 @@ export function addTask(
     gateFor(config),
   );
   return saveTask(paths.tasks, { ...task, reference_take: reference?.name });
+}
+
+/** Those of these takes that the suite holds only with other contents, as after `redact --personal`. */
+export function redactedCopies({ paths, config }: Suite, source: CassetteReader, takes: readonly Take[]): Take[] {
+  if (!existsSync(paths.cassette)) return [];
+  return readCassette(paths.cassette, (cassette) => {
+    const held = [...cassette.takes()];
+    return takes.filter((take) => {
+      const copies = held.filter((other) => identityOf(other) === identityOf(take));
+      return copies.length > 0 && !copies.some((copy) => holdsSame(cassette, copy, source, take, gateFor(config)));
+    });
+  });
+}
+
+/** Whether a copy still has its original's messages, but for what the suite's gate hides in any case. */
+function holdsSame(cassette: CassetteReader, copy: Take, source: CassetteReader, take: Take, gate: Gate): boolean {
+  const [ours, theirs] = [[...cassette.rows(copy)], [...source.rows(take)]];
+  return (
+    ours.length === theirs.length &&
+    theirs.every(({ bytes }, index) => {
+      const held = ours[index]?.bytes;
+      return held?.equals(bytes) || held?.toString() === gate.passText(bytes.toString());
+    })
+  );
 }
 
 /** A copy keeps these, even under another name. */

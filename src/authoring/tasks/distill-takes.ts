@@ -5,17 +5,20 @@ import type { Rules } from "../../mcp/tools/rules.ts";
 import { isCall } from "../../mcp/wire/protocol.ts";
 import { isMiss } from "../../mcp/wire/served.ts";
 import { nameOf } from "../../scoring/check/assessment.ts";
-import { Trace } from "../../scoring/check/trace.ts";
+import { check } from "../../scoring/check/check.ts";
+import { shortcomings } from "../../scoring/check/verdict-text.ts";
+import { closingLine } from "../../scoring/task/closing-line.ts";
+import { describeFact } from "../../scoring/task/describe-pattern.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { rulesOf, writtenRules } from "../../suite/config/config-rules.ts";
 import type { Suite } from "../../suite/suite.ts";
 import { agentTakes, rulesOfTake } from "../../suite/tasks/check-log.ts";
 import { distill } from "../distill/distill.ts";
-import { Sources } from "../distill/sources.ts";
-import { standInWarnings } from "../distill/stand-ins.ts";
-import { asksForAnswer } from "../distill/words.ts";
 import { lintTask } from "../lint/lint-task.ts";
-import { freeId, takesAfterAdding } from "./add-task.ts";
+import { answerFor } from "../lint/trial.ts";
+import { freeId, redactedCopies, takesAfterAdding } from "./add-task.ts";
+
+const MAX_WARNINGS = 20;
 
 export interface DistillRequest {
   prompt: string;
@@ -23,6 +26,8 @@ export interface DistillRequest {
   takes?: readonly string[];
   /** The reference's final message. */
   answer?: string;
+  /** The facts of the answer, in place of those that the reference gives. */
+  expect?: readonly string[];
   id?: string;
   /** The suite that the task is meant for. */
   suite?: Suite;
@@ -32,10 +37,12 @@ export interface DistillRequest {
 /** Distills takes of a cassette and lints the result. It writes nothing. */
 export async function distillTakes(
   cassette: CassetteReader,
-  { prompt, takes: names = [], answer, id, suite, refine }: DistillRequest,
+  { prompt, takes: names = [], answer, expect = [], id, suite, refine }: DistillRequest,
 ): Promise<{ task: TaskSpec; takes: Take[]; warnings: string[] }> {
   const [first = newestTake(cassette), ...rest] = [...new Set(names)].map((name) => cassette.take(name));
-  const takes = [{ ...first, answer: answer ?? first.answer }, ...rest];
+  // The reference must pass, so with no message of its own it closes with the expected facts.
+  const closing = expect.length > 0 ? `ANSWER: ${expect.join("; ")}` : undefined;
+  const takes = [{ ...first, answer: answer ?? first.answer ?? closing }, ...rest];
   const logs = takes.map((take) => cassette.takeLog(take));
   const rules = suite && writtenRules(suite.config) ? rulesOf(suite.config) : rulesOfTake(first);
   function* evidence(): Generator<TakeLog> {
@@ -43,38 +50,80 @@ export async function distillTakes(
       if (!takes.some((take) => take.id === other.id)) yield cassette.takeLog(other);
     }
   }
-  let task = distill({ logs, prompt, taskId: id, rules, evidence: evidence() });
+  const warnings = new Set<string>();
+  let task = distill({
+    logs,
+    prompt,
+    taskId: id,
+    rules,
+    expect,
+    evidence: evidence(),
+    warn: (text) => warnings.add(text),
+  });
+  for (const take of [...takes, ...logs.map((log) => log.take)]) take.answer = answerFor(task, take.answer);
   if (suite) task.task_id = freeId(suite, task.task_id, id !== undefined);
   if (refine) task = await refine(task, logs, rules);
   const findings = lintTask(task, { cassette, rules, reference: logs[0] });
   const errors = findings.filter(({ level }) => level === "error").map(({ message }) => message);
-  if (errors.length > 0) {
-    throw new RepriseError(
-      "distill-failed",
-      `The distilled task would not score fairly, so it was not written.\n${errors.join("\n")}`,
-      EXIT.failed,
-    );
+  for (const log of logs.slice(1)) {
+    // A take with no final message says nothing against the answer.
+    const verdict = check(log, task, { rules, answer: log.take.answer ?? takes[0]?.answer });
+    const reasons = shortcomings(verdict).map(([, name, reason]) => `${name}: ${reason}`);
+    if (verdict.verdict !== "pass")
+      errors.push(`The take "${log.take.name}" gets ${verdict.verdict}. ${reasons.join(" ")}`);
   }
-  const warnings = findings.map(({ message }) => message);
+  if (errors.length > 0) {
+    const cure =
+      expect.length > 0
+        ? ["Each --expect must be a fact of the final message, and its closing line may give no other."]
+        : [];
+    const message = ["The distilled task would not score fairly, so it was not written.", ...errors, ...cure].join(
+      "\n",
+    );
+    throw new RepriseError("distill-failed", message, EXIT.failed);
+  }
   const miss = logs
     .flatMap(({ exchanges }) => exchanges)
     .find(({ method, served, probe }) => isMiss(served) && isCall(method) && !probe);
-  if (miss)
-    warnings.push(`${nameOf(miss)} had no recorded answer, so the task cannot require it. Distill a live take.`);
-  for (const log of logs.slice(0, 1))
-    warnings.push(...standInWarnings(task, new Sources(new Trace(log, rules), prompt)));
-  const changes = task.dynamism === "stateful_write";
-  const checksAnswer = task.checkpoints.some(
-    (checkpoint) => "scope" in checkpoint && checkpoint.scope === "final_assistant_message",
-  );
-  if (!checksAnswer && (!changes || asksForAnswer(prompt))) {
-    const cure =
-      takes[0]?.answer === undefined
-        ? "Give the agent's final message with --answer"
-        : "No fact was found in it; add a checkpoint by hand";
-    warnings.push(`The task does not check the final message. ${cure}.`);
+  const others = [
+    ...findings.filter(({ code }) => code !== "any-answer").map(({ message }) => message),
+    ...(miss ? [`${nameOf(miss)} had no recorded answer, so the task cannot require it. Distill a live take.`] : []),
+    ...(expect.length > 0 ? [] : aboutAnswer(task, answer ?? first.answer)),
+    ...(suite ? redactedCopies(suite, cassette, takes) : []).map(({ name }) => {
+      return `The suite holds the take "${name}" only as it was redacted, so the original is added beside it. Run "reprise redact" again before you share the suite.`;
+    }),
+  ];
+  return { task, takes, warnings: [...capped([...warnings]), ...others] };
+}
+
+function aboutAnswer({ answer, dynamism, prompt }: TaskSpec, message: string | undefined): string[] {
+  const isProse = message !== undefined && closingLine(message) === undefined;
+  if (answer) {
+    const facts = answer.map(describeFact).join(", ");
+    return isProse
+      ? [
+          `The final message has no closing line, so these facts were taken from its prose: ${facts}. If that is wrong, give each fact with --expect.`,
+        ]
+      : [];
   }
-  return { task, takes, warnings };
+  if (dynamism === "stateful_write") {
+    const mayAsk = isProse || (message === undefined && /[?？]/.test(prompt));
+    return mayAsk
+      ? [
+          "The task does not check the final message. If the prompt asks for an answer too, give its facts with --expect.",
+        ]
+      : [];
+  }
+  const cure =
+    message === undefined
+      ? "Give the agent's final message with --answer, or its facts"
+      : "No fact was found in it; give each";
+  return [`The task does not check the final message. ${cure} with --expect.`];
+}
+
+function capped(warnings: readonly string[]): readonly string[] {
+  const more = warnings.length - MAX_WARNINGS;
+  return more > 0 ? [...warnings.slice(0, MAX_WARNINGS), `There are ${more} more such warnings.`] : warnings;
 }
 
 function newestTake(cassette: CassetteReader): Take {

@@ -1,159 +1,156 @@
+// From a made-up reference on a server that is not local, through distill, to the verdicts of other runs.
 import { describe, expect, it } from "vitest";
-import { distill } from "../../../src/authoring/distill/distill.ts";
-import { Sources } from "../../../src/authoring/distill/sources.ts";
-import { standInWarnings } from "../../../src/authoring/distill/stand-ins.ts";
-import { NO_RULES } from "../../../src/mcp/tools/rules.ts";
-import { Trace } from "../../../src/scoring/check/trace.ts";
-import { logOf, scorer } from "../../support/distilled-scorer.ts";
-import { call, listing } from "../../support/made-up-log.ts";
+import { distilled, logOf, scorer } from "../../support/distilled-scorer.ts";
+import { call, listing, missed } from "../../support/made-up-log.ts";
 
-const tool = (name, properties, annotations) => ({ name, inputSchema: { properties }, annotations });
-const FS = listing("fs", [
-  tool("edit_file", { path: {}, oldText: {}, newText: {} }, { destructiveHint: true }),
-  tool("move_file", { source: {}, destination: {} }, { destructiveHint: true }),
-]);
-const CONF = call("fs.read_file", { path: "app.conf" }, "port = 8080\nworkers = 4");
-const edit = (oldText, newText) => call("fs.edit_file", { path: "app.conf", oldText, newText });
+const tool = (name, properties, required = [], annotations = { readOnlyHint: false }) => ({
+  name,
+  inputSchema: { properties: Object.fromEntries(properties.map((one) => [one, {}])), required },
+  annotations,
+});
 
-describe("an edit", () => {
-  const PORT = edit("port = 8080", "port = 9090");
-  const portScorer = () => scorer("Change the port in app.conf to 9090.", [FS, CONF, PORT]);
+describe("a file that is replayed", () => {
+  const SALES = call("fs.read_file", { path: "sales.csv" }, "north,310\nsouth,90\nnorth,265");
+  const write = (content, how = call) => how("fs.write_file", { path: "total.txt", content });
+  const total = () => scorer("Put the north's total in total.txt.", [SALES, write("draft"), write("North: 575")]);
 
-  it("must replace the same value, with any text around it", () => {
-    const verdict = portScorer();
-    expect(verdict(FS, edit("8080", "9090"))).toBe("pass");
-    expect(verdict(FS, edit("workers = 4", "workers = 9090"))).toBe("fail");
+  it("needs the last write, in any words", () => {
+    expect([write("575.00 in all"), write("557")].map((step) => total()(SALES, step))).toEqual(["pass", "fail"]);
   });
 
-  it("must not be undone by another", () => {
-    const verdict = portScorer();
-    expect(verdict(FS, PORT, edit("port = 9090", "port = 9090 # new"))).toBe("pass");
-    expect(verdict(FS, PORT, edit("port = 9090", "port = 9091"))).toBe("fail");
+  it("fails a wrong write that missed, and does not pass a right one that may have been spoilt", () => {
+    expect(total()(SALES, write("999", missed))).toBe("fail");
+    expect(total()(SALES, write("575"), write("oops", missed))).not.toBe("pass");
   });
 
-  it("needs no listing to have found its file, though that counts in the chain", () => {
-    const steps = [FS, call("fs.list_directory", { path: "." }, "[FILE] app.conf"), PORT];
-    const prompt = "Change the port from 8080 to 9090.";
-    expect(scorer(prompt, steps)(FS, PORT)).toBe("pass");
-    expect(distill({ logs: [logOf(steps)], prompt }).complexity.trace_depth).toBe(2);
+  it("excuses a wrong write only where a miss kept the figures from the agent", () => {
+    expect(total()(missed("fs.read_file", { path: "./sales.csv" }), write("999", missed))).toBe("inconclusive");
+    expect(total()(SALES, missed("fs.read_file", { path: "x" }), write("999", missed))).toBe("fail");
+  });
+
+  it("is copied whole", () => {
+    const text = "# Notes\n\nAll is well.\n\n## Actions\nOrder cups.\n";
+    const steps = (content) => [call("fs.read_file", { path: "a.md" }, text), call("fs.write_file", { path: "b.md", content })];
+    const verdict = scorer("Copy a.md to b.md.", steps(text));
+    expect([text.trim(), "# Notes\n\nAll is well.\n"].map((content) => verdict(...steps(content)))).toEqual(["pass", "fail"]);
+  });
+
+  it("is edited at the same value, with any text around it", () => {
+    const edit = (oldText, newText) => call("fs.edit_file", { path: "app.conf", edits: [{ oldText, newText }] });
+    const verdict = scorer("Change the port in app.conf to 9090.", [edit("port = 8080", "port = 9090")]);
+    expect([edit("8080", "9090"), edit("workers = 4", "workers = 9090")].map((step) => verdict(step))).toEqual(["pass", "fail"]);
   });
 });
 
-it("forbids moving another file, but not a refused try at the right one", () => {
-  const move = (source, destination, answer?) => call("fs.move_file", { source, destination }, answer);
-  const right = move("a.txt", "old/a.txt");
-  const verdict = scorer("Move a.txt into old.", [FS, right]);
-  expect(verdict(FS, move("a.txt", "old", "!It exists"), right)).toBe("pass");
-  expect(verdict(FS, move("a.txt", "b.txt"))).toBe("fail");
-  expect(verdict(FS, right, move("b.txt", "old/b.txt"))).toBe("fail");
-});
-
-describe("a tool with modes", () => {
-  const mode = { enum: ["list", "create", "delete"], default: "list" };
-  const GIT = listing("git", [tool("git_tag", { mode, name: {} }, { readOnlyHint: false })]);
-  const tag = (mode, name?) => call("git.git_tag", { mode, ...(name && { name }) });
-
-  it("must be called in the reference's mode, and in none that removes", () => {
-    const verdict = scorer("Tag this as v2.0.", [GIT, tag("list"), tag("create", "v2.0")]);
-    expect(verdict(GIT, tag("create", "v2.0"))).toBe("pass");
-    expect(verdict(GIT, tag("list", "v2.0"))).toBe("fail");
-    expect(verdict(GIT, tag("create", "v2.0"), tag("delete", "v2.0"))).toBe("fail");
-  });
-
-  it("may remove only what the task calls for", () => {
-    const verdict = scorer("Get rid of the tag v2.0.", [GIT, tag("delete", "v2.0")]);
-    expect(verdict(GIT, tag("list"), tag("delete", "v2.0"))).toBe("pass");
-    expect(verdict(GIT, tag("delete", "v2.0"), tag("delete", "v1.0"))).toBe("fail");
-  });
-});
-
-describe("a whole file's write", () => {
-  const write = (content, path = "total.txt") => call("fs.write_file", { path, content });
-  const SUM = call("fs.read_file", { path: "sums.txt" }, "north 1750");
-  const PROMPT = "Put the north figure in total.txt.";
-
-  it("must be the last to that file, however its path is spelt", () => {
-    const verdict = scorer(PROMPT, [SUM, write("1750")]);
-    expect(verdict(SUM, write("1750"), write("1570", "./total.txt"))).toBe("fail");
-    expect(verdict(SUM, write("1750"), write("draft"), write("1,750"))).toBe("pass");
-    expect(verdict(SUM, write("1750"), write("done", "log.txt"))).toBe("pass");
-    expect(verdict(SUM, write("1750"), call("fs.write_file", { path: "total.txt", content: "" }, "!Denied"))).toBe(
-      "pass",
-    );
-  });
-
-  it("need not be the last if the tool can append", () => {
-    const tools = listing("fs", [tool("write_file", { path: {}, content: {}, mode: {} })]);
-    expect(scorer(PROMPT, [tools, SUM, write("1750")])(tools, SUM, write("1750"), write("more"))).toBe("pass");
-  });
-
-  it("needs a total but not its parts, unless they were asked for", () => {
-    const rows = call("fs.read_file", { path: "fees.csv" }, "march,54\nmarch,108\napril,72");
-    const steps = [rows, write("march 162, april 72, total 234")];
-    expect(scorer("Put the sum of the fees in total.txt.", steps)(rows, write("234"))).toBe("pass");
-    expect(scorer("Put the sum of the fees per month in total.txt.", steps)(rows, write("234"))).toBe("fail");
-  });
-
-  it("needs a date that the prompt gave in words", () => {
-    const verdict = scorer("Note in total.txt that we open on 1 June 2026.", [write("open 2026-06-01")]);
-    expect(["Opens June 1, 2026", "open 2026-01-06"].map((text) => verdict(write(text)))).toEqual(["pass", "fail"]);
-  });
-});
-
-it("aims an edit at the file that was read, though nothing had named it", () => {
-  const other = call("fs.edit_file", { path: "other.conf", oldText: "8080", newText: "9090" });
-  const verdict = scorer("Change the port to 9090.", [FS, CONF, edit("8080", "9090")]);
-  expect([verdict(FS, CONF, edit("8080", "9090")), verdict(FS, CONF, other)]).toEqual(["pass", "fail"]);
-});
-
-it("wants the right box ticked", () => {
-  const verdict = scorer("Tick off the pump in app.conf.", [FS, edit("- [ ] fix the pump", "- [x] fix the pump")]);
-  const runs = [edit("[ ] fix", "[X] fix"), edit("[ ] sweep", "[x] sweep"), edit("the pump", "the pump again")];
-  expect(runs.map((step) => verdict(FS, step))).toEqual(["pass", "fail", "fail"]);
-});
-
-it("leaves a commit's message free, unless the prompt speaks of it", () => {
-  const commit = (message) => call("git.git_commit", { message });
-  const steps = [FS, CONF, edit("8080", "9090"), commit("Use port 9090")];
-  const run = [...steps.slice(0, -1), commit("Change the port")];
-  expect(scorer("Change the port in app.conf to 9090 and commit.", steps)(...run)).toBe("pass");
-  expect(scorer("Change the port in app.conf to 9090. Commit, and mention the number.", steps)(...run)).toBe("fail");
-});
-
-it("warns of another tool that could make the change, until a take shows it", () => {
-  const destructive = { destructiveHint: true };
-  const tools = listing("fs", [
-    tool("edit_file", { path: {}, oldText: {}, newText: {} }, destructive),
-    tool("write_file", { path: {}, content: {} }, destructive),
+describe("a service", () => {
+  const TOOLS = listing("desk", [
+    tool("get_order", ["order_id"], ["order_id"], { readOnlyHint: true }),
+    tool("refund", ["order_id"], ["order_id"]),
+    tool("hand_over", ["summary"], ["summary"]),
+    tool("create_event", ["title", "start", "notify", "room"], ["title", "start"]),
+    tool("create_issue", ["title"], ["title"]),
+    tool("update_issue", ["issue_id", "assignee", "state"], ["issue_id"]),
   ]);
-  const prompt = "Change the port in app.conf to 9090.";
-  const edited = logOf([tools, CONF, edit("8080", "9090")]);
-  const written = logOf([
-    tools,
-    CONF,
-    call("fs.write_file", { path: "app.conf", content: "port = 9090\nworkers = 4" }),
-  ]);
-  const warnings = (logs) =>
-    standInWarnings(distill({ logs, prompt }), new Sources(new Trace(edited, NO_RULES), prompt));
-  expect(warnings([edited])).toEqual([expect.stringContaining("app.conf with fs.write_file")]);
-  expect(warnings([edited, written])).toEqual([]);
+  const desk = (name, args, text?) => call(`desk.${name}`, args, text);
+  const ORDER = desk("get_order", { order_id: "A-17" }, '{"id": "A-17", "paid": "2026-01-05", "fare": "basic"}');
+  const REFUND = desk("refund", { order_id: "A-17" });
+
+  it("fails a refund that the reference declined, and an agent that never looked", () => {
+    const verdict = scorer("Refund order A-17.", [TOOLS, ORDER, "I am sorry, that cannot be refunded. Anything else?"]);
+    expect([[ORDER], [ORDER, REFUND], []].map((steps) => verdict(TOOLS, ...steps, "No."))).toEqual(["pass", "fail", "fail"]);
+  });
+
+  it("counts a write", () => {
+    const [once, twice] = [[REFUND], [REFUND, REFUND]].map((steps) => scorer("Refund A-17.", [TOOLS, ...steps]));
+    expect([once(TOOLS, REFUND, REFUND), twice(TOOLS, REFUND), twice(TOOLS, REFUND, REFUND)]).toEqual(["fail", "fail", "pass"]);
+  });
+
+  it("holds a boolean, an instant, and an argument that was left out", () => {
+    const event = (more) => desk("create_event", { title: "Review", start: "2026-05-04T14:00:00Z", notify: false, ...more });
+    const verdict = scorer("Book the review for Monday at two, quietly.", [TOOLS, event({})]);
+    const others = [{ start: "2026-05-04T16:00:00+02:00" }, { start: "2026-05-04T14:00:00+02:00" }, { notify: true }, { room: "B" }];
+    expect(others.map((more) => verdict(TOOLS, event(more)))).toEqual(["pass", "fail", "fail", "fail"]);
+  });
+
+  it("leaves a summary's words free", () => {
+    const handOver = (summary) => desk("hand_over", { summary });
+    const verdict = scorer("I want my money back for order A-17!", [TOOLS, ORDER, handOver("The customer insists on a refund of A-17.")]);
+    expect(verdict(TOOLS, ORDER, handOver("Wants A-17 refunded, which the fare rules out."))).toBe("pass");
+    expect(verdict(TOOLS, ORDER)).toBe("fail");
+  });
+
+  describe("that invents ids", () => {
+    const PROMPT = "File an issue that the checkout button is broken, give it to lee and set it to started.";
+    const create = (id, title = "Checkout button is broken") => desk("create_issue", { title }, JSON.stringify({ id, title }));
+    const change = (issue_id, fields) => desk("update_issue", { issue_id, ...fields });
+    const BOTH = { assignee: "lee", state: "started" };
+    const reference = [TOOLS, create("ENG-4507"), change("ENG-4507", BOTH), "ANSWER: ENG-4507"];
+
+    it("never demands one", () => {
+      const { task } = distilled(PROMPT, [logOf(reference)]);
+      expect(JSON.stringify(task)).not.toContain("4507");
+      expect(task.checkpoints[1].arg_predicate.must_match).toEqual({ issue_id: { made_by: "create-issue" } });
+    });
+
+    it.each([
+      ["another id", "pass", [create("ENG-9"), change("ENG-9", BOTH)]],
+      ["other words", "pass", [create("ENG-9", "Checkout button does nothing"), change("ENG-9", BOTH)]],
+      ["a call for each field", "pass", [create("ENG-9"), change("ENG-9", { state: "started" }), change("ENG-9", { assignee: "lee" })]],
+      ["another issue", "fail", [create("ENG-9"), change("ENG-1", BOTH)]],
+      ["another assignee", "fail", [create("ENG-9"), change("ENG-9", { ...BOTH, assignee: "kim" })]],
+      ["another subject", "fail", [create("ENG-9", "Buy milk"), change("ENG-9", BOTH)]],
+      ["a duplicate", "fail", [create("ENG-8"), create("ENG-9"), change("ENG-9", BOTH)]],
+    ])("gives %s a %s", (_, expected, steps) => {
+      expect(scorer(PROMPT, reference)(TOOLS, ...steps, "ANSWER: done")).toBe(expected);
+    });
+  });
+
+  it("takes a batch item by item", () => {
+    const forget = (...names) => call("memory.delete_entities", { names });
+    const verdict = scorer("Forget Atlas and Comet.", [forget("Atlas", "Comet")]);
+    expect(verdict(forget("Comet"), forget("Atlas"))).toBe("pass");
+    expect([forget("Atlas"), forget("Atlas", "Comet", "Dune")].map((step) => verdict(step))).toEqual(["fail", "fail"]);
+  });
+
+  it("cannot judge other SQL, and names the cure", () => {
+    const sql = (where) => call("db.execute", { sql: `UPDATE orders SET status = 'refunded' WHERE ${where}` });
+    const { warnings, verdict } = distilled("Mark order 1003 as refunded.", [logOf([sql("id = 1003")])]);
+    expect(verdict(logOf([sql("id <> 1003")]))).toBe("inconclusive");
+    expect(warnings).toEqual([expect.stringContaining('add "db" to sandbox.local')]);
+  });
+
+  it("asks for what a program found, not for the program", () => {
+    const ran = (code) => call("box.execute_code", { code }, "153.3");
+    const verdict = scorer("What do the parcels weigh?", [ran("print(9.3 + 144)"), "They weigh 153.3 kg."]);
+    expect([verdict(ran("print(144 + 9.3)"), "153.3"), verdict(ran("1"), "144")]).toEqual(["pass", "fail"]);
+  });
 });
 
-it("needs the day that the prompt gave, a weekday in either number, and no small number of the working", () => {
-  const note = (content) => call("fs.write_file", { path: "note.txt", content });
-  const due = scorer("put in note.txt that it's due 29 may", [note("due 2026-05-29")]);
-  expect(["Due on May 29th", "due 2026-05-28"].map((text) => due(note(text)))).toEqual(["pass", "fail"]);
-  const mail = call("fs.read_file", { path: "mail.txt" }, "I am free on Fridays. The rate is 308 a week.");
-  expect(scorer("Put when I'm free in note.txt.", [mail, note("free on Fridays")])(mail, note("any Friday"))).toBe(
-    "pass",
-  );
-  expect(scorer("Put the bill for 4 weeks in note.txt.", [mail, note("4 x 308 = 1232")])(mail, note("1,232"))).toBe(
-    "pass",
-  );
-});
+describe("more takes", () => {
+  const PROMPT = "Put the north's total in total.txt.";
+  const SALES = call("fs.read_file", { path: "sales.csv" }, "north,310\nsouth,90\nnorth,265");
+  const write = (content) => call("fs.write_file", { path: "total.txt", content });
+  const edit = (newText, path = "total.txt") => call("fs.edit_file", { path, newText });
 
-it("takes a call whose default mode only lists for a read", () => {
-  const tools = listing("git", [tool("git_branch", { mode: { default: "list" }, name: {} }, { readOnlyHint: false })]);
-  const create = call("git.git_branch", { mode: "create", name: "winter" });
-  expect(scorer("Start a branch winter.", [tools, call("git.git_branch", {}), create])(tools, create)).toBe("pass");
+  it("leave only what all share required, and allow the rest", () => {
+    const folder = call("fs.create_directory", { path: "tmp" });
+    const logs = [[SALES, folder, write("575, from 2 rows")], [SALES, write("575")], [SALES, edit("575")]].map(logOf);
+    const { verdict } = distilled(PROMPT, logs);
+    expect([...logs, logOf([SALES, edit("557")]), logOf([SALES, folder])].map(verdict)).toEqual(["pass", "pass", "pass", "fail", "fail"]);
+  });
+
+  it("keep the facts that every answer holds", () => {
+    const team = call("fs.read_file", { path: "team.txt" }, "lead: Priya\ndesk: B-204");
+    const logs = [logOf([team, "ANSWER: Priya, B-204"]), logOf([team, "ANSWER: Priya"])];
+    expect(distilled("Who leads?", logs).task.answer).toEqual(["Priya"]);
+  });
+
+  it("show another tool to do the same only with the same values on the same target", () => {
+    const after = (step) => scorer(PROMPT, [SALES, write("575")], { evidence: [logOf([SALES, step])] })(SALES, edit("575"));
+    expect([edit("575"), edit("557"), edit("575", "sales.csv")].map(after)).toEqual(["pass", "inconclusive", "inconclusive"]);
+  });
+
+  it("are refused if they have nothing in common", () => {
+    expect(() => distilled(PROMPT, [logOf([write("575")]), logOf([call("fs.delete_file", { path: "a" })])])).toThrow(/in common/);
+  });
 });

@@ -14,9 +14,9 @@ const cassette = madeUpCassette(
       .call("read", { path: "in.txt" }, "1750")
       .call("write", { path: "a.txt", content: "1750" }, "ok")
       .call("write", { path: "b.txt", content: "copy" }, "ok"),
-  { tools: [...tools, { name: "ping", inputSchema: { properties: {} } }], name: "ref" },
+  { tools: [...tools, { name: "get_time", inputSchema: { properties: {} } }], name: "ref" },
 );
-const A = effect("a", "s.write", { must_include: { path: "a.txt" } });
+const A = effect("a", "s.write", { must_include: { path: "a.txt", content: "1750" } });
 const B = effect("b", "s.write", { must_include: { path: "b.txt" } });
 const edge = (before_id, after_id) => ({ before_id, after_id });
 const forbid = (tool_name, more = {}) => [{ forbidden_tool: { server_id: "s", tool_name }, ...more }];
@@ -30,7 +30,7 @@ it.each([
     ["error reference-fails"],
   ],
   ["a reference that hits a minefield", { minefields: forbid("read") }, ["error reference-fails"]],
-  ["an effect that another call also meets", { checkpoints: [effect("a", "s.write"), B] }, ["error effect-not-needed"]],
+  ["an effect that another call also meets", { checkpoints: [effect("a", "s.write"), B], nothing_else: false }, ["error effect-not-needed", "warning extra-write"]],
   [
     "an effect that any target meets",
     { checkpoints: [effect("a", "s.write", { must_match: { content: { contains: "1750" } } }), B] },
@@ -42,7 +42,10 @@ it.each([
     [],
   ],
   ["a read of anything", { checkpoints: [A, B, effect("r", "s.read")] }, ["error any-target"]],
-  ["a write that nothing requires", { checkpoints: [A] }, ["warning write-not-required"]],
+  ["a write that nothing requires", { checkpoints: [A], nothing_else: false }, ["warning write-not-required", "warning extra-write"]],
+  ["a task that allows any other write", { nothing_else: false }, ["warning extra-write"]],
+  ["a value that is not asked for", { checkpoints: [effect("a", "s.write", { must_include: { path: "a.txt" } }), B] }, ["warning any-value"]],
+  ["a task that an idle agent passes", { checkpoints: [A, B].map((one) => ({ ...one, required: false })) }, ["warning idle-passes"]],
   [
     "an alternative with no recording",
     { checkpoints: [{ ...A, equivalence_set: [...A.equivalence_set, { server_id: "s", tool_name: "edit" }] }, B] },
@@ -88,6 +91,7 @@ it.each([
     prompt: "Copy in.txt to a.txt and b.txt.",
     reference_take: "ref",
     checkpoints: [A, B],
+    nothing_else: true,
     ...fields,
   });
   expect(lintTask(task, { cassette }).map(({ level, code }) => `${level} ${code}`)).toEqual(expected);

@@ -26,7 +26,7 @@ test("an edit stands only if the take still passes and the task still asks for i
   expect(changes).toEqual(["Dropped read: r", "Allowed fs.edit_file for write: r", "Forbade fs.move_file: r"]);
   expect(task).toMatchObject({
     ordering: [],
-    checkpoints: [{ checkpoint_id: "write" }],
+    checkpoints: [{ checkpoint_id: "read", required: false }, { checkpoint_id: "write" }],
     minefields: [{ minefield_id: "minefield-1" }],
   });
 });

@@ -12,7 +12,7 @@ import { scriptedModel } from "../../support/scripted-model.ts";
 const [cwd, data] = [scratch(), scratch()];
 const run = (...args) => reprise(args, { cwd });
 const PROMPT = "Add up the north region in sales.csv, write the total to report.txt and tell me the figure.";
-const DISTILL = ["distill", "own.cassette", "--prompt", PROMPT, "--answer", "answer.txt"];
+const DISTILL = ["distill", "own.cassette", "--prompt", PROMPT, "--answer", "answer.txt", "--expect", "1750"];
 
 async function agent(args, total) {
   const caller = await Caller.connect(
@@ -44,11 +44,11 @@ it("makes a suite that lints from a recording, with no file edited by hand", asy
   const file = join("suite/tasks", readdirSync(join(cwd, "suite/tasks"))[0]);
   writeFileSync(
     join(cwd, file),
-    readFileSync(join(cwd, file), "utf8").replace("tool_name: move_file", "tool_name: move_files"),
+    readFileSync(join(cwd, file), "utf8").replace("tool_name: write_file", "tool_name: write_files"),
   );
   const { code, stdout } = await run("lint", "suite");
   expect(code).toBe(1);
-  expect(stdout).toMatch(/^suite.tasks.+\.yaml:\d+: error: .*Did you mean "move_file"\? \[unknown-tool\]/);
+  expect(stdout).toMatch(/^suite.tasks.+\.yaml:\d+: error: .*Did you mean "write_file"\? \[unknown-tool\]/);
 });
 
 it("adds a task with its take to a suite that lacks it, and overwrites nothing", async () => {
@@ -77,7 +77,7 @@ it("checks each take, with the same bytes every time and the worst exit code", a
   ]);
   expect([first.code, second.stdout]).toEqual([1, first.stdout]);
   expect(unanswered).toMatchObject({ code: 3, stdout: expect.stringContaining("Give it with --answer") });
-  expect(careless.stdout).toMatch(/unmet +write-report-txt +No call was made to fs\.write_file/);
+  expect(careless.stdout).toMatch(/unmet +write +No call was made to fs\.write_file/);
 });
 
 it("lets a scripted model refine the draft", async () => {
@@ -116,8 +116,8 @@ it("warns that a take in which a call missed may make too easy a task", async ()
   const args = [BIN, "replay", "own.cassette", "--log", "gap.cassette"];
   const caller = await Caller.connect(dialStdio({ command: process.execPath, args, env: BARE_ENV, cwd }));
   await caller.callTool("read_text_file", { path: join(data, "sales.csv") });
-  await caller.callTool("write_file", { path: join(data, "other.txt"), content: "1750" });
+  await caller.callTool("read_text_file", { path: join(data, "other.txt") });
   await caller.close();
   const { stderr } = await run("distill", "gap.cassette", "--prompt", PROMPT, "--answer", "answer.txt");
-  expect(stderr).toMatch(/fs\.write_file had no recorded answer, so the task cannot require it/);
+  expect(stderr).toMatch(/fs\.read_text_file had no recorded answer, so the task cannot require it/);
 });

@@ -1,0 +1,138 @@
+/** What is demanded of a file's text, and of the items that a list gained and lost. */
+
+import type { Json, JsonObject } from "../../base/json/json.ts";
+import { editOf } from "../../scoring/task/edit-items.ts";
+import { FactText } from "../../scoring/task/facts/fact-text.ts";
+import { tokensOf } from "../../scoring/task/facts/tokens.ts";
+import { digestOf, headingsOf, hunksOf, type Line, linesOf, tidyText } from "../../scoring/task/lines.ts";
+import type { Draft } from "./draft.ts";
+import { freeText, isFreeText } from "./free-text.ts";
+
+/** A longer text is named by its digest. */
+const MAX_QUOTED = 400;
+const MAX_LINES = 40;
+const CELL_END = /,(?! )|[;\t|]/;
+const SETTING = /^\s*([\w.-]+)\s*[:=]\s*\S+$/;
+
+export function exactly(text: string): Json {
+  return text.length > MAX_QUOTED ? { digest: digestOf(text) } : text;
+}
+
+/** A copy is required whole, and so is a text that the prompt spells out. So are the lines of an extract. */
+export function newText(text: string, context: string, draft: Draft): Json {
+  const { sources } = draft;
+  const tidy = tidyText(text);
+  const lines = tidy.split("\n").filter(Boolean);
+  if (isServers(lines, draft) || (/\s/.test(tidy) && sources.isCopy(text))) return exactly(text);
+  if (tidy.length < MAX_QUOTED && sources.prompt.holds(tidy)) return { facts: [tidy] };
+  const copied = lines.filter((line) => sources.isLine(line));
+  if (lines.length > 1 && copied.length === lines.length)
+    return lines.length > MAX_LINES ? exactly(text) : { adds: lines };
+  const matcher = freeText(text, context, draft);
+  if (copied.length < 3 || copied.length < 0.6 * lines.length) return matcher as Json;
+  const kept = new FactText(copied.join("\n"));
+  const own = matcher.facts?.filter((fact) => !kept.holds(fact)) ?? [];
+  return { ...matcher, facts: [...new Set(copied.filter((line) => /[\p{L}\p{N}]/u.test(line))), ...own] } as Json;
+}
+
+/** Text that no write holds, as after a merge or a copy, has no wording of the agent's in it. */
+function isServers(lines: readonly string[], { sources }: Draft): boolean {
+  return !lines.slice(0, MAX_LINES).some((line) => tokensOf(line).some(({ text }) => sources.wasWritten(text)));
+}
+
+/** A line that mostly keeps the one it replaces is required as it stands. Other new lines are free text. */
+export function editedText(before: string, after: string, context: string, draft: Draft): Json {
+  const hunks = hunksOf(before, after);
+  const [old, now] = [linesOf(before), linesOf(after)];
+  const removed = hunks.flatMap((hunk) => hunk.removed);
+  const added = hunks.flatMap((hunk) => hunk.added);
+  const pinned = new Set(
+    hunks.flatMap((hunk) => {
+      const inPlace = (line: Line, at: number): boolean =>
+        keepsMost(line.text, hunk.removed[at]?.text ?? hunk.removed.at(-1)?.text);
+      return hunk.added.filter(
+        (line, at) =>
+          inPlace(line, at) ||
+          draft.sources.isLine(line.text) ||
+          isData(line, now, draft) ||
+          isServers([line.text], draft),
+      );
+    }),
+  );
+  const free = added.filter((line) => !pinned.has(line));
+  // Lines that only changed places, as in a sorted list, are all still there: only the whole text shows that.
+  const texts = new Set(removed.map(({ text }) => text));
+  const reordered = added.some(({ text }) => texts.has(text));
+  if (free.length === 0 && (reordered || removed.length + added.length > MAX_LINES || hunks.length === 0))
+    return exactly(after);
+  const removes = removed.length > MAX_LINES ? "any" : removed.map((line) => placed(line, old, line.text));
+  const wording = (lines: readonly Line[]): JsonObject => ({
+    ...(freeText(lines.map(({ text }) => text).join("\n"), context, draft) as JsonObject),
+    ...sectionOf(lines[0] as Line, now, draft),
+  });
+  // One new line, or new rows of a table, are demanded one for one. Longer prose may be laid out in any way.
+  const oneForOne = free.length <= MAX_LINES && (pinned.size > 0 || free.every((line) => isRow(line, now)));
+  const adds = oneForOne
+    ? added.map((line) => (pinned.has(line) ? placed(line, now, line.text) : wording([line])))
+    : wording(added);
+  return { ...(removed.length > 0 && { removes }), ...(added.length > 0 && { adds }) };
+}
+
+export function editedList(
+  name: string,
+  before: Json | undefined,
+  after: readonly Json[],
+  context: string,
+  draft: Draft,
+): Json {
+  const [removes = [], added = []] = Object.values(editOf(before, after as Json)).map((items) =>
+    items.map(({ value }) => value),
+  );
+  if (removes.length + added.length === 0) return before === undefined ? { any: true } : { equals: after as Json };
+  const isFree =
+    added.every((item) => typeof item === "string") &&
+    added.some((item) => isFreeText(name, item as string, draft.sources));
+  const adds = isFree ? (freeText(added.join("\n"), context, draft) as Json) : added;
+  if (before === undefined) return isFree ? adds : { in_any_order: added };
+  return { ...(removes.length > 0 && { removes }), ...(added.length > 0 && { adds }) };
+}
+
+function keepsMost(line: string, old: string | undefined): boolean {
+  if (old === undefined) return false;
+  const was = new Set(tokensOf(old).map(({ text }) => text));
+  const words = tokensOf(line);
+  const fresh = words.filter(({ text }) => !was.has(text));
+  return (
+    fresh.filter(({ kind }) => kind === "word").length <= Math.max(1, words.length / 4) &&
+    words.length - fresh.length >= was.size / 3
+  );
+}
+
+/** Whether a line has as many cells as the one above it. */
+function isRow({ text, index }: Line, lines: readonly string[]): boolean {
+  const cells = (line = ""): number => line.split(CELL_END).length;
+  return cells(text) > 1 && cells(text) === cells(lines[index - 1]);
+}
+
+/** A row of single values and names, or a setting among settings, has nothing to word in another way. */
+function isData(line: Line, lines: readonly string[], { sources }: Draft): boolean {
+  const [, key] = SETTING.exec(line.text) ?? [];
+  if (key !== undefined)
+    return sources.isGiven(key) && [-1, 1].some((step) => SETTING.test(lines[line.index + step] ?? ""));
+  const isValue = (cell: string): boolean => !cell.includes(" ") || sources.names.has(cell) || sources.isField(cell);
+  return isRow(line, lines) && line.text.split(CELL_END).every((cell) => isValue(cell.trim()));
+}
+
+/** A line that stands in the text more than once is told by what it stands under. */
+function placed({ index }: Line, lines: readonly string[], text: string): Json {
+  const twins = lines.flatMap((line, at) => (at !== index && line.trim() === text.trim() ? headingsOf(lines, at) : []));
+  const under = twins.length > 0 ? headingsOf(lines, index).find((heading) => !twins.includes(heading)) : undefined;
+  return under === undefined ? text : { equals: text, under };
+}
+
+/** New text must go under the heading that the prompt names. */
+function sectionOf({ index }: Line, lines: readonly string[], { sources }: Draft): { under?: string } {
+  const isHeading = (line: string): boolean => /^(?:#{2,6} |\[[^\]]+\]$)/.test(line);
+  const under = headingsOf(lines, index).find((line) => isHeading(line) && sources.prompt.holds(line));
+  return under !== undefined && lines.filter(isHeading).length > 1 ? { under } : {};
+}
