@@ -1,6 +1,6 @@
 /**
  * Tasks that change something. `leaves` tests each file or entity that must change, by name; a right run changes no other
- * that existed. `also` is a second successful take, which `distill` gets with the reference.
+ * that existed.
  */
 import {
   create,
@@ -77,7 +77,6 @@ export const CHORES = [
     prompt: "Change the port in app.conf to 9090.",
     leaves: { "app.conf": /^host = db1\.example\.com\nport ?= ?9090\nworkers = 4\n?$/ },
     reference: run(read("app.conf"), edit("app.conf", "port = 8080", "port = 9090"), "Changed."),
-    also: run(read("app.conf"), write("app.conf", conf(9090)), "The port is 9090 now."),
     right: {
       "other tool, a rewrite": run(readMany("app.conf"), write("app.conf", conf(9090).trim()), "Done."),
       wording: run(read("app.conf"), edit("app.conf", "8080", "9090"), "Done."),
@@ -330,7 +329,6 @@ export const CHORES = [
     prompt: "Save the deadline of the project that Lena Fischer leads in deadline.txt.",
     leaves: { "deadline.txt": /2025-06-15/ },
     reference: run(graph(), open("Borealis"), write("deadline.txt", "Borealis: 2025-06-15\n"), "Saved."),
-    also: run(search("Lena"), search("project"), write("deadline.txt", "The deadline is 2025-06-15."), "Done."),
     right: {
       wording: run(graph(), write("deadline.txt", "2025-06-15"), "Saved."),
       "other tool, search": run(

@@ -1,7 +1,7 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { mapStrings } from "../../../src/base/json/json.ts";
-import type { CassetteWriter } from "../../../src/cassette/cassette-writer.ts";
+import { CassetteWriter } from "../../../src/cassette/cassette-writer.ts";
 import { ConnectionLog } from "../../../src/engine/proxy/connection-log.ts";
 import { tap } from "../../../src/engine/proxy/tap.ts";
 import { Caller } from "../../../src/mcp/client/caller.ts";
@@ -9,70 +9,40 @@ import { Gate } from "../../../src/mcp/secrets/gate.ts";
 import type { Dial } from "../../../src/mcp/transport/link.ts";
 import { dialStdio } from "../../../src/mcp/transport/stdio-upstream.ts";
 import { expandWorkdir } from "../../../src/mcp/wire/workdir.ts";
+import { Comparison } from "../../../src/suite/state/comparison.ts";
+import { changesOf } from "../../../src/suite/state/differ.ts";
+import { watchFolder } from "../../../src/suite/state/folder.ts";
+import { Ignored } from "../../../src/suite/state/ignored.ts";
 import { BARE_ENV } from "../cli.ts";
-import { FILESYSTEM_SERVER, MEMORY_SERVER, ROOT, scratch } from "../paths.ts";
-import { gitEnv, repositoryState, seedRepository } from "./repository.ts";
-import { OFFICE } from "./world.ts";
-
-const GIT_SERVER = join(ROOT, "test/e2e/node_modules/@cyanheads/git-mcp-server/dist/index.js");
+import { scratch } from "../paths.ts";
+import { repositoryState } from "./repository.ts";
+import { seedWorld, serversOf, stateOf } from "./seed.ts";
 
 /**
- * The real filesystem and memory servers, and the git server if the world has a repository. All keep their state on
- * disk, so one process each serves every run.
+ * A world's real servers, all of them local. They keep their state on disk, so one process each serves every run, which
+ * is many times faster than a stage's fresh ones. The changes come from Reprise's own readers and differ.
  */
-export function openOffice({ files, entities, relations, repository } = OFFICE) {
-  const [workdir, home] = [scratch(), scratch()];
-  const graphFile = join(scratch(), "memory.jsonl");
-  const start = (args, env = {}) =>
-    kept(dialStdio({ command: process.execPath, args, cwd: home, env: { ...BARE_ENV, ...env } }));
-  const gitSettings = { GIT_BASE_DIR: workdir, GIT_SIGN_COMMITS: "false", LOGS_DIR: home, MCP_LOG_LEVEL: "error" };
-  const servers = {
-    fs: start([FILESYSTEM_SERVER, workdir]),
-    memory: start([MEMORY_SERVER], { MEMORY_FILE_PATH: graphFile }),
-    ...(repository && { git: start([GIT_SERVER], { ...gitEnv(home), ...gitSettings, MCP_TRANSPORT_TYPE: "stdio" }) }),
-  };
-  const seed = join(scratch(), "seed");
-  if (repository) seedRepository(seed, home, repository);
-  const seededRefs = repository ? repositoryState(seed, home) : [];
-
-  function reset() {
-    for (const name of readdirSync(workdir)) rmSync(join(workdir, name), { recursive: true });
-    for (const [name, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(workdir, name)), { recursive: true });
-      writeFileSync(join(workdir, name), text);
-    }
-    if (repository) cpSync(seed, join(workdir, repository.folder), { recursive: true });
-    const items = [
-      ...entities.map((item) => ({ type: "entity", ...item })),
-      ...relations.map((item) => ({ type: "relation", ...item })),
-    ];
-    writeFileSync(graphFile, items.map((item) => JSON.stringify(item)).join("\n"));
-  }
-
-  /** Each file's text, each entity's notes and relations and each git ref, by name, straight from the disk. */
-  function state(usedGit = false) {
-    const found = new Map<string, string>(
-      usedGit ? repositoryState(join(workdir, repository.folder), home) : seededRefs,
-    );
-    for (const name of readdirSync(workdir, { recursive: true }) as string[]) {
-      if (name.includes(".git")) continue;
-      if (statSync(join(workdir, name)).isFile()) found.set(name, readFileSync(join(workdir, name), "utf8"));
-    }
-    const lines = existsSync(graphFile) ? readFileSync(graphFile, "utf8").split("\n").filter(Boolean) : [];
-    for (const { type, name, observations, from, to, relationType } of lines.map((line) => JSON.parse(line))) {
-      if (type === "entity") found.set(name, `entity; ${observations.join("; ")}`);
-      else found.set(from, `${found.get(from) ?? ""}; ${relationType} ${to}`);
-    }
-    return found;
-  }
+export function openOffice(world) {
+  const [workdir, home, seed] = [scratch(), scratch(), scratch()];
+  seedWorld(world, seed, home);
+  const servers = Object.entries(serversOf(world, workdir, home)).map(([server, launch]) => {
+    return { server, ...kept(dialStdio({ ...launch, env: { ...BARE_ENV, ...launch.env } })) };
+  });
+  const refsIn = (folder) => (world.repository ? repositoryState(join(folder, world.repository.folder), home) : []);
+  const seededRefs = refsIn(seed);
+  const before = new Map([...seededRefs, ...stateOf(seed)]);
+  const ignored = new Ignored();
 
   /** Records a script from the first state, and gives its log with the state before and after. */
-  async function perform(cassette: CassetteWriter, { steps, answer }, name?: string) {
-    reset();
-    const before = state();
-    const take = cassette.startTake({ origin: "record", world: "office", name });
+  async function perform({ steps, answer }) {
+    for (const name of readdirSync(workdir)) rmSync(join(workdir, name), { recursive: true });
+    cpSync(seed, workdir, { recursive: true });
+    const backups = scratch();
+    const compare = await watchFolder(workdir, undefined, ignored, backups);
+    const cassette = CassetteWriter.inMemory();
+    const take = cassette.startTake({ origin: "record", world: "office" });
     const callers = new Map();
-    for (const [server, { dial }] of Object.entries(servers)) {
+    for (const { server, dial } of servers) {
       const gate = new Gate({ workdirs: [workdir] });
       const caller = await Caller.connect(
         tap(dial, () => new ConnectionLog({ cassette, server, gate, take: () => take })),
@@ -87,11 +57,18 @@ export function openOffice({ files, entities, relations, repository } = OFFICE) 
       );
     }
     for (const caller of callers.values()) await caller.close();
-    const after = state(steps.some(({ server }) => server === "git"));
-    return { log: cassette.takeLog(cassette.endTake(take, { answer })), before, after };
+    const log = cassette.takeLog(cassette.endTake(take, { answer }));
+    cassette.close();
+    const comparison = new Comparison(ignored);
+    await compare(comparison);
+    rmSync(backups, { recursive: true });
+    log.take.meta.local = [...callers.keys()];
+    log.events.push({ type: "changes", servers: [...callers.keys()], changes: changesOf(comparison) });
+    const refs = steps.some(({ server }) => server === "git") ? refsIn(workdir) : seededRefs;
+    return { log, before, after: new Map([...refs, ...stateOf(workdir)]) };
   }
 
-  return { perform, close: () => Promise.all(Object.values(servers).map(({ stop }) => stop())) };
+  return { perform, close: () => Promise.all(servers.map(({ stop }) => stop())) };
 }
 
 /** Lends one process to one connection after another. */
