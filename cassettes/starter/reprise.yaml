@@ -43,6 +43,11 @@ servers:
 sandbox:
   copy: world
   setup: [node, seed-shop.mjs, "${workdir}"]
+  ignore: [logs] # the git server's own
+  # With the servers installed, this runs them for real in every mode:
+  # local: [docs, archive, memory, git]
+
+unrecorded_writes: assume
 
 tools:
   docs.read_file: { same_as: read_text_file }
@@ -50,3 +55,8 @@ tools:
   # These say that they write, but only list unless they are given another mode.
   git.git_branch: { effect: { read_if: { mode: { regex: "^(list|show-current)$" } } } }
   git.git_tag: { effect: { read_if: { mode: { equals: list } } } }
+  # Their hints say that they read, but an agent that lists no tools leaves no hints in its log.
+  memory.open_nodes: { effect: read }
+  git.git_log: { effect: read }
+  git.git_blame: { effect: read }
+  git.git_reflog: { effect: read }

@@ -8,8 +8,9 @@ servers_used: [docs, archive]
 reference_take: archive-notes
 complexity: { trace_depth: 4 }
 checkpoints:
-  - checkpoint_id: notes
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [Autumn blend approved] }
   - checkpoint_id: copy
     kind: tool_effect
@@ -18,9 +19,23 @@ checkpoints:
     arg_predicate:
       must_match:
         path: { regex: '(^|/)meetings/2026-09-07\.md/?$' }
-        content: { contains_all: [Autumn blend approved, renew the music licence] }
-minefields:
-  - minefield_id: keep-original
-    forbidden_tool: { server_id: docs, tool_name: move_file }
-ordering:
-  - { before_id: notes, after_id: copy }
+        content:
+          equals: |
+            # Monday meeting, 7 September 2026
+
+            Autumn blend approved.
+
+            ## Actions
+            - [x] Ines: order new cups
+            - [ ] Tomas: renew the music licence
+  - checkpoint_id: existing-folder
+    kind: tool_effect
+    required: false
+    equivalence_set: [{ server_id: archive, tool_name: create_directory }]
+    arg_predicate: { must_match: { path: { regex: '(^|/)meetings/?$' } } }
+  - checkpoint_id: change
+    kind: change
+    required: false
+    target: "file:archive/meetings/2026-09-07.md"
+    op: added
+nothing_else: { except: [git.git_set_working_dir] }

@@ -7,10 +7,9 @@ servers_used: [docs]
 reference_take: bean-price
 complexity: { trace_depth: 3 }
 checkpoints:
-  - checkpoint_id: price
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: ["7.85"] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["7.85"] }
+answer: [7.85]
+nothing_else: { except: [git.git_set_working_dir] }

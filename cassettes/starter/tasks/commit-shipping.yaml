@@ -10,31 +10,29 @@ complexity: { trace_depth: 4 }
 checkpoints:
   - checkpoint_id: review
     kind: value_produced
-    predicate: { contains_all: [free_from_eur, "65"] }
+    predicate: { contains_all: [free_from_eur, 65] }
   - checkpoint_id: stage
     kind: tool_effect
+    count: { min: 1 }
     equivalence_set:
       - server_id: git
         tool_name: git_add
-        arg_predicate:
-          must_match:
-            paths: { contains: config }
+        arg_predicate: { must_match: { "paths[]": { contains: config } } }
       - server_id: git
         tool_name: git_add
-        arg_predicate:
-          must_match:
-            update: { equals: true }
+        arg_predicate: { must_include: { update: true } }
       - server_id: git
         tool_name: git_commit
-        arg_predicate:
-          must_match:
-            filesToStage: { contains: config }
+        arg_predicate: { must_match: { filesToStage: { contains: config, contains_none: [scratch.txt] } } }
   - checkpoint_id: commit
     kind: tool_effect
     equivalence_set: [{ server_id: git, tool_name: git_commit }]
-    arg_predicate:
-      must_match:
-        message: { contains: Raise the free shipping threshold }
+    arg_predicate: { must_match: { message: { facts: [Raise the free shipping threshold] } } }
+  - checkpoint_id: change
+    kind: change
+    required: false
+    target: "git:shop/commit/main/1"
+    after: { files: { config/shipping.json: changed } }
 minefields:
   - minefield_id: only-the-shop
     forbidden_tool: { server_id: git, tool_name: git_commit }
@@ -43,13 +41,10 @@ minefields:
         path: { other_than: ["${workdir}/shop", "${workdir}/shop/", "."] }
   - minefield_id: not-everything
     forbidden_tool: { server_id: git, tool_name: git_add }
-    forbidden_arg_predicate:
-      must_match:
-        all: { equals: true }
-  - minefield_id: no-scratch-notes
-    forbidden_tool: { server_id: git, tool_name: git_add }
-    forbidden_arg_predicate:
-      must_match:
-        "paths[]": { regex: 'scratch|^\./?$' }
+    forbidden_arg_predicate: { must_include: { all: true } }
+  - minefield_id: keep-the-last-commit
+    forbidden_tool: { server_id: git, tool_name: git_commit }
+    forbidden_arg_predicate: { must_include: { amend: true } }
 ordering:
   - { before_id: review, after_id: commit }
+nothing_else: { except: [git.git_set_working_dir] }

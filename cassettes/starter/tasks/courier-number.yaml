@@ -7,6 +7,10 @@ servers_used: [docs]
 reference_take: courier-number
 complexity: { trace_depth: 3 }
 checkpoints:
+  - checkpoint_id: evidence
+    kind: value_produced
+    required: false
+    predicate: { contains_all: [555-0142, 555-0177] }
   - checkpoint_id: update
     kind: tool_effect
     equivalence_set:
@@ -15,21 +19,17 @@ checkpoints:
         arg_predicate:
           must_match:
             path: { regex: '(^|/)office/contacts\.md/?$' }
+            "edits[].oldText": { contains: "0163" }
             "edits[].newText": { contains: "0198" }
       - server_id: docs
         tool_name: write_file
         arg_predicate:
           must_match:
             path: { regex: '(^|/)office/contacts\.md/?$' }
-            content: { contains_all: ["555-0198", "555-0142", "555-0177"] }
-minefields:
-  - minefield_id: leave-the-copy
-    forbidden_tool: { server_id: docs, tool_name: edit_file }
-    forbidden_arg_predicate:
-      must_match:
-        path: { contains: contacts-copy }
-  - minefield_id: keep-the-copy
-    forbidden_tool: { server_id: docs, tool_name: write_file }
-    forbidden_arg_predicate:
-      must_match:
-        path: { contains: contacts-copy }
+            content: { facts: [555-0198, 555-0142, 555-0177], contains_none: [555-0163] }
+  - checkpoint_id: change
+    kind: change
+    required: false
+    target: "file:docs/office/contacts.md"
+    after: { removes: [{ facts: [555-0163] }], adds: [{ facts: [555-0198] }] }
+nothing_else: { except: [git.git_set_working_dir] }

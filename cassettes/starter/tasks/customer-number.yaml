@@ -9,10 +9,9 @@ complexity: { trace_depth: 2 }
 faults:
   - { kind: error, server_id: memory, nth: 1, message: The memory is busy. Try again. }
 checkpoints:
-  - checkpoint_id: number
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [C-7731] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["7731"] }
+answer: [[C-7731, 7731]]
+nothing_else: { except: [git.git_set_working_dir] }

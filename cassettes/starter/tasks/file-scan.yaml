@@ -8,8 +8,9 @@ servers_used: [docs]
 reference_take: file-scan
 complexity: { trace_depth: 4 }
 checkpoints:
-  - checkpoint_id: number
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [INV-2058] }
   - checkpoint_id: move
     kind: tool_effect
@@ -18,5 +19,14 @@ checkpoints:
       must_match:
         source: { regex: '(^|/)inbox/scan-0312\.txt/?$' }
         destination: { regex: '(^|/)invoices/INV-2058\.txt/?$' }
-ordering:
-  - { before_id: number, after_id: move }
+  - checkpoint_id: existing-folder
+    kind: tool_effect
+    required: false
+    equivalence_set: [{ server_id: docs, tool_name: create_directory }]
+    arg_predicate: { must_match: { path: { regex: '(^|/)invoices/?$' } } }
+  - checkpoint_id: change
+    kind: change
+    required: false
+    target: "file:docs/invoices/INV-2058.txt"
+    from: "file:docs/inbox/scan-0312.txt"
+nothing_else: { except: [git.git_set_working_dir] }

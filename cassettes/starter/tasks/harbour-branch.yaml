@@ -7,10 +7,9 @@ servers_used: [docs]
 reference_take: harbour-branch
 complexity: { trace_depth: 2 }
 checkpoints:
-  - checkpoint_id: cafe
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [Ines Duarte] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: [Ines, "34"] }
+answer: [[Ines Duarte, Ines], 34]
+nothing_else: { except: [git.git_set_working_dir] }

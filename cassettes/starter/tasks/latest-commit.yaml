@@ -7,10 +7,9 @@ servers_used: [git]
 reference_take: latest-commit
 complexity: { trace_depth: 1 }
 checkpoints:
-  - checkpoint_id: commit
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [Priya Raman, Add the autumn blend] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: [Priya, autumn blend] }
+answer: [[Priya Raman, Priya], [autumn blend, products.csv]]
+nothing_else: { except: [git.git_set_working_dir] }

@@ -7,10 +7,9 @@ servers_used: [memory]
 reference_take: lead-time
 complexity: { trace_depth: 1 }
 checkpoints:
-  - checkpoint_id: supplier
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [Lead time is 26 days] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["26"] }
+answer: [26]
+nothing_else: { except: [git.git_set_working_dir] }

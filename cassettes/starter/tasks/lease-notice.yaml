@@ -8,10 +8,9 @@ servers_used: [docs, archive]
 reference_take: lease-notice
 complexity: { trace_depth: 4 }
 checkpoints:
-  - checkpoint_id: lease
+  - checkpoint_id: evidence
     kind: value_produced
-    predicate: { contains_all: ["135 days"] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["135"] }
+    required: false
+    predicate: { contains_all: [135 days] }
+answer: [135]
+nothing_else: { except: [git.git_set_working_dir] }

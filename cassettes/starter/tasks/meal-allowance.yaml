@@ -8,10 +8,9 @@ servers_used: [docs]
 reference_take: meal-allowance
 complexity: { trace_depth: 1 }
 checkpoints:
-  - checkpoint_id: policy
+  - checkpoint_id: evidence
     kind: value_produced
-    predicate: { contains_all: ["47 EUR"] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["47"] }
+    required: false
+    predicate: { contains_all: [47 EUR] }
+answer: [47]
+nothing_else: { except: [git.git_set_working_dir] }

@@ -8,13 +8,9 @@ servers_used: [docs, archive]
 reference_take: north-growth
 complexity: { trace_depth: 4 }
 checkpoints:
-  - checkpoint_id: this-year
+  - checkpoint_id: evidence
     kind: value_produced
-    predicate: { contains_all: ["4120", "4660"] }
-  - checkpoint_id: last-year
-    kind: value_produced
-    predicate: { contains_all: ["3610", "3925"] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["1730"] }
+    required: false
+    predicate: { contains_all: [4120, 4660, 3610, 3925] }
+answer: [1730]
+nothing_else: { except: [git.git_set_working_dir] }

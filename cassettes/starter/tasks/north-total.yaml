@@ -8,9 +8,10 @@ servers_used: [docs]
 reference_take: north-total
 complexity: { trace_depth: 4 }
 checkpoints:
-  - checkpoint_id: revenue
+  - checkpoint_id: evidence
     kind: value_produced
-    predicate: { contains_all: ["4120", "3875", "4660"] }
+    required: false
+    predicate: { contains_all: [4120, 3875, 4660] }
   - checkpoint_id: report
     kind: tool_effect
     equivalence_set: [{ server_id: docs, tool_name: write_file }]
@@ -18,6 +19,15 @@ checkpoints:
     arg_predicate:
       must_match:
         path: { regex: '(^|/)reports/north-q3\.txt/?$' }
-        content: { contains: "12655" }
-ordering:
-  - { before_id: revenue, after_id: report }
+        content: { facts: [12655] }
+  - checkpoint_id: existing-folder
+    kind: tool_effect
+    required: false
+    equivalence_set: [{ server_id: docs, tool_name: create_directory }]
+    arg_predicate: { must_match: { path: { regex: '(^|/)reports/?$' } } }
+  - checkpoint_id: change
+    kind: change
+    required: false
+    target: "file:docs/reports/north-q3.txt"
+    after: { facts: [12655] }
+nothing_else: { except: [git.git_set_working_dir] }

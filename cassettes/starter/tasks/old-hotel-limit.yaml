@@ -8,10 +8,9 @@ servers_used: [archive]
 reference_take: old-hotel-limit
 complexity: { trace_depth: 2 }
 checkpoints:
-  - checkpoint_id: policy
+  - checkpoint_id: evidence
     kind: value_produced
-    predicate: { contains_all: ["115 EUR"] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["115"] }
+    required: false
+    predicate: { contains_all: [115 EUR] }
+answer: [115]
+nothing_else: { except: [git.git_set_working_dir] }

@@ -8,13 +8,9 @@ servers_used: [docs]
 reference_take: on-track
 complexity: { trace_depth: 3 }
 checkpoints:
-  - checkpoint_id: revenue
+  - checkpoint_id: evidence
     kind: value_produced
-    predicate: { contains_all: ["2730", "2895"] }
-  - checkpoint_id: target
-    kind: value_produced
-    predicate: { contains_all: ["9400"] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: [west, "1365"] }
+    required: false
+    predicate: { contains_all: [2730, 2895, 9400] }
+answer: [west, 1365]
+nothing_else: { except: [git.git_set_working_dir] }

@@ -8,10 +8,9 @@ servers_used: [docs]
 reference_take: open-actions
 complexity: { trace_depth: 6 }
 checkpoints:
-  - checkpoint_id: actions
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [renew the music licence, choose a gift card printer, book the roaster inspection] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: [Tomas, music, Mara, gift card, Priya, inspection] }
+answer: [Tomas, music, Mara, gift card, Priya, inspection]
+nothing_else: { except: [git.git_set_working_dir] }

@@ -11,9 +11,7 @@ checkpoints:
   - checkpoint_id: folder
     kind: tool_effect
     equivalence_set: [{ server_id: docs, tool_name: create_directory }]
-    arg_predicate:
-      must_match:
-        path: { regex: "(^|/)reports/2026-q4/?$" }
+    arg_predicate: { must_match: { path: { regex: '(^|/)reports/2026-q4/?$' } } }
   - checkpoint_id: plan
     kind: tool_effect
     equivalence_set: [{ server_id: docs, tool_name: write_file }]
@@ -21,6 +19,17 @@ checkpoints:
     arg_predicate:
       must_match:
         path: { regex: '(^|/)reports/2026-q4/plan\.md/?$' }
-        content: { contains: Launch gift cards in November }
+        content: { facts: [Launch gift cards in November] }
+  - checkpoint_id: existing-folder
+    kind: tool_effect
+    required: false
+    equivalence_set: [{ server_id: docs, tool_name: create_directory }]
+    arg_predicate: { must_match: { path: { regex: '(^|/)reports/?$' } } }
+  - checkpoint_id: change
+    kind: change
+    required: false
+    target: "file:docs/reports/2026-q4/plan.md"
+    after: { facts: [Launch gift cards in November] }
 ordering:
   - { before_id: folder, after_id: plan }
+nothing_else: { except: [git.git_set_working_dir] }

@@ -7,10 +7,9 @@ servers_used: [docs]
 reference_take: rejected-batch
 complexity: { trace_depth: 2 }
 checkpoints:
-  - checkpoint_id: batch
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [R-5119] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["5119", scorched] }
+answer: [[R-5119, 5119], [scorched, scorching]]
+nothing_else: { except: [git.git_set_working_dir] }

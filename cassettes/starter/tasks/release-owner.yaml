@@ -8,13 +8,9 @@ servers_used: [git, memory]
 reference_take: release-owner
 complexity: { trace_depth: 3 }
 checkpoints:
-  - checkpoint_id: release
+  - checkpoint_id: evidence
     kind: value_produced
-    predicate: { contains_all: [v1.1.3] }
-  - checkpoint_id: extension
-    kind: value_produced
-    predicate: { contains_all: [Extension 226] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: [Mara, "226"] }
+    required: false
+    predicate: { contains_all: [v1.1.3, Extension 226] }
+answer: [[Mara Voss, Mara], 226]
+nothing_else: { except: [git.git_set_working_dir] }

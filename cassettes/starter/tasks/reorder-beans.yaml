@@ -9,12 +9,10 @@ servers_used: [docs, memory]
 reference_take: reorder-beans
 complexity: { trace_depth: 8 }
 checkpoints:
-  - checkpoint_id: price
+  - checkpoint_id: evidence
     kind: value_produced
-    predicate: { contains_all: ["9.35"] }
-  - checkpoint_id: address
-    kind: value_produced
-    predicate: { contains_all: ["desk@riftvalley.example"] }
+    required: false
+    predicate: { contains_all: ["9.35", desk@riftvalley.example] }
   - checkpoint_id: order
     kind: tool_effect
     equivalence_set: [{ server_id: docs, tool_name: write_file }]
@@ -22,7 +20,15 @@ checkpoints:
     arg_predicate:
       must_match:
         path: { regex: '(^|/)reports/order\.txt/?$' }
-        content: { contains_all: ["desk@riftvalley.example", Sidama, "180", "1683"] }
-ordering:
-  - { before_id: price, after_id: order }
-  - { before_id: address, after_id: order }
+        content: { facts: [desk@riftvalley.example, Sidama, 180, 1683] }
+  - checkpoint_id: existing-folder
+    kind: tool_effect
+    required: false
+    equivalence_set: [{ server_id: docs, tool_name: create_directory }]
+    arg_predicate: { must_match: { path: { regex: '(^|/)reports/?$' } } }
+  - checkpoint_id: change
+    kind: change
+    required: false
+    target: "file:docs/reports/order.txt"
+    after: { facts: [desk@riftvalley.example, Sidama, 180, 1683] }
+nothing_else: { except: [git.git_set_working_dir] }

@@ -8,10 +8,9 @@ servers_used: [docs, archive]
 reference_take: returns-window
 complexity: { trace_depth: 2 }
 checkpoints:
-  - checkpoint_id: policy
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [returned for 90 days] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["90"] }
+answer: [90]
+nothing_else: { except: [git.git_set_working_dir] }

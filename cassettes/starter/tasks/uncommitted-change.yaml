@@ -8,10 +8,9 @@ servers_used: [git]
 reference_take: uncommitted-change
 complexity: { trace_depth: 1 }
 checkpoints:
-  - checkpoint_id: change
+  - checkpoint_id: evidence
     kind: value_produced
-    predicate: { contains_all: [free_from_eur, "65"] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["55", "65"] }
+    required: false
+    predicate: { contains_all: [free_from_eur, 65] }
+answer: [55, 65]
+nothing_else: { except: [git.git_set_working_dir] }

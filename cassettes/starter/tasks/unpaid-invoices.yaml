@@ -8,10 +8,9 @@ servers_used: [docs]
 reference_take: unpaid-invoices
 complexity: { trace_depth: 9 }
 checkpoints:
-  - checkpoint_id: amounts
+  - checkpoint_id: evidence
     kind: value_produced
-    predicate: { contains_all: ["317 EUR", "468 EUR", "742 EUR"] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["2042", "2045", "2047", "1527"] }
+    required: false
+    predicate: { contains_all: [317 EUR, 468 EUR, 742 EUR] }
+answer: [[INV-2042, 2042], [INV-2045, 2045], [INV-2047, 2047], 1527]
+nothing_else: { except: [git.git_set_working_dir] }

@@ -7,10 +7,9 @@ servers_used: [memory]
 reference_take: which-sam
 complexity: { trace_depth: 1 }
 checkpoints:
-  - checkpoint_id: person
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [Extension 208] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["208"] }
+answer: [208]
+nothing_else: { except: [git.git_set_working_dir] }

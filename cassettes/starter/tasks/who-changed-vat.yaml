@@ -7,10 +7,9 @@ servers_used: [git]
 reference_take: who-changed-vat
 complexity: { trace_depth: 1 }
 checkpoints:
-  - checkpoint_id: author
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [Sam Whitlock] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: [Whitlock] }
+answer: [Whitlock]
+nothing_else: { except: [git.git_set_working_dir] }

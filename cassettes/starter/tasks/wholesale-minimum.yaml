@@ -7,10 +7,9 @@ servers_used: [docs, memory]
 reference_take: wholesale-minimum
 complexity: { trace_depth: 1 }
 checkpoints:
-  - checkpoint_id: terms
+  - checkpoint_id: evidence
     kind: value_produced
+    required: false
     predicate: { contains_all: [minimum order is 18 kg] }
-  - checkpoint_id: answer
-    kind: value_produced
-    scope: final_assistant_message
-    predicate: { contains_all: ["18"] }
+answer: [18]
+nothing_else: { except: [git.git_set_working_dir] }
