@@ -23,7 +23,10 @@ export function demandsOf(call: Exchange, args: JsonObject, draft: Draft): Deman
     for (const [name, value = null] of Object.entries(fields)) {
       const path = prefix + name;
       if (ignore.includes(path.replaceAll("[]", ""))) continue;
-      const item = Array.isArray(value) && value.length === 1 && prefix === "" && name === batchOf(call, draft) ? value[0] : undefined;
+      const item =
+        Array.isArray(value) && value.length === 1 && prefix === "" && name === batchOf(call, draft)
+          ? value[0]
+          : undefined;
       const inner = item ?? value;
       const step = item === undefined ? path : `${path}[]`;
       if (isObject(inner) && Object.keys(inner).length > 0 && !/[.[]/.test(name)) visit(inner, `${step}.`);
@@ -42,7 +45,9 @@ export function batchOf(call: Exchange, draft: Draft): string | undefined {
   const entries = Object.entries(call.arguments);
   const isLoose = (item: Json): boolean =>
     isObject(item) &&
-    Object.entries(item).some(([name, value = null]) => isFree(name, name, value, call, draft) || draft.made.matcherFor(name, value, call));
+    Object.entries(item).some(
+      ([name, value = null]) => isFree(name, name, value, call, draft) || draft.made.matcherFor(name, value, call),
+    );
   const found = entries.find(([name, value]) => {
     if (!Array.isArray(value) || value.length === 0 || isFree(name, name, value, call, draft)) return false;
     return entries.length === 1 || value.some(isLoose);
@@ -66,13 +71,22 @@ function matcherOf({ name, path, value, siblings, args }: Argument, call: Exchan
   const tool = `${call.server}.${call.tool}`;
   const isFreeHere = isFree(name, path, value, call, draft);
   if (typeof value === "string" && (role === "code" || SQL.test(value)) && !isFreeHere) {
-    warn(`${tool} runs what it is given, so other ${SQL.test(value) ? "SQL" : "code"} will be inconclusive. To judge it by what changes, add "${call.server}" to sandbox.local.`);
+    warn(
+      `${tool} runs what it is given, so other ${SQL.test(value) ? "SQL" : "code"} will be inconclusive. To judge it by what changes, add "${call.server}" to sandbox.local.`,
+    );
     return { equals: value };
   }
-  const locator = Object.entries(siblings).find(([other, text]) => typeof text === "string" && roleOf(other, text) === "locator");
+  const locator = Object.entries(siblings).find(
+    ([other, text]) => typeof text === "string" && roleOf(other, text) === "locator",
+  );
   if (locator && (role === "locator" || role === "prose")) {
     // An edit may quote any amount of the text around what it replaces.
-    const others = role === "prose" ? [locator] : Object.entries(siblings).filter(([other, text]) => typeof text === "string" && roleOf(other, text) === "prose");
+    const others =
+      role === "prose"
+        ? [locator]
+        : Object.entries(siblings).filter(
+            ([other, text]) => typeof text === "string" && roleOf(other, text) === "prose",
+          );
     const kept = new FactText(textIn(others.map(([, text = null]) => text)));
     const own = new FactText(String(value)).tokens.map(({ text }) => text).filter((text) => !kept.holds(text));
     if (own.length <= 3) return { facts: distinct(own) };
@@ -83,11 +97,20 @@ function matcherOf({ name, path, value, siblings, args }: Argument, call: Exchan
   if (isFreeHere) {
     const text = textIn(value);
     if (text.trim().includes("\n") && sources.isCopy(text)) return { equals: value };
-    const context = Object.entries({ ...args, ...siblings }).flatMap(([other, item = null]) => (typeof item === "object" || isFree(other, other, item, call, draft) ? [] : String(item)));
+    const context = Object.entries({ ...args, ...siblings }).flatMap(([other, item = null]) =>
+      typeof item === "object" || isFree(other, other, item, call, draft) ? [] : String(item),
+    );
     return freeText(text, context.join("\n"), draft);
   }
-  if (role === "path" && typeof value === "string" && /\/[^/]+\.\w+$/.test(value) && isOwnName(lastStepOf(value), draft)) {
-    warn(`Nothing gave the name of ${value}, so any file in that folder will do. To require it, name it in the prompt.`);
+  if (
+    role === "path" &&
+    typeof value === "string" &&
+    /\/[^/]+\.\w+$/.test(value) &&
+    isOwnName(lastStepOf(value), draft)
+  ) {
+    warn(
+      `Nothing gave the name of ${value}, so any file in that folder will do. To require it, name it in the prompt.`,
+    );
     return { starts_with: value.replace(/[^/]*$/, "") };
   }
   const isSet = Array.isArray(value) && value.length > 1 && value.every((item) => typeof item !== "object");

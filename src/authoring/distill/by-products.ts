@@ -10,8 +10,15 @@ import type { Sources } from "./sources.ts";
  * With no write at all, every change is one. Otherwise it is a file that no write names and that gained the time of
  * day. Each is named with the cure, and so is any other file that no write names.
  */
-export function byProducts(changes: readonly Change[], wrote: boolean, sources: Sources, warn: (text: string) => void): Set<Change> {
-  const repositories = [...new Set(changes.flatMap(({ target }) => /^git:(.*?)\/(?:commit|branch|HEAD|index)\b/.exec(target)?.[1] ?? []))];
+export function byProducts(
+  changes: readonly Change[],
+  wrote: boolean,
+  sources: Sources,
+  warn: (text: string) => void,
+): Set<Change> {
+  const repositories = [
+    ...new Set(changes.flatMap(({ target }) => /^git:(.*?)\/(?:commit|branch|HEAD|index)\b/.exec(target)?.[1] ?? [])),
+  ];
   const isExplained = (target: string): boolean => {
     const path = /^file:(.*)/s.exec(target)?.[1];
     if (!wrote || path === undefined) return wrote;
@@ -46,6 +53,8 @@ export function patternOf({ target }: Change): string {
 
 function gainedTime({ before, after }: Change): boolean {
   return lineEdit(asString(before) ?? "", asString(after) ?? "").added.some(({ text }) =>
-    tokensOf(text).some(({ kind, text: token }) => kind === "instant" || kind === "time" || /^1\d{9}(?:\d{3})?$/.test(token)),
+    tokensOf(text).some(
+      ({ kind, text: token }) => kind === "instant" || kind === "time" || /^1\d{9}(?:\d{3})?$/.test(token),
+    ),
   );
 }

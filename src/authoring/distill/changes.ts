@@ -23,9 +23,16 @@ export function changeCheckpoints(changes: readonly Change[], draft: Draft): Cha
     const { target, before, after } = change;
     const document = documents.get(/^record:.*?\.json(?=\/|$)/.exec(target)?.[0] ?? "");
     if ((asObject(after ?? before).folder && folders.has(target)) || (document && document[0] !== change)) continue;
-    const demands = document ? [wholeDocument(document, draft)] : target.startsWith("git:") ? gitDemands(change, changes, draft) : [demandOf(change, draft)];
+    const demands = document
+      ? [wholeDocument(document, draft)]
+      : target.startsWith("git:")
+        ? gitDemands(change, changes, draft)
+        : [demandOf(change, draft)];
     for (const demand of demands) {
-      const key = canonicalJson({ ...demand, target: demand.target.replace(/^(row:.*)\/.*/, `$1#${keyOf(change)}`) } as Json);
+      const key = canonicalJson({
+        ...demand,
+        target: demand.target.replace(/^(row:.*)\/.*/, `$1#${keyOf(change)}`),
+      } as Json);
       if (!groups.get(key)?.push([change, demand])) groups.set(key, [[change, demand]]);
     }
   }
@@ -41,7 +48,10 @@ function demandOf(change: Change, draft: Draft): Demand {
   const { op, from, before, after } = change;
   const target = change.target.startsWith("file:") ? fileTarget(change, draft) : recordTarget(change, draft);
   if (op === "moved") return { target, from };
-  const where = op !== "added" && target !== change.target && isObject(before) ? { where: fieldPatterns(mapValues(before, literal)) } : {};
+  const where =
+    op !== "added" && target !== change.target && isObject(before)
+      ? { where: fieldPatterns(mapValues(before, literal)) }
+      : {};
   const count = target === change.target ? {} : { count: 1 };
   if (op === "removed") return { target, op, ...where, ...count };
   if (!target.startsWith("file:")) return { target, op, ...where, after: fieldsSet(change, draft), ...count };
@@ -53,7 +63,9 @@ function demandOf(change: Change, draft: Draft): Demand {
 function fileTarget({ target, op, after }: Change, draft: Draft): string {
   const [, folder = "", name = ""] = /^(file:(?:.*\/)?)(.*)$/s.exec(target) ?? [];
   if (op !== "added" || asObject(after).folder || !isOwnName(name, draft)) return target;
-  draft.warn(`Nothing gave the name of ${target}, so any new file in that folder will do. To require it, name it in the prompt.`);
+  draft.warn(
+    `Nothing gave the name of ${target}, so any new file in that folder will do. To require it, name it in the prompt.`,
+  );
   return `${folder}*`;
 }
 
@@ -90,15 +102,23 @@ function grouped(group: [Change, Demand][]): [Change, Demand][] {
 /** The changes of each new JSON file in which the agent chose the names of the fields. */
 function newDocuments(changes: readonly Change[], { sources }: Draft): Map<string, Change[]> {
   const documents = new Map<string, Change[]>();
-  for (const { target, op } of changes) if (op === "added" && /^record:.*\.json$/.test(target)) documents.set(target, []);
+  for (const { target, op } of changes)
+    if (op === "added" && /^record:.*\.json$/.test(target)) documents.set(target, []);
   for (const change of changes) documents.get(/^record:.*?\.json(?=\/|$)/.exec(change.target)?.[0] ?? "")?.push(change);
-  const isGiven = (name: string): boolean => sources.prompt.holds(name) || sources.calls.some((call) => sources.trace.said(call).raw.includes(`"${name}"`));
-  return new Map([...documents].filter(([, parts]) => !parts.every(({ after }) => Object.keys(asObject(after)).every(isGiven))));
+  const isGiven = (name: string): boolean =>
+    sources.prompt.holds(name) || sources.calls.some((call) => sources.trace.said(call).raw.includes(`"${name}"`));
+  return new Map(
+    [...documents].filter(([, parts]) => !parts.every(({ after }) => Object.keys(asObject(after)).every(isGiven))),
+  );
 }
 
 function wholeDocument(parts: readonly Change[], draft: Draft): Demand {
   const target = parts[0]?.target.replace("record:", "file:") ?? "";
-  return { target, op: "added", after: freeText(textIn(parts.map(({ after = null }) => after)), target, draft) as Json };
+  return {
+    target,
+    op: "added",
+    after: freeText(textIn(parts.map(({ after = null }) => after)), target, draft) as Json,
+  };
 }
 
 function foldersOf(target: string): string[] {

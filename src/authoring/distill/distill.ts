@@ -6,7 +6,13 @@ import type { Exchange, TakeLog } from "../../cassette/records.ts";
 import { NO_RULES, type Rules } from "../../mcp/tools/rules.ts";
 import { succeeded, Trace } from "../../scoring/check/trace.ts";
 import { closingLine } from "../../scoring/task/closing-line.ts";
-import { type Checkpoint, defineTask, isRequired, type TaskSpec, type ToolEffect } from "../../scoring/task/task-spec.ts";
+import {
+  type Checkpoint,
+  defineTask,
+  isRequired,
+  type TaskSpec,
+  type ToolEffect,
+} from "../../scoring/task/task-spec.ts";
 import { answerOf } from "./answer.ts";
 import { evidenceCheckpoint, evidenceFor, mainReads, readCheckpoint } from "./evidence.ts";
 import { type Outcomes, outcomesOf } from "./outcomes.ts";
@@ -29,7 +35,15 @@ export interface DistillOptions {
   warn?(text: string): void;
 }
 
-export function distill({ logs, prompt, taskId, rules = NO_RULES, expect, evidence = [], warn = () => {} }: DistillOptions): TaskSpec {
+export function distill({
+  logs,
+  prompt,
+  taskId,
+  rules = NO_RULES,
+  expect,
+  evidence = [],
+  warn = () => {},
+}: DistillOptions): TaskSpec {
   const read = (log: TakeLog, tell = warn): Outcomes => outcomesOf(new Sources(new Trace(log, rules), prompt), tell);
   const takes = logs.map((log) => read(log));
   const [reference, ...others] = takes;
@@ -48,10 +62,18 @@ export function distill({ logs, prompt, taskId, rules = NO_RULES, expect, eviden
     outcomes = outcomes.map((one) => (one.kind === "tool_effect" ? withSameWrite(one, theirs) : one));
   }
   const required = outcomes.filter(isRequired);
-  const messages = logs.slice(1).flatMap(({ take: { answer } }) => (answer === undefined ? [] : (closingLine(answer) ?? answer)));
-  const answer = expect?.length ? [...expect] : sharedFacts(answerOf(take.answer ?? "", required.length > 0, reference.draft), messages);
+  const messages = logs
+    .slice(1)
+    .flatMap(({ take: { answer } }) => (answer === undefined ? [] : (closingLine(answer) ?? answer)));
+  const answer = expect?.length
+    ? [...expect]
+    : sharedFacts(answerOf(take.answer ?? "", required.length > 0, reference.draft), messages);
 
-  const seen = evidenceFor([...answer.map((fact) => [fact].flat()[0] ?? ""), ...required.map(valuesIn)], answer.length > 0, sources);
+  const seen = evidenceFor(
+    [...answer.map((fact) => [fact].flat()[0] ?? ""), ...required.map(valuesIn)],
+    answer.length > 0,
+    sources,
+  );
   const checkpoints: Checkpoint[] = [...outcomes];
   const reads = required.length + answer.length === 0 ? mainReads(sources) : [];
   if (required.length + answer.length === 0) {
@@ -71,27 +93,47 @@ export function distill({ logs, prompt, taskId, rules = NO_RULES, expect, eviden
     checkpoints,
     nothing_else: except.length > 0 ? { except } : true,
     answer: answer.length > 0 ? answer : undefined,
-    ordering: others.length > 0 ? [] : reference.ordering.filter(({ before_id, after_id }) => ids.has(before_id) && ids.has(after_id)),
-    ...traitsOf(sources.trace, steps.size > 0 ? [...steps] : sources.calls.slice(-1), required.length > 0, seen.map(({ text }) => text)),
+    ordering:
+      others.length > 0
+        ? []
+        : reference.ordering.filter(({ before_id, after_id }) => ids.has(before_id) && ids.has(after_id)),
+    ...traitsOf(
+      sources.trace,
+      steps.size > 0 ? [...steps] : sources.calls.slice(-1),
+      required.length > 0,
+      seen.map(({ text }) => text),
+    ),
   });
 }
 
 function nothingToRequire(takes: number): RepriseError {
-  const cause = takes > 1 ? "The takes have no change or answer in common" : "The take left no change, and gave no answer";
-  const cure = "Check --take and --prompt, and give the answer with --expect. If a local server keeps its state outside ${workdir}, name that in sandbox.state";
+  const cause =
+    takes > 1 ? "The takes have no change or answer in common" : "The take left no change, and gave no answer";
+  const cure =
+    "Check --take and --prompt, and give the answer with --expect. If a local server keeps its state outside ${workdir}, name that in sandbox.state";
   return new RepriseError("nothing-to-distill", `${cause}. ${cure}.`);
 }
 
 function hasOtherTool(log: TakeLog, writes: readonly Exchange[], rules: Rules): boolean {
   const trace = new Trace(log, rules);
   const [servers, tools] = [new Set(writes.map(({ server }) => server)), new Set(writes.map(({ tool }) => tool))];
-  return trace.calls.some((call) => servers.has(call.server) && !tools.has(call.tool) && succeeded(call) && trace.effectOfCall(call) !== "read");
+  return trace.calls.some(
+    (call) =>
+      servers.has(call.server) && !tools.has(call.tool) && succeeded(call) && trace.effectOfCall(call) !== "read",
+  );
 }
 
 /** What a checkpoint asks for, without the words of the format. */
 function valuesIn(outcome: Outcome): Json {
-  const parts = outcome.kind === "change" ? [outcome.target.split(/[:/]/).at(-1), outcome.after] : [outcome.arg_predicate?.must_include, outcome.arg_predicate?.must_match];
-  return JSON.parse(JSON.stringify(parts, (key, value) => (/^(?:made_by|contains_none|removes|digest|regex|any)$/.test(key) ? undefined : value)));
+  const parts =
+    outcome.kind === "change"
+      ? [outcome.target.split(/[:/]/).at(-1), outcome.after]
+      : [outcome.arg_predicate?.must_include, outcome.arg_predicate?.must_match];
+  return JSON.parse(
+    JSON.stringify(parts, (key, value) =>
+      /^(?:made_by|contains_none|removes|digest|regex|any)$/.test(key) ? undefined : value,
+    ),
+  );
 }
 
 /** The user's own day, which near midnight is not that of UTC. */
@@ -99,9 +141,15 @@ function localDate(time: number): string {
   return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-function traitsOf(trace: Trace, steps: readonly Exchange[], changesState: boolean, values: readonly string[]): Pick<TaskSpec, "dynamism" | "complexity"> {
+function traitsOf(
+  trace: Trace,
+  steps: readonly Exchange[],
+  changesState: boolean,
+  values: readonly string[],
+): Pick<TaskSpec, "dynamism" | "complexity"> {
   const servers = new Set(steps.map(({ server }) => server)).size;
-  const isLive = ({ server, tool = "" }: Exchange): boolean => asObject(trace.definitions.get(server)?.get(tool)?.annotations).openWorldHint === true;
+  const isLive = ({ server, tool = "" }: Exchange): boolean =>
+    asObject(trace.definitions.get(server)?.get(tool)?.annotations).openWorldHint === true;
   const lastUse = new Map(steps.map(({ server, tool, seq }) => [`${server}.${tool}`, seq]));
   return {
     dynamism: changesState ? "stateful_write" : steps.some(isLive) ? "live_read" : "static",
@@ -111,7 +159,9 @@ function traitsOf(trace: Trace, steps: readonly Exchange[], changesState: boolea
       cross_server: servers > 1,
       runtime_branching: steps.some((call) => values.some((value) => trace.asked(call).raw.includes(value))),
       state_coupling: changesState,
-      recovery_required: trace.calls.some((call) => !succeeded(call) && call.seq < (lastUse.get(`${call.server}.${call.tool}`) ?? 0)),
+      recovery_required: trace.calls.some(
+        (call) => !succeeded(call) && call.seq < (lastUse.get(`${call.server}.${call.tool}`) ?? 0),
+      ),
     },
   };
 }

@@ -14,7 +14,12 @@ export function fieldsSet(change: Change, draft: Draft): Json {
   if (!isObject(change.after)) return change.after ?? null;
   const [was, is] = [asObject(change.before), change.after];
   const names = Object.keys({ ...was, ...is }).filter((name) => !jsonEquals(was[name], is[name]));
-  const context = [change.target, ...Object.entries(is).map(([name, value]) => (typeof value === "string" && !isFreeText(name, value, draft.sources) ? value : ""))].join("\n");
+  const context = [
+    change.target,
+    ...Object.entries(is).map(([name, value]) =>
+      typeof value === "string" && !isFreeText(name, value, draft.sources) ? value : "",
+    ),
+  ].join("\n");
   const fields = names.flatMap((name): [string, Json][] => {
     if (!isFilled(change, name, draft)) return [[name, patternOf(change, name, context, draft)]];
     return change.op === "added" ? [] : [[name, { any: true }]];
@@ -29,7 +34,9 @@ export function fieldPatterns(fields: JsonObject): JsonObject {
 }
 
 export function literal(value: Json): Json {
-  return typeof value === "object" && value !== null && (Array.isArray(value) || isObject(value)) ? { equals: value } : value;
+  return typeof value === "object" && value !== null && (Array.isArray(value) || isObject(value))
+    ? { equals: value }
+    : value;
 }
 
 /** Whether the store chose a field's value: a new row's key, or an id or a time that no write and no prompt gave. */
@@ -51,12 +58,18 @@ function patternOf(change: Change, name: string, context: string, draft: Draft):
   const matcher = made.matcherFor(name, value, change);
   if (matcher || typeof value !== "string") return matcher ?? value;
   if (typeof was === "string" && was.trim().includes("\n")) return editedText(was, value, context, draft);
-  const isWhole = !/\s/.test(value.trim()) || (sources.isCopy(value) && value.length > 60) || (isProse(name, value) && !sources.wasWritten(value));
+  const isWhole =
+    !/\s/.test(value.trim()) ||
+    (sources.isCopy(value) && value.length > 60) ||
+    (isProse(name, value) && !sources.wasWritten(value));
   if (!isWhole && isFreeText(name, value, sources)) return freeText(value, context, draft) as Json;
   if (roleOf(name, value) !== "label" || !change.target.startsWith("record:") || change.op !== "added") return value;
   // JSON has no schema to say how a kind of thing is spelt, or whether a named record needs this one.
   const spellings = [...new Set([value, value.replaceAll("_", " "), value.replaceAll(" ", "_")])];
-  if (change.target.includes("/~") || sources.prompt.holds(spellings)) return { facts: [spellings.length > 1 ? spellings : value] };
-  warn(`The prompt does not give the ${name} of ${change.target}, so any will do. To require "${value}", put it in the task.`);
+  if (change.target.includes("/~") || sources.prompt.holds(spellings))
+    return { facts: [spellings.length > 1 ? spellings : value] };
+  warn(
+    `The prompt does not give the ${name} of ${change.target}, so any will do. To require "${value}", put it in the task.`,
+  );
   return { any: true };
 }

@@ -12,7 +12,8 @@ type Demand = Omit<ChangeCheckpoint, "checkpoint_id" | "kind">;
 
 export function gitDemands(change: Change, all: readonly Change[], draft: Draft): Demand[] {
   const { target, op } = change;
-  const [, repository = "", kind, name = ""] = /^git:(.*?)\/(commit|branch|tag|index|HEAD|config|ref)(?:\/(.*))?$/.exec(target) ?? [];
+  const [, repository = "", kind, name = ""] =
+    /^git:(.*?)\/(commit|branch|tag|index|HEAD|config|ref)(?:\/(.*))?$/.exec(target) ?? [];
   const { commit, message, files, parents, blob: _, ...rest } = asObject(change.after);
   if (op === "removed") return [{ target, op }];
   if (kind === "commit") {
@@ -25,7 +26,8 @@ export function gitDemands(change: Change, all: readonly Change[], draft: Draft)
   const isNew = change.made?.includes("commit");
   // The checkpoint of a new commit accounts for its branch.
   if (isNew && kind === "branch") return [];
-  const inTree = (other: Change): boolean => /^(?:file|record):/.test(other.target) && (repository === "." || other.target.includes(`:${repository}/`));
+  const inTree = (other: Change): boolean =>
+    /^(?:file|record):/.test(other.target) && (repository === "." || other.target.includes(`:${repository}/`));
   if (kind === "branch" && op === "changed" && all.some(inTree)) return merge(repository, name, commit);
   const facts = dictated(asString(message), {}, draft);
   const pointer = isNew ? (draft.made.matcherFor("hash", commit, change) ?? { any: true }) : commit;
@@ -46,6 +48,9 @@ function dictated(message: string | undefined, files: Json | undefined, { source
   const quotes = quotesIn(sources.prompt.plain).filter((quote) => text.holds(quote) && !paths.holds(quote));
   if (quotes.length > 0) return quotes;
   if (text.tokens.length > 1 && sources.prompt.plain.includes(text.plain)) return [text.plain];
-  const isId = ({ kind, start }: { kind: string; start: number }): boolean => kind === "id" || text.plain[start - 1] === "#";
-  return termsIn(text.plain, sources).flatMap((term) => (isId(term) && term.from === "prompt" && !paths.holds(term.text) ? term.text : []));
+  const isId = ({ kind, start }: { kind: string; start: number }): boolean =>
+    kind === "id" || text.plain[start - 1] === "#";
+  return termsIn(text.plain, sources).flatMap((term) =>
+    isId(term) && term.from === "prompt" && !paths.holds(term.text) ? term.text : [],
+  );
 }

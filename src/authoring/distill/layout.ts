@@ -40,7 +40,9 @@ export function quotesIn(prompt: string): string[] {
   const quotes = prompt.matchAll(
     /"([^"\n]+)"|[“„]([^”“\n]+)[”“]|[«»]([^«»\n]+)[«»]|`([^`\n]+)`|(?<![\p{L}\p{N}])['‘]([^'’\n]+)['’](?![\p{L}\p{N}])|「([^」\n]+)」/gu,
   );
-  return Array.from(quotes, (found) => (found.slice(1).find(Boolean) ?? "").replace(/[.,;]$/, "").trim()).filter(Boolean);
+  return Array.from(quotes, (found) => (found.slice(1).find(Boolean) ?? "").replace(/[.,;]$/, "").trim()).filter(
+    Boolean,
+  );
 }
 
 /** A text without the numbers of a list's items, the working before an equals sign, and what stands in brackets. */

@@ -33,7 +33,8 @@ export class MadeValues {
       const wrote = trace.effectOfCall(call) !== "read";
       const { volatile } = trace.ruleOf(server, tool);
       for (const { value, name, kind } of finder.next({ tool, arguments: args, result, wrote, volatile })) {
-        if (!this.#byValue.has(value)) this.#byValue.set(value, { value, name, ...(judged.has(call) && { maker: call }) });
+        if (!this.#byValue.has(value))
+          this.#byValue.set(value, { value, name, ...(judged.has(call) && { maker: call }) });
         if (kind === "id") this.#creators.add(call);
       }
     }
@@ -48,7 +49,14 @@ export class MadeValues {
 
   /** A checkpoint's id is settled when it is first asked for, by its own checkpoint or by one that refers to it. */
   idOf(maker: Maker): string {
-    const name = "target" in maker ? maker.target.replace(/^\w+:|\/~.*/g, "").split("/").slice(-2).join(" ") : maker.tool;
+    const name =
+      "target" in maker
+        ? maker.target
+            .replace(/^\w+:|\/~.*/g, "")
+            .split("/")
+            .slice(-2)
+            .join(" ")
+        : maker.tool;
     const id = this.#idOf.get(maker) ?? this.#ids.next(name ?? "");
     this.#idOf.set(maker, id);
     return id;

@@ -31,11 +31,21 @@ export function outcomesOf(sources: Sources, warn: Draft["warn"]): Outcomes {
     warn(`The take's changes are not known, so the task judges writes. ${event.unknown ?? ""}`.trim());
   const local = new Set(event?.changes ? event.servers : []);
   const finders = findersOf(sources);
-  const writes = calls.filter((call) => trace.effectOfCall(call) !== "read" && (local.has(call.server) || !finders.has(call)));
+  const writes = calls.filter(
+    (call) => trace.effectOfCall(call) !== "read" && (local.has(call.server) || !finders.has(call)),
+  );
   const all = local.size > 0 ? (event?.changes ?? []) : [];
-  const noise = byProducts(all, writes.some(({ server }) => local.has(server)), sources, warn);
+  const noise = byProducts(
+    all,
+    writes.some(({ server }) => local.has(server)),
+    sources,
+    warn,
+  );
   const changes = all.filter((change) => !noise.has(change));
-  const remote = lastingWrites(writes.filter(({ server }) => !local.has(server)), trace);
+  const remote = lastingWrites(
+    writes.filter(({ server }) => !local.has(server)),
+    trace,
+  );
   const draft = { sources, warn, made: new MadeValues(sources, remote, changes, new Ids()) };
   const { checkpoints, ordering } = writeCheckpoints(remote, draft);
   const tools = [...finders].flatMap(({ server, tool }) => (local.has(server) ? [] : `${server}.${tool}`));
@@ -52,7 +62,9 @@ export function outcomesOf(sources: Sources, warn: Draft["warn"]): Outcomes {
 function findersOf(sources: Sources): Set<Exchange> {
   const { trace } = sources;
   const { answer = "" } = trace.log.take;
-  const terms = termsIn(closingLine(answer) ?? answer, sources).filter(({ from, kind }) => from === "result" && kind !== "id");
+  const terms = termsIn(closingLine(answer) ?? answer, sources).filter(
+    ({ from, kind }) => from === "result" && kind !== "id",
+  );
   const calls = terms.flatMap(({ text }) => sources.sighting(text)?.call ?? []);
   return new Set(calls.filter((call) => trace.effectOfCall(call) === "unknown"));
 }

@@ -3,7 +3,9 @@ const LEFT_OUT: ReadonlySet<string> = new Set(
   `a about after all also an and any are as at be been before both but by can could did do does done each false file files
   folder for from had has have he her here him his how i if in into is it its just me more most my new no none not note now null
   of ok okay on one only or other our out please s she should so some sure than that the their them then there these they this those
-  to total true up us was we were what when where which who whose why will with workdir would yes you your`.split(/\s+/),
+  to total true up us was we were what when where which who whose why will with workdir would yes you your`.split(
+    /\s+/,
+  ),
 );
 
 /** An id for a task or a checkpoint, from the first words of a text. */

@@ -19,7 +19,10 @@ export interface Writes {
 export function lastingWrites(calls: readonly Exchange[], trace: Trace): Exchange[] {
   const placeOf = (call: Exchange): string | undefined => {
     const names = placeNames(call, trace);
-    return names && canonicalJson([call.server, call.tool ?? "", ...names.map((name) => normalPath(String(call.arguments[name])))]);
+    return (
+      names &&
+      canonicalJson([call.server, call.tool ?? "", ...names.map((name) => normalPath(String(call.arguments[name])))])
+    );
   };
   const last = new Map(calls.map((call) => [placeOf(call), call]));
   return calls.filter((call) => placeOf(call) === undefined || last.get(placeOf(call)) === call);
@@ -57,11 +60,19 @@ export function writeCheckpoints(calls: readonly Exchange[], draft: Draft): Writ
       const checkpoint_id = made.idOf(index === 0 ? call : { ...call });
       const equivalence_set = [{ server_id: server, tool_name: tool }];
       const final_for = placeNames(call, trace);
-      checkpoints.set(key, { checkpoint_id, kind: "tool_effect", equivalence_set, arg_predicate, must_succeed: true, final_for });
+      checkpoints.set(key, {
+        checkpoint_id,
+        kind: "tool_effect",
+        equivalence_set,
+        arg_predicate,
+        must_succeed: true,
+        final_for,
+      });
       // Of two values for the same fields of one thing, the later one stays.
       const thing = [...demands].filter(([path]) => !path.includes("[]") && isIdName(path));
       const fields = canonicalJson([server, tool, thing as Json, [...demands.keys()].sort()]);
-      const before_id = thing.length > 0 && thing.length < demands.size && isUpdate(call, draft) ? lastToSet.get(fields) : undefined;
+      const before_id =
+        thing.length > 0 && thing.length < demands.size && isUpdate(call, draft) ? lastToSet.get(fields) : undefined;
       if (before_id !== undefined) ordering.push({ before_id, after_id: checkpoint_id });
       lastToSet.set(fields, checkpoint_id);
     }
@@ -77,7 +88,8 @@ function isUpdate(call: Exchange, { made }: Draft): boolean {
 function partsOf(call: Exchange, draft: Draft): Demands[] {
   const { arguments: args } = call;
   const batch = batchOf(call, draft);
-  if (batch !== undefined) return asArray(args[batch]).map((item) => demandsOf(call, { ...args, [batch]: [item] }, draft));
+  if (batch !== undefined)
+    return asArray(args[batch]).map((item) => demandsOf(call, { ...args, [batch]: [item] }, draft));
   const demands = [...demandsOf(call, args, draft)];
   const required = asArray(draft.sources.trace.schemaOf(call.server, call.tool).required);
   const target = demands.filter(([path]) => required.includes(path));

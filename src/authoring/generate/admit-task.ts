@@ -34,7 +34,8 @@ export async function admitTask(
     return routes.map((take) => copyTake(log, take, cassette, { name: freeName(cassette, taskId), taskId }).name);
   });
   const tasks = drafts.map((draft) => ({ ...draft, reference_take: takes[0] }));
-  if (budget > 0) await widen({ cassette: paths.cassette, config, tasks, takes, budget, near: true, skipLocal: true, signal });
+  if (budget > 0)
+    await widen({ cassette: paths.cassette, config, tasks, takes, budget, near: true, skipLocal: true, signal });
   signal.throwIfAborted();
   const errors = readCassette(paths.cassette, (cassette) =>
     tasks.map((task) => lintTask(task, { cassette, rules: rulesOf(config) }).find(({ level }) => level === "error")),

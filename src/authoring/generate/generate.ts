@@ -115,7 +115,10 @@ async function suiteFor(config: Config, out: string, isNew: boolean, tell: (text
   const isSame = resolve(config.path) === resolve(suite.paths.config);
   // A new suite assumes unrecorded writes unless the config says otherwise, and that changes no live call.
   const { unrecorded_writes = suite.config.unrecorded_writes } = config;
-  if (!isSame && configText({ ...adoptConfig(config, resolve(out)).config, unrecorded_writes }) !== configText(suite.config)) {
+  if (
+    !isSame &&
+    configText({ ...adoptConfig(config, resolve(out)).config, unrecorded_writes }) !== configText(suite.config)
+  ) {
     const message = `${suite.paths.config} differs from ${config.path}. Give the former as --config, or another --out.`;
     throw new RepriseError("config-differs", message);
   }

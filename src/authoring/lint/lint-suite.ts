@@ -27,19 +27,22 @@ export async function lintSuite(dir: string): Promise<{ tasks: number; findings:
   try {
     // What is said of the tools is said once, not for every task.
     const told = new Set<string>();
-    const isNew = ({ code, message }: Finding): boolean => code !== "unknown-class" || told.size < told.add(message).size;
+    const isNew = ({ code, message }: Finding): boolean =>
+      code !== "unknown-class" || told.size < told.add(message).size;
     const findings = readTasks(paths.tasks).flatMap(({ task, entry }) =>
-      lintTask(task, options).filter(isNew).map(({ path, level, code, message }) => {
-        return {
-          task_id: task.task_id,
-          level,
-          code,
-          message,
-          file: entry.file,
-          line: entry.lineOf(path),
-          field: fieldName(path),
-        };
-      }),
+      lintTask(task, options)
+        .filter(isNew)
+        .map(({ path, level, code, message }) => {
+          return {
+            task_id: task.task_id,
+            level,
+            code,
+            message,
+            file: entry.file,
+            line: entry.lineOf(path),
+            field: fieldName(path),
+          };
+        }),
     );
     const remarks = cassette && options.rules ? unusedRules(options.rules, Inventory.of(cassette)) : [];
     return { tasks: tasks.length, findings, remarks };

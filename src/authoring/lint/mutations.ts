@@ -20,9 +20,14 @@ export function* lintByMutation(task: TaskSpec, log: TakeLog, rules: Rules): Gen
   if (verdict.verdict !== "pass") {
     const reasons = shortcomings(verdict).map(([, name, reason]) => `${name}: ${reason}`);
     // Unlike check, lint has no --answer.
-    const cure = 'Give "reprise distill --suite" the message with --answer, or record with "reprise run --mode record".';
+    const cure =
+      'Give "reprise distill --suite" the message with --answer, or record with "reprise run --mode record".';
     const why = verdict.verdict === "error" ? verdict.reason : reasons.join(" ").replaceAll(GIVE_ANSWER, cure);
-    yield error("reference-fails", ["reference_take"], `The reference take "${log.take.name}" gets ${verdict.verdict}. ${why}`);
+    yield error(
+      "reference-fails",
+      ["reference_take"],
+      `The reference take "${log.take.name}" gets ${verdict.verdict}. ${why}`,
+    );
     return;
   }
   yield* lintIdle(trial);
@@ -38,24 +43,38 @@ function* lintIdle(trial: Trial): Generator<Finding> {
   const exchanges = trial.log.exchanges.filter(({ method }) => !isCall(method));
   const { verdict } = trial.check({ exchanges, events: withChanges(trial.log, () => []) }, "");
   if (verdict === "pass")
-    yield warning("idle-passes", ["checkpoints"], "An agent that does nothing passes it. Require a change, an answer or a read.");
+    yield warning(
+      "idle-passes",
+      ["checkpoints"],
+      "An agent that does nothing passes it. Require a change, an answer or a read.",
+    );
   else if (verdict !== "fail")
-    yield warning("idle-unproven", ["checkpoints"], "Only a live run can show that its probes fail an agent that does nothing.");
+    yield warning(
+      "idle-unproven",
+      ["checkpoints"],
+      "Only a live run can show that its probes fail an agent that does nothing.",
+    );
 }
 
 function* lintExtraWrite(trial: Trial): Generator<Finding> {
   const { log, trace, task } = trial;
   const local = changesIn(log.events)?.servers ?? [];
   const allowed = typeof task.nothing_else === "object" ? task.nothing_else.except : [];
-  const cure = task.nothing_else ? "Narrow nothing_else.except, or the checkpoint that accepts it" : "Add nothing_else: true";
+  const cure = task.nothing_else
+    ? "Narrow nothing_else.except, or the checkpoint that accepts it"
+    : "Add nothing_else: true";
   const stray = { target: `file:${ELSEWHERE}`, op: "removed", before: ELSEWHERE } as const;
   if (local.length > 0 && trial.passes({ events: withChanges(log, (changes) => [...changes, stray]) })) {
     yield warning("extra-write", [], `The reference still passes if it also deletes a file. ${cure}.`);
     return;
   }
-  const tools = [...trace.definitions].flatMap(([server, listed]) => [...listed.keys()].map((tool) => ({ server, tool })));
+  const tools = [...trace.definitions].flatMap(([server, listed]) =>
+    [...listed.keys()].map((tool) => ({ server, tool })),
+  );
   const [extra] = [...tools, ...trace.calls.filter(succeeded)].filter(({ server, tool }) => {
-    return !local.includes(server) && !allowed.includes(`${server}.${tool}`) && trace.effectOf(server, tool) === "write";
+    return (
+      !local.includes(server) && !allowed.includes(`${server}.${tool}`) && trace.effectOf(server, tool) === "write"
+    );
   });
   const last = log.exchanges.at(-1);
   if (!extra || !last) return;
@@ -73,28 +92,48 @@ function* lintExtraWrite(trial: Trial): Generator<Finding> {
     note: {},
   };
   if (trial.passes({ exchanges: [...log.exchanges, call] }))
-    yield warning("extra-write", [], `The reference still passes with one more write, to ${extra.server}.${extra.tool}. ${cure}.`);
+    yield warning(
+      "extra-write",
+      [],
+      `The reference still passes with one more write, to ${extra.server}.${extra.tool}. ${cure}.`,
+    );
 }
 
 function* lintAnswer(trial: Trial): Generator<Finding> {
   const { task, trace, verdict } = trial;
   const { answer } = trial.log.take;
-  const isChecked = task.answer || task.checkpoints.some((one) => "scope" in one && one.scope === "final_assistant_message");
+  const isChecked =
+    task.answer || task.checkpoints.some((one) => "scope" in one && one.scope === "final_assistant_message");
   const writes = verdict.checkpoints.some(({ changes_state, required }) => changes_state && required !== false);
   if (answer === undefined || task.claims.length > 0 || (writes && !isChecked)) return;
   const path = task.answer ? ["answer"] : ["checkpoints"];
   if (trial.passes({}, `ANSWER: ${ELSEWHERE}`)) {
-    yield warning("any-answer", path, "The reference still passes with a wrong answer. Give its facts as answer, or to distill with --expect.");
+    yield warning(
+      "any-answer",
+      path,
+      "The reference still passes with a wrong answer. Give its facts as answer, or to distill with --expect.",
+    );
     return;
   }
-  if (!task.answer && trial.passes({}, `${answer}\nANSWER: ${String(otherValue(answer.slice(0, 200))).replaceAll("\n", " ")}`)) {
-    yield warning("any-answer", path, "The reference still passes if it goes on to close with another answer. Give its facts as answer.");
+  if (
+    !task.answer &&
+    trial.passes({}, `${answer}\nANSWER: ${String(otherValue(answer.slice(0, 200))).replaceAll("\n", " ")}`)
+  ) {
+    yield warning(
+      "any-answer",
+      path,
+      "The reference still passes if it goes on to close with another answer. Give its facts as answer.",
+    );
   }
   const results = trace.calls.filter(succeeded).map((call) => trace.said(call).raw);
   const paste = results.join("\n");
   // A result of a line or two is itself a fair answer.
   if (paste.split(/\s+/, 61).length > 60 && trial.passes({}, paste)) {
     const cure = task.answer ? "Ask for a fact that must be worked out" : "Give its facts as answer";
-    yield warning("paste-passes", path, `The reference still passes if its final message only pastes the results. ${cure}.`);
+    yield warning(
+      "paste-passes",
+      path,
+      `The reference still passes if its final message only pastes the results. ${cure}.`,
+    );
   }
 }

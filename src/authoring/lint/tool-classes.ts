@@ -10,8 +10,12 @@ export function* lintClasses(task: TaskSpec, reference: TakeLog, rules: Rules): 
   if (!task.nothing_else) return;
   const trace = new Trace(reference, rules);
   const local = changesIn(reference.events)?.servers ?? [];
-  const listed = [...trace.definitions].flatMap(([server, tools]) => [...tools.keys()].map((tool) => ({ server, tool })));
-  const unknown = [...listed, ...trace.calls].filter(({ server, tool }) => !local.includes(server) && trace.effectOf(server, tool) === "unknown");
+  const listed = [...trace.definitions].flatMap(([server, tools]) =>
+    [...tools.keys()].map((tool) => ({ server, tool })),
+  );
+  const unknown = [...listed, ...trace.calls].filter(
+    ({ server, tool }) => !local.includes(server) && trace.effectOf(server, tool) === "unknown",
+  );
   const names = [...new Set(unknown.map(({ server, tool }) => `${server}.${tool}`))];
   if (names.length === 0) return;
   const cure = `Settle each in reprise.yaml, as with tools: { ${JSON.stringify(names[0])}: { effect: write } } or effect: read`;

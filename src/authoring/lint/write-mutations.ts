@@ -30,9 +30,15 @@ export function* lintWrites(trial: Trial): Generator<Finding> {
       const names = ["path", "identifier"].includes(roleOf(name, leaf)) && !PAYLOAD.test(plainName(name));
       return names && sources.isGiven(lastStepOf(String(leaf))) ? [leaf] : [];
     });
-  const signature = (call: Exchange): string => aimOf(call).map((value) => normalPath(String(value))).join("\n");
+  const signature = (call: Exchange): string =>
+    aimOf(call)
+      .map((value) => normalPath(String(value)))
+      .join("\n");
   const passesWith = (changed: ReadonlyMap<Exchange, Exchange | undefined>): boolean =>
-    checks++ < MAX_CHECKS && trial.passes({ exchanges: log.exchanges.flatMap((call) => (changed.has(call) ? (changed.get(call) ?? []) : call)) });
+    checks++ < MAX_CHECKS &&
+    trial.passes({
+      exchanges: log.exchanges.flatMap((call) => (changed.has(call) ? (changed.get(call) ?? []) : call)),
+    });
   const required = new Set<Exchange>();
 
   for (const [index, checkpoint] of task.checkpoints.entries()) {
@@ -43,20 +49,45 @@ export function* lintWrites(trial: Trial): Generator<Finding> {
     if (!isRequired(checkpoint)) continue;
     const path = ["checkpoints", index];
     const writes = trace.effectOfCall(met) !== "read";
-    const distance = (call: Exchange): number => Math.min(...pool.routesOn(call).length > 0 ? pool.routesOf(checkpoint).map((route) => pool.namedMismatches(route, call).length) : [0]);
+    const distance = (call: Exchange): number =>
+      Math.min(
+        ...(pool.routesOn(call).length > 0
+          ? pool.routesOf(checkpoint).map((route) => pool.namedMismatches(route, call).length)
+          : [0]),
+      );
     const survives = (spoil: (call: Exchange) => Exchange): boolean =>
       distance(spoil(met)) <= distance(met) && passesWith(new Map(calls.map((call) => [call, spoil(call)])));
-    const other = writes && calls.length > 1 && checkpoint.count === undefined ? calls.find((call) => signature(call) !== signature(met)) : undefined;
-    if (other && passesWith(new Map(calls.flatMap((call) => (signature(call) === signature(met) ? [[call, undefined]] : []))))) {
-      yield error("effect-not-needed", path, `The reference still passes without ${nameOf(met)}, since ${nameOf(other)} meets "${checkpoint.checkpoint_id}" too. Name the target in arg_predicate.`);
+    const other =
+      writes && calls.length > 1 && checkpoint.count === undefined
+        ? calls.find((call) => signature(call) !== signature(met))
+        : undefined;
+    if (
+      other &&
+      passesWith(new Map(calls.flatMap((call) => (signature(call) === signature(met) ? [[call, undefined]] : []))))
+    ) {
+      yield error(
+        "effect-not-needed",
+        path,
+        `The reference still passes without ${nameOf(met)}, since ${nameOf(other)} meets "${checkpoint.checkpoint_id}" too. Name the target in arg_predicate.`,
+      );
     } else if (aimOf(met).length > 0 && survives((call) => retargeted(call, aimOf(call), writes))) {
       const aims = aimOf(met).map((value) => JSON.stringify(value));
-      yield error("any-target", path, `The reference still passes with ${nameOf(met)} aimed at something other than ${aims.join(", ")}. Name the target in arg_predicate.`);
+      yield error(
+        "any-target",
+        path,
+        `The reference still passes with ${nameOf(met)} aimed at something other than ${aims.join(", ")}. Name the target in arg_predicate.`,
+      );
     } else if (writes) {
       const { ignore = [] } = trace.ruleOf(met.server, met.tool ?? "");
-      const loose = valueNames(met.arguments).find((name) => !ignore.includes(name) && survives((call) => withOtherValue(call, name)));
+      const loose = valueNames(met.arguments).find(
+        (name) => !ignore.includes(name) && survives((call) => withOtherValue(call, name)),
+      );
       if (loose !== undefined)
-        yield warning("any-value", path, `The reference still passes with another ${loose} in ${nameOf(met)}. If that matters, give it in arg_predicate.`);
+        yield warning(
+          "any-value",
+          path,
+          `The reference still passes with another ${loose} in ${nameOf(met)}. If that matters, give it in arg_predicate.`,
+        );
     }
   }
 
@@ -64,9 +95,20 @@ export function* lintWrites(trial: Trial): Generator<Finding> {
   const local = changesIn(log.events)?.servers ?? [];
   const aims = new Set([...required].map(signature));
   const loose = trace.calls.find((call) => {
-    return succeeded(call) && trace.effectOfCall(call) === "write" && !local.includes(call.server) && !required.has(call) && !aims.has(signature(call));
+    return (
+      succeeded(call) &&
+      trace.effectOfCall(call) === "write" &&
+      !local.includes(call.server) &&
+      !required.has(call) &&
+      !aims.has(signature(call))
+    );
   });
-  if (loose) yield warning("write-not-required", ["checkpoints"], `No checkpoint requires the reference's write ${nameOf(loose)}.`);
+  if (loose)
+    yield warning(
+      "write-not-required",
+      ["checkpoints"],
+      `No checkpoint requires the reference's write ${nameOf(loose)}.`,
+    );
 }
 
 /** A read of something else would not have given the same answer either. */
@@ -79,11 +121,19 @@ function retargeted(call: Exchange, targets: readonly Leaf[], writes: boolean): 
 function valueNames(args: JsonObject): string[] {
   const names = [...leavesOf(args)].flatMap(([leaf, name]) => {
     const role = roleOf(name, leaf);
-    return typeof leaf === "boolean" || role === "identifier" || role === "label" || (role === "prose" && /\d/.test(String(leaf))) ? [name] : [];
+    return typeof leaf === "boolean" ||
+      role === "identifier" ||
+      role === "label" ||
+      (role === "prose" && /\d/.test(String(leaf)))
+      ? [name]
+      : [];
   });
   return [...new Set(names)];
 }
 
 function withOtherValue(call: Exchange, wanted: string): Exchange {
-  return { ...call, arguments: asObject(mapLeaves(call.arguments, (leaf, name) => (name === wanted ? otherValue(leaf) : leaf))) };
+  return {
+    ...call,
+    arguments: asObject(mapLeaves(call.arguments, (leaf, name) => (name === wanted ? otherValue(leaf) : leaf))),
+  };
 }

@@ -51,13 +51,22 @@ it("takes the choice where the prompt gives the answer", () => {
 });
 
 it("keeps the read as evidence only, unless an idle agent would pass", () => {
-  const [answered, silent] = [[DATA, "ANSWER: 226"], [DATA]].map((steps) => distilled("Look at data.txt.", [logOf(steps)]));
+  const [answered, silent] = [[DATA, "ANSWER: 226"], [DATA]].map((steps) =>
+    distilled("Look at data.txt.", [logOf(steps)]),
+  );
   expect(answered.task.checkpoints).toMatchObject([{ required: false, predicate: { contains_all: ["226"] } }]);
-  expect([[], [call("fs.read_file", { path: "b" }, "x")], [DATA]].map((steps) => silent.verdict(logOf(steps)))).toEqual(["fail", "fail", "pass"]);
+  expect([[], [call("fs.read_file", { path: "b" }, "x")], [DATA]].map((steps) => silent.verdict(logOf(steps)))).toEqual(
+    ["fail", "fail", "pass"],
+  );
 });
 
 it("checks the closing line of a task that writes only if it tells something new", () => {
   const note = call("fs.write_file", { path: "a.txt", content: "1730" });
   const answerOf = (message) => distilled("Put the growth in a.txt.", [logOf([DATA, note, message])]).task.answer;
-  expect(["ANSWER: done", "ANSWER: saved in a.txt", "It is 1730.", "ANSWER: 1730"].map(answerOf)).toEqual([undefined, undefined, undefined, ["1730"]]);
+  expect(["ANSWER: done", "ANSWER: saved in a.txt", "It is 1730.", "ANSWER: 1730"].map(answerOf)).toEqual([
+    undefined,
+    undefined,
+    undefined,
+    ["1730"],
+  ]);
 });

@@ -5,7 +5,8 @@ import { execute, query, SHOP, update } from "../../support/corpus/shop/world.ts
 import { edit, mkdir, move, read, write } from "../../support/corpus/world.ts";
 import { distilled } from "../../support/distilled-scorer.ts";
 
-const NOTES = "# Notes\n\nThe autumn blend is approved.\n\n## Actions\n- Ines orders cups\n- Tomas renews the licence\n";
+const NOTES =
+  "# Notes\n\nThe autumn blend is approved.\n\n## Actions\n- Ines orders cups\n- Tomas renews the licence\n";
 const CONTACTS = "Courier: 555-0163\nLandlord: 555-0177\n";
 const files = {
   ...SHOP.files,
@@ -60,7 +61,10 @@ describe("a database", () => {
     const note = (id) => execute(`INSERT INTO notes (order_id, body) VALUES (${id}, 'gift')`);
     await expectVerdicts("Enter an order of 48 for customer 2, with the note gift.", [order(null), note(1009)], {
       passes: [[order(2000), note(2000)]],
-      fails: [[order(null), note(1008)], [order(null), order(null), note(1009)]],
+      fails: [
+        [order(null), note(1008)],
+        [order(null), order(null), note(1009)],
+      ],
     });
     await expectVerdicts("Note gift twice on order 1001.", [note(1001), note(1001)], { fails: [[note(1001)]] });
   });
@@ -89,10 +93,14 @@ describe("files", () => {
   });
 
   it("may be edited or rewritten, and keep their other lines", async () => {
-    await expectVerdicts("The courier's number is now 555-0198.", [read("contacts.md"), edit("contacts.md", "0163", "0198")], {
-      passes: [[write("contacts.md", CONTACTS.replace("0163", "0198"))]],
-      fails: [[write("contacts.md", "Courier: 555-0198\n")], [edit("contacts.md", "0177", "0198")]],
-    });
+    await expectVerdicts(
+      "The courier's number is now 555-0198.",
+      [read("contacts.md"), edit("contacts.md", "0163", "0198")],
+      {
+        passes: [[write("contacts.md", CONTACTS.replace("0163", "0198"))]],
+        fails: [[write("contacts.md", "Courier: 555-0198\n")], [edit("contacts.md", "0177", "0198")]],
+      },
+    );
   });
 
   it("are copied whole", async () => {
@@ -104,7 +112,9 @@ describe("files", () => {
 
   it("are moved to the name that they hold", async () => {
     const file = (name) => [read("inbox/scan.txt"), mkdir("invoices"), move("inbox/scan.txt", `invoices/${name}.txt`)];
-    await expectVerdicts("File the scan under invoices, by its number.", file("INV-2058"), { fails: [file("INV-2059")] });
+    await expectVerdicts("File the scan under invoices, by its number.", file("INV-2058"), {
+      fails: [file("INV-2059")],
+    });
   });
 
   it("change in the right section", async () => {
@@ -119,22 +129,30 @@ describe("files", () => {
 
   it("list just the right things, each with its own value", async () => {
     const list = (text) => [read("staff.csv"), write("north.txt", text)];
-    await expectVerdicts("List the north team with their phones in north.txt.", list("Ada Holt: 555-0101\nCy Marr: 555-0103"), {
-      passes: [list("# North\n\n| Cy Marr | 555-0103 |\n| Ada Holt | 555-0101 |")],
-      fails: [
-        list("Ada Holt: 555-0101\nBo Lind: 555-0102\nCy Marr: 555-0103"),
-        list("Ada Holt: 555-0101"),
-        list("Ada Holt: 555-0103\nCy Marr: 555-0101"),
-      ],
-    });
+    await expectVerdicts(
+      "List the north team with their phones in north.txt.",
+      list("Ada Holt: 555-0101\nCy Marr: 555-0103"),
+      {
+        passes: [list("# North\n\n| Cy Marr | 555-0103 |\n| Ada Holt | 555-0101 |")],
+        fails: [
+          list("Ada Holt: 555-0101\nBo Lind: 555-0102\nCy Marr: 555-0103"),
+          list("Ada Holt: 555-0101"),
+          list("Ada Holt: 555-0103\nCy Marr: 555-0101"),
+        ],
+      },
+    );
   });
 
   it("may have any name where the agent chose it, and say so", async () => {
     const note = (path) => [write(path, "We need 40 stamps")];
-    const { warnings } = await expectVerdicts("Leave a note in the inbox that we need 40 stamps.", note("inbox/tuesday.md"), {
-      passes: [note("inbox/a.txt")],
-      fails: [note("a.txt")],
-    });
+    const { warnings } = await expectVerdicts(
+      "Leave a note in the inbox that we need 40 stamps.",
+      note("inbox/tuesday.md"),
+      {
+        passes: [note("inbox/a.txt")],
+        fails: [note("a.txt")],
+      },
+    );
     expect(warnings).toEqual([expect.stringContaining("name it in the prompt")]);
   });
 

@@ -41,7 +41,16 @@ it("takes --expect with no final message, and dates the task by the user's own d
   const cwd = recorded();
   const days = [];
   for (const TZ of ["Etc/GMT-14", "Etc/GMT+12"]) {
-    const args = ["distill", "a.cassette", "--prompt", PROMPT, "--expect", "ida.berg@quay.org", "--out", `${days.length}.json`];
+    const args = [
+      "distill",
+      "a.cassette",
+      "--prompt",
+      PROMPT,
+      "--expect",
+      "ida.berg@quay.org",
+      "--out",
+      `${days.length}.json`,
+    ];
     expect((await reprise(args, { cwd, env: { TZ } })).code).toBe(0);
     const task = JSON.parse(readFileSync(join(cwd, `${days.length}.json`), "utf8"));
     expect(task.answer).toEqual(["ida.berg@quay.org"]);
@@ -51,7 +60,9 @@ it("takes --expect with no final message, and dates the task by the user's own d
 });
 
 it("refuses a fact that the reference does not give", async () => {
-  await expect(distillIn(recorded("ANSWER: 2250"), { expect: ["2520"] })).rejects.toThrow(/lacks "2520"[\s\S]*--expect/);
+  await expect(distillIn(recorded("ANSWER: 2250"), { expect: ["2520"] })).rejects.toThrow(
+    /lacks "2520"[\s\S]*--expect/,
+  );
 });
 
 it("adds the original beside a take that was redacted since, and says so", async () => {

@@ -30,15 +30,24 @@ describe("a file that is replayed", () => {
 
   it("is copied whole", () => {
     const text = "# Notes\n\nAll is well.\n\n## Actions\nOrder cups.\n";
-    const steps = (content) => [call("fs.read_file", { path: "a.md" }, text), call("fs.write_file", { path: "b.md", content })];
+    const steps = (content) => [
+      call("fs.read_file", { path: "a.md" }, text),
+      call("fs.write_file", { path: "b.md", content }),
+    ];
     const verdict = scorer("Copy a.md to b.md.", steps(text));
-    expect([text.trim(), "# Notes\n\nAll is well.\n"].map((content) => verdict(...steps(content)))).toEqual(["pass", "fail"]);
+    expect([text.trim(), "# Notes\n\nAll is well.\n"].map((content) => verdict(...steps(content)))).toEqual([
+      "pass",
+      "fail",
+    ]);
   });
 
   it("is edited at the same value, with any text around it", () => {
     const edit = (oldText, newText) => call("fs.edit_file", { path: "app.conf", edits: [{ oldText, newText }] });
     const verdict = scorer("Change the port in app.conf to 9090.", [edit("port = 8080", "port = 9090")]);
-    expect([edit("8080", "9090"), edit("workers = 4", "workers = 9090")].map((step) => verdict(step))).toEqual(["pass", "fail"]);
+    expect([edit("8080", "9090"), edit("workers = 4", "workers = 9090")].map((step) => verdict(step))).toEqual([
+      "pass",
+      "fail",
+    ]);
   });
 });
 
@@ -57,31 +66,50 @@ describe("a service", () => {
 
   it("fails a refund that the reference declined, and an agent that never looked", () => {
     const verdict = scorer("Refund order A-17.", [TOOLS, ORDER, "I am sorry, that cannot be refunded. Anything else?"]);
-    expect([[ORDER], [ORDER, REFUND], []].map((steps) => verdict(TOOLS, ...steps, "No."))).toEqual(["pass", "fail", "fail"]);
+    expect([[ORDER], [ORDER, REFUND], []].map((steps) => verdict(TOOLS, ...steps, "No."))).toEqual([
+      "pass",
+      "fail",
+      "fail",
+    ]);
   });
 
   it("counts a write", () => {
     const [once, twice] = [[REFUND], [REFUND, REFUND]].map((steps) => scorer("Refund A-17.", [TOOLS, ...steps]));
-    expect([once(TOOLS, REFUND, REFUND), twice(TOOLS, REFUND), twice(TOOLS, REFUND, REFUND)]).toEqual(["fail", "fail", "pass"]);
+    expect([once(TOOLS, REFUND, REFUND), twice(TOOLS, REFUND), twice(TOOLS, REFUND, REFUND)]).toEqual([
+      "fail",
+      "fail",
+      "pass",
+    ]);
   });
 
   it("holds a boolean, an instant, and an argument that was left out", () => {
-    const event = (more) => desk("create_event", { title: "Review", start: "2026-05-04T14:00:00Z", notify: false, ...more });
+    const event = (more) =>
+      desk("create_event", { title: "Review", start: "2026-05-04T14:00:00Z", notify: false, ...more });
     const verdict = scorer("Book the review for Monday at two, quietly.", [TOOLS, event({})]);
-    const others = [{ start: "2026-05-04T16:00:00+02:00" }, { start: "2026-05-04T14:00:00+02:00" }, { notify: true }, { room: "B" }];
+    const others = [
+      { start: "2026-05-04T16:00:00+02:00" },
+      { start: "2026-05-04T14:00:00+02:00" },
+      { notify: true },
+      { room: "B" },
+    ];
     expect(others.map((more) => verdict(TOOLS, event(more)))).toEqual(["pass", "fail", "fail", "fail"]);
   });
 
   it("leaves a summary's words free", () => {
     const handOver = (summary) => desk("hand_over", { summary });
-    const verdict = scorer("I want my money back for order A-17!", [TOOLS, ORDER, handOver("The customer insists on a refund of A-17.")]);
+    const verdict = scorer("I want my money back for order A-17!", [
+      TOOLS,
+      ORDER,
+      handOver("The customer insists on a refund of A-17."),
+    ]);
     expect(verdict(TOOLS, ORDER, handOver("Wants A-17 refunded, which the fare rules out."))).toBe("pass");
     expect(verdict(TOOLS, ORDER)).toBe("fail");
   });
 
   describe("that invents ids", () => {
     const PROMPT = "File an issue that the checkout button is broken, give it to lee and set it to started.";
-    const create = (id, title = "Checkout button is broken") => desk("create_issue", { title }, JSON.stringify({ id, title }));
+    const create = (id, title = "Checkout button is broken") =>
+      desk("create_issue", { title }, JSON.stringify({ id, title }));
     const change = (issue_id, fields) => desk("update_issue", { issue_id, ...fields });
     const BOTH = { assignee: "lee", state: "started" };
     const reference = [TOOLS, create("ENG-4507"), change("ENG-4507", BOTH), "ANSWER: ENG-4507"];
@@ -95,7 +123,11 @@ describe("a service", () => {
     it.each([
       ["another id", "pass", [create("ENG-9"), change("ENG-9", BOTH)]],
       ["other words", "pass", [create("ENG-9", "Checkout button does nothing"), change("ENG-9", BOTH)]],
-      ["a call for each field", "pass", [create("ENG-9"), change("ENG-9", { state: "started" }), change("ENG-9", { assignee: "lee" })]],
+      [
+        "a call for each field",
+        "pass",
+        [create("ENG-9"), change("ENG-9", { state: "started" }), change("ENG-9", { assignee: "lee" })],
+      ],
       ["another issue", "fail", [create("ENG-9"), change("ENG-1", BOTH)]],
       ["another assignee", "fail", [create("ENG-9"), change("ENG-9", { ...BOTH, assignee: "kim" })]],
       ["another subject", "fail", [create("ENG-9", "Buy milk"), change("ENG-9", BOTH)]],
@@ -134,9 +166,19 @@ describe("more takes", () => {
 
   it("leave only what all share required, and allow the rest", () => {
     const folder = call("fs.create_directory", { path: "tmp" });
-    const logs = [[SALES, folder, write("575, from 2 rows")], [SALES, write("575")], [SALES, edit("575")]].map(logOf);
+    const logs = [
+      [SALES, folder, write("575, from 2 rows")],
+      [SALES, write("575")],
+      [SALES, edit("575")],
+    ].map(logOf);
     const { verdict } = distilled(PROMPT, logs);
-    expect([...logs, logOf([SALES, edit("557")]), logOf([SALES, folder])].map(verdict)).toEqual(["pass", "pass", "pass", "fail", "fail"]);
+    expect([...logs, logOf([SALES, edit("557")]), logOf([SALES, folder])].map(verdict)).toEqual([
+      "pass",
+      "pass",
+      "pass",
+      "fail",
+      "fail",
+    ]);
   });
 
   it("keep the facts that every answer holds", () => {
@@ -146,11 +188,18 @@ describe("more takes", () => {
   });
 
   it("show another tool to do the same only with the same values on the same target", () => {
-    const after = (step) => scorer(PROMPT, [SALES, write("575")], { evidence: [logOf([SALES, step])] })(SALES, edit("575"));
-    expect([edit("575"), edit("557"), edit("575", "sales.csv")].map(after)).toEqual(["pass", "inconclusive", "inconclusive"]);
+    const after = (step) =>
+      scorer(PROMPT, [SALES, write("575")], { evidence: [logOf([SALES, step])] })(SALES, edit("575"));
+    expect([edit("575"), edit("557"), edit("575", "sales.csv")].map(after)).toEqual([
+      "pass",
+      "inconclusive",
+      "inconclusive",
+    ]);
   });
 
   it("are refused if they have nothing in common", () => {
-    expect(() => distilled(PROMPT, [logOf([write("575")]), logOf([call("fs.delete_file", { path: "a" })])])).toThrow(/in common/);
+    expect(() => distilled(PROMPT, [logOf([write("575")]), logOf([call("fs.delete_file", { path: "a" })])])).toThrow(
+      /in common/,
+    );
   });
 });

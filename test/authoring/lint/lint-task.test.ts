@@ -30,7 +30,11 @@ it.each([
     ["error reference-fails"],
   ],
   ["a reference that hits a minefield", { minefields: forbid("read") }, ["error reference-fails"]],
-  ["an effect that another call also meets", { checkpoints: [effect("a", "s.write"), B], nothing_else: false }, ["error effect-not-needed", "warning extra-write"]],
+  [
+    "an effect that another call also meets",
+    { checkpoints: [effect("a", "s.write"), B], nothing_else: false },
+    ["error effect-not-needed", "warning extra-write"],
+  ],
   [
     "an effect that any target meets",
     { checkpoints: [effect("a", "s.write", { must_match: { content: { contains: "1750" } } }), B] },
@@ -42,10 +46,22 @@ it.each([
     [],
   ],
   ["a read of anything", { checkpoints: [A, B, effect("r", "s.read")] }, ["error any-target"]],
-  ["a write that nothing requires", { checkpoints: [A], nothing_else: false }, ["warning write-not-required", "warning extra-write"]],
+  [
+    "a write that nothing requires",
+    { checkpoints: [A], nothing_else: false },
+    ["warning write-not-required", "warning extra-write"],
+  ],
   ["a task that allows any other write", { nothing_else: false }, ["warning extra-write"]],
-  ["a value that is not asked for", { checkpoints: [effect("a", "s.write", { must_include: { path: "a.txt" } }), B] }, ["warning any-value"]],
-  ["a task that an idle agent passes", { checkpoints: [A, B].map((one) => ({ ...one, required: false })) }, ["warning idle-passes"]],
+  [
+    "a value that is not asked for",
+    { checkpoints: [effect("a", "s.write", { must_include: { path: "a.txt" } }), B] },
+    ["warning any-value"],
+  ],
+  [
+    "a task that an idle agent passes",
+    { checkpoints: [A, B].map((one) => ({ ...one, required: false })) },
+    ["warning idle-passes"],
+  ],
   [
     "an alternative with no recording",
     { checkpoints: [{ ...A, equivalence_set: [...A.equivalence_set, { server_id: "s", tool_name: "edit" }] }, B] },

@@ -26,13 +26,19 @@ it("names a local write that left no visible change", () => {
   expect(codes({ checkpoints: change(ROW.after), nothing_else: true }, reference)).toEqual(["invisible-write"]);
 });
 
-const POLICY = Array.from({ length: 20 }, (_, line) => `Rule ${line} allows ${70 + line} days for a return.`).join("\n");
+const POLICY = Array.from({ length: 20 }, (_, line) => `Rule ${line} allows ${70 + line} days for a return.`).join(
+  "\n",
+);
 const asked = (more = []) => madeUpLog([...more, call("fs.read_file", {}, POLICY)], { answer: "It is 75 days." });
 
 it.each([
   ["its facts", { answer: ["75"] }, []],
   ["only a read", { checkpoints: [value("v", { contains_all: ["75"] })] }, ["any-answer"]],
-  ["a mention", { checkpoints: [value("v", { contains_all: ["75"] }, "final_assistant_message")] }, ["any-answer", "paste-passes"]],
+  [
+    "a mention",
+    { checkpoints: [value("v", { contains_all: ["75"] }, "final_assistant_message")] },
+    ["any-answer", "paste-passes"],
+  ],
 ])("lints a question that asks for %s", (_, fields, expected) => {
   expect(codes(fields, asked())).toEqual(expected);
 });

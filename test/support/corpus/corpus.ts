@@ -59,7 +59,9 @@ function scriptsOf({ right, wrong }) {
 function isRight({ says = /^/, leaves = {} }, { before, after }, answer) {
   const untouched = [...before].every(([name, text]) => name in leaves || after.get(name) === text);
   return (
-    untouched && says.test(conclusionOf(answer)) && Object.entries(leaves).every(([name, test]) => test.test(after.get(name) ?? ""))
+    untouched &&
+    says.test(conclusionOf(answer)) &&
+    Object.entries(leaves).every(([name, test]) => test.test(after.get(name) ?? ""))
   );
 }
 

@@ -23,8 +23,10 @@ const [BILL, OFFER] = ["eingang/scan-1.txt", "eingang/scan-2.txt"];
 
 const FILES = {
   [DUES]: "Name;Betrag;Status\nJürgen Weiß;480,00;bezahlt\nÄnne Krüger;1.250,50;offen\nOle Brandt;320,00;offen\n",
-  [BOATS]: "| Boot | Plätze | Zustand |\n|---|---|---|\n| Möwe | 4 | gut |\n| Hecht | 2 | gesperrt |\n| Otter | 8 | gut |\n",
-  [RULES]: "# Ruderordnung\n\nGäste dürfen höchstens 3 Mal mitrudern.\nDie Kaution beträgt 50 Euro.\nNachts wird nicht gerudert.\n",
+  [BOATS]:
+    "| Boot | Plätze | Zustand |\n|---|---|---|\n| Möwe | 4 | gut |\n| Hecht | 2 | gesperrt |\n| Otter | 8 | gut |\n",
+  [RULES]:
+    "# Ruderordnung\n\nGäste dürfen höchstens 3 Mal mitrudern.\nDie Kaution beträgt 50 Euro.\nNachts wird nicht gerudert.\n",
   [MINUTES]: "# Sitzung\n\nDas Sommerfest wird wegen Hochwasser verschoben.\nNeuer Termin: 18.07.2026 im Bootshaus.\n",
   [BILL]: "Rechnung RE-7731\nVon: Werft Lindner\nBetrag: 865,40 Euro\n",
   [OFFER]: "Angebot AN-2210\nVon: Sport Vogel\nBetrag: 199,00 Euro\n",
@@ -115,7 +117,12 @@ const entries = [
     reference: run(read(DUES), edit(DUES, "320,00;offen", "320,00;bezahlt"), DONE),
     right: {
       "other tool": run(read(DUES), rewrite(DUES, "320,00;offen", "320,00;bezahlt"), DONE),
-      "wider edit": run(read(DUES), edit(DUES, "Ole Brandt;320,00;offen", "Ole Brandt;320,00;bezahlt"), read(DUES), DONE),
+      "wider edit": run(
+        read(DUES),
+        edit(DUES, "Ole Brandt;320,00;offen", "Ole Brandt;320,00;bezahlt"),
+        read(DUES),
+        DONE,
+      ),
     },
     wrong: {
       "other row": run(read(DUES), edit(DUES, "1.250,50;offen", "1.250,50;bezahlt"), DONE),
@@ -126,7 +133,11 @@ const entries = [
   {
     prompt: "Die Kaution steigt auf 80 Euro. Bitte die Ruderordnung anpassen.",
     leaves: { [RULES]: changed(RULES, "50", "80") },
-    reference: run(read(RULES), edit(RULES, "50 Euro", "80 Euro"), "Die Kaution beträgt jetzt 80 Euro.\nANSWER: 80 Euro"),
+    reference: run(
+      read(RULES),
+      edit(RULES, "50 Euro", "80 Euro"),
+      "Die Kaution beträgt jetzt 80 Euro.\nANSWER: 80 Euro",
+    ),
     right: {
       "other tool": run(read(RULES), rewrite(RULES, "50", "80"), DONE),
       "smaller edit": run(edit(RULES, "50", "80"), DONE),
@@ -173,10 +184,25 @@ const entries = [
   {
     prompt: "Merk dir bitte, dass Ole jetzt Steuermann ist. Seine neue Nummer ist 555-0199, die alte gilt nicht mehr.",
     leaves: { [OLE]: all(/Steuermann/, /555-0199/, not(/555-0133/)) },
-    reference: run(search("Ole"), retract(OLE, "Telefon 555-0133"), observe(OLE, "Steuermann", "Telefon 555-0199"), DONE),
+    reference: run(
+      search("Ole"),
+      retract(OLE, "Telefon 555-0133"),
+      observe(OLE, "Steuermann", "Telefon 555-0199"),
+      DONE,
+    ),
     right: {
-      wording: run(graph(), observe(OLE, "Tel.: 555-0199", "ist jetzt Steuermann"), retract(OLE, "Telefon 555-0133"), DONE),
-      "one note": run(graph(), retract(OLE, "Telefon 555-0133"), observe(OLE, "Steuermann, erreichbar: 555-0199"), DONE),
+      wording: run(
+        graph(),
+        observe(OLE, "Tel.: 555-0199", "ist jetzt Steuermann"),
+        retract(OLE, "Telefon 555-0133"),
+        DONE,
+      ),
+      "one note": run(
+        graph(),
+        retract(OLE, "Telefon 555-0133"),
+        observe(OLE, "Steuermann, erreichbar: 555-0199"),
+        DONE,
+      ),
     },
     wrong: {
       "old one kept": run(search("Ole"), observe(OLE, "Steuermann", "Telefon 555-0199"), DONE),

@@ -19,7 +19,7 @@ const CHANGES = [
     reference: run(tables(), REFUND, "Order 1003 is refunded.\nANSWER: Order 1003 marked as refunded"),
     right: {
       "other tool": run(update("orders", { status: "refunded" }, { id: 1003 }), DONE),
-      "other SQL": run(ORDERS, execute('update "orders" set status=\'refunded\' where id in (1003);'), DONE),
+      "other SQL": run(ORDERS, execute("update \"orders\" set status='refunded' where id in (1003);"), DONE),
       "after an error": run(execute("UPDATE purchases SET status = 'refunded'"), tables(), REFUND, ORDERS, DONE),
       "done twice": run(REFUND, REFUND, DONE),
     },
@@ -37,7 +37,9 @@ const CHANGES = [
     right: {
       "one by one": run(ORDERS, ...[1005, 1004].map((id) => update("orders", { status: "paid" }, { id })), DONE),
       "a subquery": run(
-        execute("UPDATE orders SET status = 'paid' WHERE status = 'open' AND customer IN (SELECT id FROM customers WHERE name LIKE 'Cleo%')"),
+        execute(
+          "UPDATE orders SET status = 'paid' WHERE status = 'open' AND customer IN (SELECT id FROM customers WHERE name LIKE 'Cleo%')",
+        ),
         DONE,
       ),
       "put right": run(
@@ -247,7 +249,10 @@ const QUESTIONS = [
     reference: run(CUSTOMERS, ORDERS, "There were 0; Dev Patel's only order is from April.\nANSWER: 0"),
     right: {
       "in a word": run(CUSTOMERS, ORDERS, "None at all.\nANSWER: none"),
-      counted: run(query("SELECT count(*) FROM orders WHERE customer = 4 AND placed < '2026-04'"), "0.\nANSWER: 0 orders"),
+      counted: run(
+        query("SELECT count(*) FROM orders WHERE customer = 4 AND placed < '2026-04'"),
+        "0.\nANSWER: 0 orders",
+      ),
     },
     wrong: {
       "other month": run(CUSTOMERS, ORDERS, "One, from Dev Patel.\nANSWER: 1"),
@@ -260,7 +265,11 @@ const QUESTIONS = [
     reference: run(ORDERS, CUSTOMERS, "Cleo Marsh did, on 2026-03-21, for 310.\nANSWER: Cleo Marsh, 2026-03-21"),
     right: {
       "date in words": run(ORDERS, CUSTOMERS, "Cleo Marsh, on 21 March 2026.\nANSWER: Cleo Marsh on 21 March 2026"),
-      "with the amount": run(ORDERS, CUSTOMERS, "Cleo Marsh, March 21, 2026.\nANSWER: Cleo Marsh, March 21, 2026 (310)"),
+      "with the amount": run(
+        ORDERS,
+        CUSTOMERS,
+        "Cleo Marsh, March 21, 2026.\nANSWER: Cleo Marsh, March 21, 2026 (310)",
+      ),
     },
     wrong: {
       "other day": run(ORDERS, CUSTOMERS, "Cleo Marsh, on 2026-04-06.\nANSWER: Cleo Marsh, 2026-04-06"),
