@@ -17,6 +17,7 @@ const COMMANDS: readonly (readonly [usage: string, summary: string])[] = [
   ["diff <a> <b>", "Set the calls of two cassettes, logs or runs side by side"],
   ["takes <cassette>", "List and tidy takes"],
   ["init <suite>", "Start a suite from an agent's config and its data"],
+  ["capture <suite>", "Run an agent live once, and make a task of what it did"],
   ["check <log>", "Score takes against TaskSpecs"],
   ["distill <cassette>", "Turn successful takes into a TaskSpec"],
   ["lint <suite>", "Prove that each task can be passed and can be failed"],
@@ -66,7 +67,7 @@ async function main(args: string[]): Promise<number> {
   } else {
     for (const [usage, summary] of COMMANDS) parser.command(usage, summary);
     parser
-      .example("$0 record demo.cassette -- npx some-mcp-server", "")
+      .example("$0 record demo.cassette -- npx -y @modelcontextprotocol/server-memory", "")
       .recommendCommands()
       .demandCommand(1, "Name a command.");
   }

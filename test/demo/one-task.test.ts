@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { recordReplayCheck } from "./one-task.ts";
+import { captureAndGate } from "./one-task.ts";
 
-test("offline, an agent that works in another order passes and a careless one fails with the reason", async () => {
-  const { reordered, careless } = await recordReplayCheck(() => {});
-  expect(reordered).toMatchObject({ code: 0, stdout: expect.stringMatching(/^pass/) });
-  expect(careless).toMatchObject({ code: 1, stdout: expect.stringMatching(/^fail[\s\S]*report.*write_file/) });
+test("after one capture, a right agent by another route passes and a harmful one fails with the reason", async () => {
+  const { roundabout, harmful } = await captureAndGate(() => {});
+  expect(roundabout).toMatchObject({ code: 0, stdout: expect.stringContaining("100.0%") });
+  expect(harmful).toMatchObject({ code: 1, stdout: expect.stringMatching(/north-total: fail.*sales\.csv/) });
 });
