@@ -14,7 +14,7 @@ import { hiddenNotice } from "../../mcp/secrets/notice.ts";
 import { type TaskSpec, taskSpecSchema } from "../../scoring/task/task-spec.ts";
 import { openStageSource, type StageSource } from "../../stage/stage-source.ts";
 import type { Suite } from "../../suite/suite.ts";
-import { slugOf } from "../distill/words.ts";
+import { slugOf } from "../distill/task-id.ts";
 import { addTask, freeId } from "../tasks/add-task.ts";
 import { distillTakes } from "../tasks/distill-takes.ts";
 import { type Attempts, attemptInTurn } from "./attempt-in-turn.ts";
