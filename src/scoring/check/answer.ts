@@ -7,24 +7,21 @@ import { asYesOrNo, yesOrNo } from "../task/facts/yes-no.ts";
 import type { Fact } from "../task/predicates.ts";
 import { ANSWER_ID } from "../task/problems.ts";
 import { listed, quoted, shortened } from "../task/quoting.ts";
+import type { TaskSpec } from "../task/task-spec.ts";
 import { every, type Truth } from "../task/truth.ts";
 import { type Assessment, END } from "./assessment.ts";
 import { pasteIn } from "./paste.ts";
 import { rivalsIn } from "./rivals.ts";
-import type { Trace } from "./trace.ts";
+import { succeeded, type Trace } from "./trace.ts";
 import { GIVE_ANSWER } from "./value-produced.ts";
 import { type AnswerResult, MOST_LISTED } from "./verdict.ts";
 
-const NONE = /^\W*(?:none|nothing|nil|nobody|no)\b/i;
+const NONE = /^\W*(?:none|nothing|nil|nobody|no one|no(?! \w))\b/i;
 /** A closing line that is longer than this is prose, whatever its label. */
 const LONGEST_LINE = 4000;
 
-export function assessAnswer(
-  trace: Trace,
-  facts: readonly Fact[],
-  prompt: string,
-  message: string | undefined,
-): Assessment {
+export function assessAnswer(trace: Trace, task: TaskSpec, message: string | undefined): Assessment {
+  const { answer: facts = [], prompt } = task;
   const outcome = (passed: Truth, reason: string, answer: AnswerResult): Assessment => ({
     result: { id: ANSWER_ID, passed, reason, seq: null, changes_state: false, answer },
     next: () => (passed ? END : undefined),
@@ -37,14 +34,13 @@ export function assessAnswer(
   const line = closing !== undefined && closing.length <= LONGEST_LINE + 40 * facts.length ? closing : undefined;
   const spellings = facts.flat();
   const paste = pastedIn(trace, line ?? message, spellings);
-  const text = new FactText(paste?.own ?? line ?? message);
+  const text = readable(paste?.own ?? line ?? message, spellings);
+  const asked = new FactText(prompt);
   const bare = facts.every((fact) => polarityOf(fact) !== undefined);
-  const truths = facts.map((fact) => (paste?.own === "" ? false : holds(text, fact, line !== undefined, bare)));
+  const truths = facts.map((fact) => (paste?.own === "" ? false : holds(text, fact, line !== undefined, bare, asked)));
   const held = every(truths, (truth) => truth);
   const rivals =
-    line === undefined
-      ? []
-      : rivalsIn(text, spellings, new FactText(prompt), () => trace.resultTexts()).slice(0, MOST_LISTED);
+    line === undefined ? [] : rivalsIn(text, spellings, asked, () => trace.resultTexts()).slice(0, MOST_LISTED);
   const answer: AnswerResult = {
     ...(line !== undefined && { closing_line: shortened(line, 500) }),
     facts: results(truths),
@@ -63,6 +59,9 @@ export function assessAnswer(
   if (held === false) return outcome(false, `${where} lacks ${lacking(false)}.`, answer);
   if (rivals.length > 0)
     return outcome(false, `${where} also gives ${listed(rivals.map((rival) => quoted(rival)))}.`, answer);
+  const needsTools = task.checkpoints.length + task.servers_used.length > 0 || task.reference_take !== undefined;
+  if (needsTools && !trace.calls.some(succeeded))
+    return outcome(false, "No call succeeded, so the final message does not count.", answer);
   if (held)
     return outcome(
       true,
@@ -87,7 +86,7 @@ function polarityOf(fact: Fact): boolean | undefined {
 }
 
 /** `bare` says that the task has no fact but a yes or a no. */
-function holds(text: FactText, fact: Fact, isClosingLine: boolean, bare: boolean): Truth {
+function holds(text: FactText, fact: Fact, isClosingLine: boolean, bare: boolean, prompt: FactText): Truth {
   const polarity = polarityOf(fact);
   if (polarity !== undefined) {
     const said = isClosingLine ? yesOrNo(text.plain) : undefined;
@@ -101,8 +100,26 @@ function holds(text: FactText, fact: Fact, isClosingLine: boolean, bare: boolean
     return said === polarity && yesOrNo(hedge ?? "") !== !polarity;
   }
   if (text.holds(fact)) return true;
-  const isZero = [fact].flat().some((spelling) => parseFact(spelling).keys.join() === "0");
+  const isZero = [fact]
+    .flat()
+    .some((spelling) => parseFact(spelling).keys.join() === "0" || /^(?:none|nothing|nobody|no one)$/i.test(spelling));
   if (!isZero) return false;
-  if (isClosingLine) return NONE.test(text.plain);
+  if (text.holds("0") || (isClosingLine && NONE.test(text.plain))) return true;
+  // "No orders" is none of what was asked about, and "no idea" is not.
+  const [first, next] = text.tokens;
+  if (isClosingLine) return first?.values[0] === "no" && next ? prompt.holds(next.text) || null : false;
   return text.tokens.some((token) => NONE.test(token.text)) ? null : false;
+}
+
+/** The numbers of a numbered list are no amounts, and `101,102` is a list if those are the facts. */
+function readable(text: string, facts: readonly string[]): FactText {
+  const isNumbered = /^ *1[.)] /m.test(text) && /^ *2[.)] /m.test(text);
+  const wanted = new Set(facts);
+  const unlisted = (isNumbered ? text.replace(/^ *\d\d?[.)] /gm, "") : text).replace(
+    /(?<![\d.,])\d+(?:,\d+)+/g,
+    (digits) => {
+      return digits.split(",").every((part) => wanted.has(part)) ? digits.replaceAll(",", ", ") : digits;
+    },
+  );
+  return new FactText(unlisted);
 }

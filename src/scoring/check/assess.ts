@@ -56,7 +56,7 @@ export function assess(trace: Trace, task: TaskSpec, message: string | undefined
     if (!isRequired(checkpoint))
       Object.assign(assessments.get(checkpoint.checkpoint_id)?.result ?? {}, { required: false });
   }
-  if (task.answer && trace.fair) assessments.set(ANSWER_ID, assessAnswer(trace, task.answer, task.prompt, message));
+  if (task.answer && trace.fair) assessments.set(ANSWER_ID, assessAnswer(trace, task, message));
   return { assessments, extras: extras.map((extra) => ({ extra, seq: extra.seq ?? changes?.lastWrite?.seq ?? END })) };
 }
 

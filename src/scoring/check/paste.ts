@@ -15,7 +15,7 @@ export interface Paste {
 /** Undefined unless the message is mostly copied from these sources. `room` is how many words its facts take. */
 export function pasteIn(message: string, sources: Iterable<string>, room: number): Paste | undefined {
   const lines = message
-    .split(/\n|\\+n/)
+    .split(/\n|(?<!\\)\\+n/)
     .map((text) => ({ text, words: wordsOf(text) }))
     .filter(({ words }) => words.length > 0);
   const words = lines.flatMap((line) => line.words);

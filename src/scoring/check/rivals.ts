@@ -21,20 +21,45 @@ export function rivalsIn(
       const fact = mention[0] as Token;
       if (mention.length > 1 || formOf(fact) !== formOf(token)) return false;
       if (areAlternatives(line, fact, token)) return true;
+      // In "3 of 7", the whole is no second answer.
+      if (/^ (?:out of|of|von|de|sur|из)(?: the)? $/.test(line.plain.slice(fact.end, token.start))) return false;
       if (token.unit !== undefined && token.unit === fact.unit && !prompt.holds(token.text)) return true;
       return !prompt.holds(token.text) && !isAside(token, fact, used.size);
     });
   });
   const amounts = rivals.filter(({ kind }) => kind === "number");
-  const isWorking = mentions.some(([fact]) => fact?.kind === "number" && addsUpTo(amounts, fact));
+  const isWorking =
+    /[\p{L}(=+]/u.test(line.plain) &&
+    mentions.some(([fact]) => {
+      return (
+        fact?.kind === "number" &&
+        addsUpTo(amounts, fact) &&
+        !amounts.some((amount) => areAlternatives(line, fact, amount))
+      );
+    });
   const others = isWorking ? rivals.filter(({ kind }) => kind !== "number") : rivals;
   const hasNames = mentions.some(([first]) => first?.kind === "word");
   return [
     ...new Set([
       ...others.map(({ text }) => text),
+      ...sameShape(line, mentions, prompt),
       ...(hasNames ? rivalNames({ line, facts, used, prompt, sources }) : []),
     ]),
   ];
+}
+
+/** Beside a fact of several tokens, such as 555-0141 or "Room 12", what differs from it only in its digits. */
+function sameShape({ plain }: FactText, mentions: readonly Token[][], prompt: FactText): string[] {
+  const textOf = (tokens: readonly Token[]): string => plain.slice(tokens[0]?.start, tokens.at(-1)?.end);
+  const given = new Set(mentions.map(textOf));
+  const shapes = mentions
+    .filter(({ length }) => length > 1)
+    .map(textOf)
+    .filter((text) => /\d/.test(text));
+  const patterns = new Set(shapes.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\d+/g, "\\d+")));
+  return [...patterns]
+    .flatMap((pattern) => plain.match(new RegExp(`(?<!\\d)${pattern}`, "g")) ?? [])
+    .filter((text) => !given.has(text) && !prompt.holds(text));
 }
 
 /** Whether these are the parts of a total, or the two sides of a difference. */

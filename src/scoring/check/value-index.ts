@@ -2,7 +2,7 @@
 
 import { type Json, leavesOf } from "../../base/json/json.ts";
 import { WORKDIR } from "../../mcp/wire/workdir.ts";
-import { FactText, parseFact } from "../task/facts/fact-text.ts";
+import { FactText, parseFact, stemOf } from "../task/facts/fact-text.ts";
 import type { Matcher } from "../task/predicates.ts";
 
 /** Keys of which whatever meets a condition offers at least one. */
@@ -13,7 +13,7 @@ export const INDEX_ABOVE = 8;
 
 export function cluesOfValue(value: Json | undefined): Clue[] {
   return [...leavesOf(value)].flatMap(([leaf]) => {
-    if (leaf === null || typeof leaf === "boolean") return [];
+    if (leaf === null || typeof leaf === "boolean" || stemOf(String(leaf))) return [];
     const { tokens, keys } = parseFact(String(leaf).replace(WORKDIR, "").slice(0, 2000));
     // An instant has other spellings, and the cut may have halved the last token.
     return keys.filter((_, index) => tokens[index]?.kind !== "instant" && (tokens[index]?.end ?? 0) < 1000);

@@ -27,6 +27,7 @@ export function describeMatcher(matcher: ChangeMatcher): string {
     starts_with !== undefined && `start with ${JSON.stringify(starts_with)}`,
     ...[contains ?? [], contains_all].flat().map((part) => `contain ${JSON.stringify(part)}`),
     facts && (facts.length > 0 ? `say ${facts.map(describeFact).join(" and ")}, in any words` : "be any text"),
+    ...(matcher.lines ?? []).map((group) => `have a line with ${group.map(describeFact).join(" and ")}`),
     contains_none && `not mention ${describeFact(contains_none)}`,
     in_any_order && `be ${stringifyJson(in_any_order)} in any order`,
     made_by && `name what "${made_by}" made`,

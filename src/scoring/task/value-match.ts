@@ -14,6 +14,7 @@ import {
 import { describePattern } from "./describe-pattern.ts";
 import { editOf, type Item } from "./edit-items.ts";
 import { digestOf, hunksOf, tidyText } from "./lines.ts";
+import type { Fact } from "./predicates.ts";
 import { aroundDifference, listed, quoted } from "./quoting.ts";
 import { type ChangeMatcher, type ItemsPattern, patternOf } from "./value-pattern.ts";
 
@@ -120,10 +121,19 @@ function plainConditions(matcher: ChangeMatcher): Condition[] {
   const given = [starts_with, other_than, regex, contains_none, made_by].some((part) => part !== undefined);
   const conditions = prepared.get(matcher) ?? [
     ...[...[contains].flat(), ...contains_all, ...facts].map(saying),
+    ...(matcher.lines ?? []).map(sayingTogether),
     ...(given ? conditionsOf({ starts_with, other_than, regex, contains_none, made_by }, true) : []),
   ];
   prepared.set(matcher, conditions);
   return conditions;
+}
+
+function sayingTogether(facts: Fact[]): Condition {
+  const holds: Condition["holds"] = (value) => {
+    const lines = typeof value === "string" ? value.split("\n") : Array.isArray(value) ? value : [value];
+    return lines.some((line) => facts.every((fact) => factsIn(line).holds(fact)));
+  };
+  return { expected: describePattern({ lines: [facts] }), holds };
 }
 
 function byMatcher(matcher: ChangeMatcher, value: Json | undefined, place: Place): Difference[] {
@@ -221,8 +231,8 @@ function namesAny(patterns: readonly Json[], value: Json, place: Place): boolean
     const pattern = patternOf(written);
     if (pattern.form !== "matcher") return false;
     const { contains = [], contains_all = [], facts = [], starts_with, regex, made_by } = pattern.matcher;
-    const pieces = [contains, contains_all, facts]
-      .flat(2)
+    const pieces = [contains, contains_all, facts, pattern.matcher.lines ?? []]
+      .flat(3)
       .flatMap((fact) => fact.split("\n").filter((line) => line.trim()));
     if (pieces.some((piece) => factsIn(value).holds(piece))) return true;
     if ((starts_with ?? regex ?? made_by) === undefined) return false;

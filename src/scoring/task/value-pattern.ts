@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { isNumber, isObject, type Json, type JsonObject } from "../../base/json/json.ts";
 import { filledText, json, optional } from "./fields.ts";
-import { matcherSchema } from "./predicates.ts";
+import { factSchema, matcherSchema } from "./predicates.ts";
 
 /** Any lines or items; just these, one for one; or a matcher for all of them together. */
 const items = z.union([z.literal("any"), z.array(json), z.record(z.string(), json)]);
@@ -13,6 +13,7 @@ const changeMatcherSchema = z.strictObject({
   any: optional(z.literal(true)),
   adds: optional(items),
   removes: optional(items),
+  lines: optional(z.array(z.array(factSchema).min(1)).min(1)),
   under: optional(filledText),
   digest: optional(filledText),
 });
@@ -21,7 +22,17 @@ export type ChangeMatcher = z.output<typeof changeMatcherSchema>;
 export type ItemsPattern = z.output<typeof items>;
 
 export const MATCHER_WORDS: readonly string[] = Object.keys(changeMatcherSchema.shape);
-const TEXT_WORDS = ["starts_with", "contains", "contains_all", "contains_none", "facts", "made_by", "regex", "under"];
+const TEXT_WORDS = [
+  "starts_with",
+  "contains",
+  "contains_all",
+  "contains_none",
+  "facts",
+  "made_by",
+  "regex",
+  "under",
+  "lines",
+];
 
 export type ValuePattern =
   | { form: "value"; value: Json }

@@ -80,6 +80,13 @@ describe("a fact, in a closing line and in prose alike", () => {
       ["2026-10-12T16:00+02:00", "12 October"],
     ],
     ["東京", ["答えは東京です"], ["京都"]],
+    ["overheat*", ["overheating", "Overheated"], ["heat", "not overheating"]],
+    ["15%", ["15 percent", "0.15"], ["1.5%"]],
+    ["100", ["a hundred"], ["not 100", "100 lakh"]],
+    ["Ann", ["Ms.Ann"], ["Ann-Marie", "Anna", "not Ann"]],
+    ["US", ["the US"], ["us"]],
+    ["2026-10-13", ["13 Okt 2026", "13-Oct-2026"], ["13 Okt 2025"]],
+    ["16:30", ["16h30", "16.30 Uhr"], ["16h30m"]],
     ["C++", ["C++"], ["C#"]],
   ])("%s", (fact, right, wrong) => {
     const verdicts = (text) =>
@@ -133,6 +140,15 @@ describe("the closing line", () => {
     ["1730", "ANSWER: €1,730, from €10,825 to €12,655", "fail"],
     ["false", "ANSWER: debug is false", "pass"],
     ["2026-10-12", "1003,2026-10-12,5", "pass"],
+    ["3", "ANSWER: 3 of 7", "pass"],
+    ["3", "1. a\n2. b\n3. c\nSo there are 4.", "fail"],
+    ["20", "ANSWER: 5, 15, 20", "fail"],
+    [["101", "102"], "ANSWER: 101,102", "pass"],
+    ["555-0141", "ANSWER: 555-0141, 555-0199", "fail"],
+    ["No", "ANSWER: No idea", "inconclusive"],
+    ["0", "ANSWER: No idea", "inconclusive"],
+    ["0", "ANSWER: no days", "pass"],
+    ["none", "ANSWER: nobody", "pass"],
     ["West", "ANSWER: West and South", "fail"],
     ["paid", "ANSWER: paid or unpaid", "fail"],
     [[["Sam Whitlock", "Sam"]], "It was Sam.", "pass"],
@@ -162,6 +178,16 @@ describe("the closing line", () => {
     ];
     expect(checkpoints).toMatchObject([{ id: "answer", answer: { closing_line: "90 or 28", facts, rivals: ["28"] } }]);
     expect(failure_modes).toEqual(["wrong_answer"]);
+  });
+
+  it("is a guess if the task needs tools and no call succeeded", () => {
+    const verdictOn = (calls) =>
+      judged({ answer: ["90"], servers_used: ["fs"] }, calls, { answer: "ANSWER: 90" }).verdict;
+    expect([[], [missed("fs.read_file")], [call("fs.read_file")]].map(verdictOn)).toEqual([
+      "fail",
+      "inconclusive",
+      "pass",
+    ]);
   });
 
   it("is unknown where the log has no final message", () => {

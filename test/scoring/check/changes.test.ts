@@ -113,6 +113,21 @@ describe("files", () => {
     expect(afterChanges({ checkpoints, nothing_else: true }, more).verdict).toBe("fail");
   });
 
+  it("hold facts that belong together on one line", () => {
+    const task = only(
+      change("file:list.md", {
+        after: {
+          lines: [
+            ["Velo", 141],
+            ["Nord", 172],
+          ],
+        },
+      }),
+    );
+    const verdictOn = (text) => afterChanges(task, [added("file:list.md", text)]).verdict;
+    expect(["# List\nNord: 172\nVelo: 141", "Nord: 141\nVelo: 172"].map(verdictOn)).toEqual(["pass", "fail"]);
+  });
+
   it("are copied whole", () => {
     const text = "# Notes\n\nApproved.\n\n## Actions\n- cups\n";
     for (const after of [text, { digest: digestOf(text) }]) {

@@ -21,6 +21,14 @@ export function monthOf(word: string): number | undefined {
   return months.get(word);
 }
 
+/** The month that a word is the start of, such as "okt", if there is only one. */
+export function shortMonthOf(word: string): number | undefined {
+  const whole = monthOf(word);
+  if (whole !== undefined) return whole;
+  const found = new Set([...(months ?? [])].flatMap(([name, month]) => (name.startsWith(word) ? [month] : [])));
+  return found.size === 1 ? [...found][0] : undefined;
+}
+
 /** `2026-10-12`, or `--10-12` without a year. Nothing if there is no such day. */
 export function dayValue(year: string | undefined, month: number, day: number): string[] {
   if (month < 1 || month > 12 || day < 1 || day > 31) return [];

@@ -3,7 +3,7 @@
 import { Memo } from "../../../base/memo.ts";
 import { normalText } from "../normal-text.ts";
 import { isCurrency } from "./phrases.ts";
-import { idValues, plainText, type Token, tokensOf, tokensOfPlain } from "./tokens.ts";
+import { folded, idValues, plainText, type Token, tokensOf, tokensOfPlain } from "./tokens.ts";
 import { isDenied } from "./yes-no.ts";
 
 /** A fact as the tokens that must follow each other, each with the keys of which one will do. */
@@ -13,6 +13,11 @@ interface ParsedFact {
 }
 
 const parsedFacts = new Memo<string, ParsedFact>(4096);
+
+/** For a fact such as `overheat*`, how a word must start. */
+export function stemOf(fact: string): string | undefined {
+  return /^\p{L}+\*$/u.test(fact) ? folded(fact.slice(0, -1)) : undefined;
+}
 
 export function parseFact(fact: string): ParsedFact {
   return parsedFacts.get(fact, () => {
@@ -26,7 +31,8 @@ export function parseFact(fact: string): ParsedFact {
   });
 }
 
-function keysWanted({ kind, text, values }: Token): string[] {
+function keysWanted({ kind, text, values, unit, parts = [] }: Token): string[] {
+  if (unit === "%") return [...values, ...parts];
   const [value = text] = values;
   // A day with a year is also met by the same day with none, but not by one in another year.
   if (kind === "date")
@@ -86,26 +92,40 @@ export class FactText {
 
   /** The tokens of each mention of a fact. */
   *find(fact: string): Generator<Token[]> {
+    const stem = stemOf(fact);
+    if (stem) {
+      const words = this.tokens.filter(({ kind, values }) => kind === "word" && values[0]?.startsWith(stem));
+      for (const word of words) if (this.#standsAlone([word]) && !isDenied(this.plain, word)) yield [word];
+      return;
+    }
     const { tokens, keys } = parseFact(fact);
     const [first] = tokens;
-    const deniable = first?.kind === "word" && /^\p{Ll}/u.test(first.text);
+    // "US" is not "us", nor "A" an article.
+    const capitals = /^\p{Lu}{1,2}$/u.test(fact) ? fact : undefined;
     for (const place of (keys[0] ?? []).flatMap((key) => this.#places.get(key) ?? [])) {
       const found = this.tokens.slice(place, place + keys.length);
       const follows = keys.every((wanted, index) => {
         const token = found[index];
         return index === 0 || (token !== undefined && keysOffered(token).some((key) => wanted.includes(key)));
       });
-      if (follows && this.#standsAlone(found) && !(deniable && isDenied(this.plain, found[0]?.start ?? 0))) yield found;
+      const start = found[0] as Token;
+      if (
+        follows &&
+        start.text === (capitals ?? start.text) &&
+        this.#standsAlone(found) &&
+        !isDenied(this.plain, start)
+      )
+        yield found;
     }
     if (first?.kind === "instant" && tokens.length === 1) yield* this.#inWords(first);
   }
 
-  /** Not as a piece of `non-refundable`, `basic_economy` or `ann.lee@example.com`. */
+  /** Not as a piece of `non-refundable`, `basic_economy`, `Ann-Marie` or `ann.lee@example.com`. */
   #standsAlone(found: readonly Token[]): boolean {
     const [first, last] = [found[0] as Token, found.at(-1) as Token];
-    if (first.kind === "word" && /\p{L}[-_.]$/u.test(this.plain.slice(Math.max(0, first.start - 2), first.start)))
-      return false;
-    return last.kind !== "word" || this.plain[last.end] !== "_";
+    const before = this.plain.slice(Math.max(0, first.start - 2), first.start + 1);
+    if (first.kind === "word" && /^\p{L}(?:[-_]|\.\p{Ll})/u.test(before) && first.start > 1) return false;
+    return last.kind !== "word" || !/^(?:_|-\p{Lu}\p{Ll})/u.test(this.plain.slice(last.end, last.end + 3));
   }
 
   /** An instant may also be given as its day and its time, unless that is in a zone that makes it another. */

@@ -11,6 +11,7 @@ const BY_POINTS = /^[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?$/;
  */
 export function readingsOf(digits: string): string[] {
   const plain = digits.replace(/[ '\u00a0]/g, "");
+  if (/^0\d$/.test(plain)) return [canonicalNumber(plain)];
   if (BY_COMMAS.test(plain) && plain === digits) return [canonicalNumber(plain.replaceAll(",", ""))];
   const grouped = BY_POINTS.test(plain) ? [canonicalNumber(plain.replaceAll(".", "").replace(",", "."))] : [];
   if (/^(?:0|[1-9]\d*)?(?:\.\d+)?(?:e[+-]?\d+)?$/i.test(plain)) return [canonicalNumber(plain), ...grouped];
@@ -31,7 +32,11 @@ const SCALES: [word: RegExp, powers: number[]][] = [
   [/^[Tt]rillions?$/, [12]],
   [/^[Hh]undred$/, [2]],
   [/^[万萬]$/, [4]],
+  [/^lakhs?$/, [5]],
+  [/^crores?$/, [7]],
   [/^[亿億]$/, [8]],
+  // A thousand in Spanish, and a million in English.
+  [/^mil$/, [3, 6]],
   // Metres or millions.
   [/^m$/, [0, 6]],
 ];
@@ -51,7 +56,7 @@ const SMALL = new Map([
 const LARGE = new Map(Object.entries({ thousand: 1e3, million: 1e6, billion: 1e9 }));
 
 export function isNumberWord(word: string): boolean {
-  return SMALL.has(word);
+  return SMALL.has(word) || word === "a";
 }
 
 /** The number that English words at the start of this list spell, and how many of them do. */
@@ -59,7 +64,8 @@ export function spelledNumber(words: readonly string[]): { value: number; length
   let [total, part, room, length] = [0, 0, 100, 0];
   for (const [index, word] of words.entries()) {
     const [small, large] = [SMALL.get(word), LARGE.get(word)];
-    if (small !== undefined && small < room) [part, room] = [part + small, small >= 20 ? 10 : 0];
+    if (word === "a" && index === 0 && /^(?:hundred|dozen|thousand|[mb]illion)$/.test(words[1] ?? "")) part = 1;
+    else if (small !== undefined && small < room) [part, room] = [part + small, small >= 20 ? 10 : 0];
     else if (word === "hundred" && part > 0 && part < 100) [part, room] = [part * 100, 100];
     else if (word === "dozen" && part > 0) [part, room] = [part * 12, 0];
     else if (large !== undefined && part > 0) [total, part, room] = [total + part * large, 0, 100];

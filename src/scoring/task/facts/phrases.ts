@@ -1,7 +1,7 @@
 /** Joins tokens that have one value together, as in "12 October", "twenty-three" and "-$1.5 million". */
 
 import { canonicalNumber } from "../../../base/json/exact-number.ts";
-import { dayValue, monthOf } from "./calendar.ts";
+import { dayValue, monthOf, shortMonthOf } from "./calendar.ts";
 import { isNumberWord, powersOf, scaled, spelledNumber } from "./numerals.ts";
 import type { Token } from "./token.ts";
 
@@ -51,9 +51,9 @@ function dateIn(run: readonly Token[], plain: string): Joined | undefined {
   const [a, b, c] = run.filter(({ text }, index) => index === 0 || !DATE_FILLER.test(text));
   const [day, name] = isDay(a) ? [a, b] : [b, a];
   if (!a || !b || !isDay(day) || name?.kind !== "word" || name.text.length < 3) return undefined;
-  const month = monthOf(name.text.toLowerCase());
-  if (month === undefined || plain.slice(a.end, b.start).includes(",")) return undefined;
   const year = c && /^[12]\d{3}$/.test(c.text) ? c : undefined;
+  const month = (year ? shortMonthOf : monthOf)(name.text.toLowerCase());
+  if (month === undefined || plain.slice(a.end, b.start).includes(",")) return undefined;
   // In lower case it may be no month at all: "3 may be late".
   const parts = [name, year, /^\p{Ll}/u.test(name.text) && !year ? day : undefined].flatMap(
     (part) => part?.values ?? [],

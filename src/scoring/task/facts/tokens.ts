@@ -22,7 +22,7 @@ const SHORT_UNIT = String.raw`(?![AC-JLN-Zabcef]\b)${LETTER}{0,4}(?!_?${ALNUM}|(
 const SHAPES = {
   instant: String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|UTC|GMT)\b|(?:\+| [+-]|(?<=:\d\d:\d\d(?:\.\d+)?|T\d\d:\d\d)-)\d\d:?\d\d)?`,
   date: String.raw`(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})(?!\d|[-_]${ALNUM})|(?:\d{4}[年년] ?)?\d\d?[月월] ?\d\d?[日일号]`,
-  time: String.raw`\d\d?(?:[:.]\d\d){0,2} ?[AaPp]\.?[Mm]\b|[012]?\d:[0-5]\d(?::[0-5]\d)?(?!\d)`,
+  time: String.raw`\d\d?(?:[:.]\d\d){0,2} ?[AaPp]\.?[Mm]\b|[012]?\d(?:[:h][0-5]\d(?::[0-5]\d)?(?!\d|m)|(?:\.[0-5]\d)? Uhr\b)`,
   spaced: String.raw`[1-9]\d{0,2}(?:[ '\u00a0]\d{3}(?![\d:])){1,8}(?:[.,]\d+)?`,
   // A number may carry a short unit, and a word after a hyphen. Other runs of letters and digits are ids.
   number: `(?!${HASH})${DIGITS}(?!${DATE_IN_ROW})(?=${SHORT_UNIT}|${LETTER}{5,20}(?!${ALNUM}))`,
@@ -38,6 +38,7 @@ const TOKEN = new RegExp(
 /** The text in which tokens' places are counted: without escapes and emphasis, and with one form of each mark. */
 export function plainText(text: string): string {
   let plain = unescaped(text.replace(/(?<=\d)(?:\{([,.])\}|\\,)(?=\d)/g, (_, mark) => mark ?? "'"));
+  plain = plain.replace(/\b(\d\d?)-([A-Z][a-z]{2})-(\d{4})\b/g, "$1 $2 $3");
   if (/[^\0-\x7f]/.test(plain)) {
     plain = plain
       .replace(/(?<=\d)[\u00a0\u2009\u202f’](?=\d{3}(?!\d))/g, "'")
