@@ -1,17 +1,42 @@
 /** Sends the same calls to a real server and to replay, and counts where they agree. */
 import { copyFileSync } from "node:fs";
-import { canonicalJson } from "../../src/base/json/json.ts";
+import { canonicalJson, mapStrings } from "../../src/base/json/json.ts";
 import { CassetteReader } from "../../src/cassette/cassette-reader.ts";
 import { lookupOf } from "../../src/cassette/lookup.ts";
 import { widen } from "../../src/live/widen.ts";
 import { Library } from "../../src/replay/library.ts";
 import { rulesOf } from "../../src/suite/config/config.ts";
-import { liveAgent, replayAgent, type Step } from "./live-suite.ts";
+import { liveAgent, makeSuite, recordTake, replayAgent, type Step } from "./live-suite.ts";
 import { seeded } from "./random.ts";
-import { recordScenario, type Scenario } from "./random-agents.ts";
+import { RECONNECT, type Scenario } from "./random-agents.ts";
 
-/** The one thing that a fresh copy of the files may change. */
-const withoutFileTimes = (text: string) => text.replace(/(created|modified|accessed): [^\\"]*/g, "$1");
+/** What a server reads from its clock or from a fresh copy of the files. */
+const CLOCK =
+  /(?:created|modified|accessed): [^\\"]*|\d{4}-\d\d-\d\dT[\d:.]+Z|\w{3} \w{3} +\d+ [\d:]{8} \d{4}|\b1\d{9}\b/g;
+const withoutTimes = (text: string) => text.replace(CLOCK, "TIME");
+const isRead = ([tool]: Step) =>
+  !/write|edit|move|create|add|delete|update|close|commit|checkout|login|set_/.test(tool);
+
+/** An agent that numbers the ids which its writes make, so that two runs can be compared with no help from replay. */
+function numbering(agent, { made: form }: Scenario, workdir: string) {
+  const ids: string[] = [];
+  return async (step: Step) => {
+    if (step === RECONNECT) return void (await agent.reconnect());
+    const reply = await agent.call(
+      step[0],
+      mapStrings(step[1] ?? {}, (text) => (text === "$0" ? (ids[0] ?? "none") : text)),
+    );
+    const text = canonicalJson(reply.error ?? reply.result).replaceAll(workdir, "${workdir}");
+    if (form && !isRead(step) && !reply.failed)
+      ids.push(...new Set(text.match(form)?.filter((id) => !ids.includes(id))));
+    // Git also shows the start of a hash.
+    const numbered = ids.reduce(
+      (rest, id, at) => rest.replaceAll(id, `$${at}`).replaceAll(id.slice(0, id.length === 40 ? 7 : 99), `$${at}`),
+      text,
+    );
+    return { ...reply, said: withoutTimes(numbered), ids: ids.length };
+  };
+}
 
 /** A cassette under comparison, with what a cache that keeps each call's first answer would hold. */
 function contestant(path: string, config) {
@@ -20,7 +45,7 @@ function contestant(path: string, config) {
   for (const take of cassette.takes()) {
     for (const { server, tool, arguments: args, result, error } of cassette.exchanges(take)) {
       const key = canonicalJson([`${server}.${tool}`, args]);
-      if (!firstAnswers.has(key)) firstAnswers.set(key, withoutFileTimes(canonicalJson(error ?? result)));
+      if (!firstAnswers.has(key)) firstAnswers.set(key, withoutTimes(canonicalJson(error ?? result)));
     }
   }
   return { cassette, firstAnswers, library: new Library(lookupOf(cassette), rulesOf(config)) };
@@ -33,69 +58,71 @@ export function emptyTally() {
     served: {} as Record<string, number>,
     cacheHits: 0,
     cacheWrong: 0,
+    /** Answers that are not faithful but count as evidence, and those of them that were wrong. */
+    evidence: 0,
+    misleading: [] as object[],
     lies: [] as object[],
-    gaps: [] as Step[],
   };
 }
 
 /** Records the scenario's take and widens it. `compare` then runs agents on the cassette as it was before and after. */
-export async function differential(scenario: Scenario) {
-  const suite = await recordScenario(scenario);
+export async function differential(scenario: Scenario, { near = false, live: openLive = liveAgent } = {}) {
+  const suite = await makeSuite(scenario.fields, scenario.files);
+  await recordTake(suite, async (agent) => {
+    const call = numbering(agent, scenario, agent.workdir);
+    for (const step of scenario.take) await call(step);
+  });
   const narrow = `${suite.cassette}.before`;
   copyFileSync(suite.cassette, narrow);
-  const widening = await widen(suite);
+  const widening = await widen({ ...suite, near });
   const sides = [contestant(narrow, suite.config), contestant(suite.cassette, suite.config)];
 
-  async function runAgent(seed: number, calls: number, strayShare: number, tallies) {
+  async function runAgent(seed: number, calls: number, strayShare: number, { library, firstAnswers }, tally) {
     const random = seeded(seed);
-    const live = await liveAgent(suite);
-    const agents = sides.map(({ library }) => replayAgent(library, { workdir: live.workdir }));
-    const ended = new Set<number>();
+    const live = await openLive(suite);
+    const agent = replayAgent(library, { workdir: live.workdir });
+    const [ask, askLive] = [agent, live].map((one) => numbering(one, scenario, live.workdir ?? "/sandbox"));
     const [pending, made] = [random.shuffle(scenario.writes), [] as Step[]];
     const trail: Step[] = [];
-    for (let left = calls; left > 0 && ended.size < sides.length; left--) {
+    for (let left = calls; left > 0; left--) {
       const isWrite = random.below(left) < pending.length;
       const step = isWrite ? pending.shift() : scenario[random.next() < strayShare ? "stray" : "read"](random, made);
-      const truth = await live.call(...step);
-      const said = (reply) =>
-        withoutFileTimes(canonicalJson(reply.error ?? reply.result).replaceAll(live.workdir, "${workdir}"));
-      const wrote = !truth.failed && /write|edit|move|create|add|delete/.test(step[0]);
-      for (const [index, agent] of agents.entries()) {
-        const tally = tallies[index];
-        tally.calls++;
-        const cached = sides[index].firstAnswers.get(canonicalJson(step));
-        if (cached !== undefined) tally.cacheHits++;
-        if (cached !== undefined && cached !== said(truth)) tally.cacheWrong++;
-        // Once a write has missed, the two are in different states. The rest of that agent's calls count as unserved.
-        const reply = ended.has(index) ? { served: "ended" } : await agent.call(...step);
-        tally.served[reply.served] = (tally.served[reply.served] ?? 0) + 1;
-        const claimsSame = reply.served === "exact" || reply.served === "equivalent";
-        if (claimsSame || reply.served === "rejected") tally.faithful++;
-        else if (!ended.has(index)) tally.gaps.push(step);
-        if (claimsSame ? said(reply) !== said(truth) : reply.served === "rejected" && !truth.failed) {
-          tally.lies.push({
-            seed,
-            after: [...trail],
-            step,
-            served: reply.served,
-            replay: said(reply),
-            live: said(truth),
-          });
-        }
-        if (wrote && reply.served === "miss") ended.add(index);
-      }
-      if (wrote) made.push(step);
-      if (wrote) trail.push(step);
+      const reply = await ask(step);
+      const claimsSame = reply?.served === "exact" || reply?.served === "equivalent";
+      const isFaithful = claimsSame || reply?.served === "rejected";
+      if (reply) tally.served[reply.served] = (tally.served[reply.served] ?? 0) + 1;
+      // Replay tells the agent that such a write was not made, so it is not made live either.
+      if (reply?.failed && !isFaithful && !isRead(step)) continue;
+      const truth = await askLive(step);
+      if (!reply || (!isRead(step) && (!truth.failed || claimsSame))) trail.push(step);
+      if (!reply) continue;
+      tally.calls++;
+      const cached = firstAnswers.get(canonicalJson(step));
+      if (cached !== undefined) tally.cacheHits++;
+      if (cached !== undefined && cached !== truth.said) tally.cacheWrong++;
+      const found = { seed, after: trail, step, served: reply.served, replay: reply.said, live: truth.said };
+      if (isFaithful) tally.faithful++;
+      if (claimsSame ? reply.said !== truth.said : isFaithful && !truth.failed)
+        tally.lies.push({ ...found, after: [...trail] });
+      if (reply.note?.untouched) tally.evidence++;
+      if (reply.note?.untouched && reply.said !== truth.said) tally.misleading.push({ ...found, after: [...trail] });
+      if (isRead(step)) continue;
+      // The server did otherwise than replay had guessed, and had said that it was guessing.
+      if (reply.failed !== truth.failed || reply.ids !== truth.ids) break;
+      if (!truth.failed) made.push(step);
     }
-    await Promise.all([live, ...agents].map((agent) => agent.close()));
+    await Promise.all([live.close(), agent.close()]);
   }
 
   return {
     suite,
     widening,
-    async compare({ agents, calls, strayShare, seed }) {
+    async compare({ agents, before = agents, calls, strayShare, seed }) {
       const tallies = [emptyTally(), emptyTally()];
-      for (let agent = 0; agent < agents; agent++) await runAgent(seed + agent, calls, strayShare, tallies);
+      for (const [index, count] of [before, agents].entries()) {
+        for (let agent = 0; agent < count; agent++)
+          await runAgent(seed + agent, calls, strayShare, sides[index], tallies[index]);
+      }
       return { before: tallies[0], after: tallies[1] };
     },
     close() {

@@ -61,6 +61,7 @@ export function agentOver(dialOf, workdir: string, { list = true } = {}) {
     }
     return callers.get(server);
   };
+  const close = () => Promise.all([...callers.values()].map((one) => one.close()));
   return {
     caller,
     async call(name: string, args = {}) {
@@ -69,7 +70,8 @@ export function agentOver(dialOf, workdir: string, { list = true } = {}) {
       const reply = await (await caller(server)).callTool(tool, real);
       return { ...reply, text: textOf(reply.result), failed: !!reply.error || !!reply.result?.isError };
     },
-    close: () => Promise.all([...callers.values()].map((one) => one.close())),
+    close,
+    reconnect: () => close().then(() => callers.clear()),
   };
 }
 

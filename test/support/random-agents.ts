@@ -1,13 +1,17 @@
 /** Worlds for the real filesystem and memory servers, each with a take of three writes, and agents that roam them. */
-import { FS, MEMORY, makeSuite, recordTake, type Step } from "./live-suite.ts";
+import { FS, MEMORY, type Step } from "./live-suite.ts";
 import type { seeded } from "./random.ts";
 
 type Random = ReturnType<typeof seeded>;
+
+export const RECONNECT: Step = ["reconnect"];
 
 export interface Scenario {
   name: string;
   fields: object;
   files: Record<string, string>;
+  /** The form of the ids that the server invents. In a step, `$0` is the first that the agent was given. */
+  made?: RegExp;
   take: Step[];
   writes: Step[];
   /** Any reading tool on any target that exists after these writes. */
@@ -167,10 +171,4 @@ export function memoryScenario(size: number): Scenario {
       return random.pick(random.next() < 0.02 ? others : reads);
     },
   };
-}
-
-export async function recordScenario({ fields, files, take }: Scenario) {
-  const suite = await makeSuite(fields, files);
-  await recordTake(suite, take);
-  return suite;
 }
