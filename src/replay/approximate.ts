@@ -120,8 +120,7 @@ function score(
   const touched = [...unmade, ...unrecorded].filter(touching);
   // Where writes are assumed, an agent that asks for a thing by its id gets it, unless it is what a write was about.
   const isMentioned = (write: Written): boolean => isOnlyMentioned(history.world, write, subject, spoken);
-  if (touched.length > 0 && !(history.world.rules.assumeWrites && native && touched.every(isMentioned)))
-    return undefined;
+  if (touched.length > 0 && !(history.world.rules.assumeWrites && touched.every(isMentioned))) return undefined;
   const relevant = pairs.filter(({ writes }) => writes.some(touching));
   const isSwapped = (a: AlignedPair, b: AlignedPair): boolean =>
     a.recordedAt < b.recordedAt !== a.madeAt < b.madeAt && clash(a.recorded, b.recorded);

@@ -67,10 +67,13 @@ function callsByTake(world: World, server: string, value: string): number[][] {
       for (const [take] of world.lookup.withArgument(server, tool, String(name), value) ?? []) naming.add(take);
     }
   }
+  // `widen` files its answers in a new world if it cannot confirm the old one, but the things in them are the same.
+  const isAround = (take: number): boolean =>
+    world.from !== undefined && world.take(take)?.meta.from === world.from.name;
   const isNear = (take: number): number => Number(take === world.from?.id || naming.has(take));
   return world
     .rank(byTake)
-    .filter(({ native }) => native)
+    .filter(({ take, native }) => native || isAround(take))
     .sort((a, b) => isNear(b.take) - isNear(a.take))
     .map(({ ids }) => ids.toSorted((a, b) => a - b));
 }
