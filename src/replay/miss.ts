@@ -1,5 +1,7 @@
 import { canonicalJson, isObject, type Json, jsonEquals, stringifyJson, without } from "../base/json/json.ts";
 import { normalPath } from "../mcp/tools/arguments.ts";
+import { verbOf } from "../mcp/tools/subject.ts";
+import { plainName, READ_VERBS, SELECTORS, SQL } from "../mcp/tools/vocabulary.ts";
 import type { Nearest, Note, Reason } from "../mcp/wire/outcome.ts";
 import { ERROR } from "../mcp/wire/protocol.ts";
 import type { Call } from "./call.ts";
@@ -7,10 +9,14 @@ import type { Choice } from "./choice.ts";
 import { type Client, fitOf } from "./client.ts";
 import type { History } from "./history.ts";
 import type { Recording } from "./recording.ts";
+import { spokenText } from "./touch.ts";
 import type { Candidates, World } from "./world.ts";
 
 const MAX_COMPARED = 200;
 const SHOWN_CHARACTERS = 80;
+const ASKING_NAME = /prompt|input|request|task|text/i;
+/** Several words, and no question mark at the end. */
+const STATEMENT = /(?:\p{L}+\P{L}+){5}[^?]*$/u;
 
 export interface Difference {
   path: string;
@@ -27,11 +33,33 @@ const UNPLAYABLE: Partial<Record<Reason, string>> = {
 /** The agent learns only that there is no answer. The log gets the nearest recording and how it differs. */
 export function miss(history: History, call: Call, client: Client): Choice {
   const note = explain(history, call, client);
+  if (isRemark(history.world, call)) note.remark = true;
   const what = call.ask.tool ? "call" : "request";
   const effect = call.effect === "read" ? "" : " It was not carried out, and nothing was changed.";
   const era = note.reasons?.includes("era") ? ` ${UNPLAYABLE.era}` : "";
   const text = `No recorded answer is available for this ${what}.${effect}${era}`;
   return { served: "miss", text, code: ERROR.miss, note };
+}
+
+/** Its arguments are all statements, under no name that asks, and no recording of its tool says more than a few words. */
+function isRemark(world: World, { ask, effect, arguments: args }: Call): boolean {
+  const isStatement = ([name, value]: [string, Json | undefined]): boolean =>
+    typeof value === "string" &&
+    !ASKING_NAME.test(name) &&
+    !SELECTORS.has(plainName(name)) &&
+    !SQL.test(value) &&
+    STATEMENT.test(value.slice(-400));
+  const given = Object.entries(args);
+  if (
+    effect !== "read" ||
+    !ask.tool ||
+    given.length === 0 ||
+    !given.every(isStatement) ||
+    READ_VERBS.has(verbOf(ask.tool) ?? "")
+  )
+    return false;
+  const answers = first(world, world.lane(ask.server, ask.method, ask.tool)).filter(({ failed }) => !failed);
+  return answers.every(({ body }) => /^\D{0,40}$/.test(spokenText(body)));
 }
 
 function explain(history: History, call: Call, client: Client): Note {

@@ -53,3 +53,21 @@ test("the nearest recording of a folder is its other spelling, not its child or 
     cure: { rule: { paths: ["path"] } },
   });
 });
+
+test("a miss is a remark only if its call states something to a tool that has never told anything", async () => {
+  const tools = ["think", "wiki", "search"].map((name) => ({ name, annotations: { readOnlyHint: true } }));
+  const script = (take) => take.call("think", { thought: "Hm" }, "").call("wiki", { topic: "tax" }, "The rate is 20%.");
+  const sentence = "The second flight is the cheaper of the two.";
+  const calls = [
+    ["think", { thought: sentence }],
+    ["think", { thought: "Which of these two flights is cheaper?" }],
+    ["wiki", { topic: sentence }],
+    ["search", { about: sentence }],
+  ];
+  expect(await Promise.all(calls.map(async (call) => (await missOf(script, call, { tools })).remark))).toEqual([
+    true,
+    undefined,
+    undefined,
+    undefined,
+  ]);
+});

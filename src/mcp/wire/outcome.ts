@@ -74,6 +74,8 @@ export interface Note {
   queued?: true;
   /** This very read was recorded in this world under another history, and no write that differs touches it. */
   untouched?: true;
+  /** The read that missed only told the server something, as `think` does, so the miss kept nothing from the agent. */
+  remark?: true;
 }
 
 /** How an answer was served. An answer that Reprise wrote for a dead server has no `served`. */
