@@ -90,8 +90,11 @@ async function captureInto(
   requireConsent(suite.config, sandbox, request);
   // A take needs a task, and nothing is demanded of this one yet.
   const draft = taskSpecSchema.parse({ task_id: id, prompt, sandbox, claims: [prompt] });
+  // Every run will tell its agent the date of the capture, so this one hears it too. Swedish dates are ISO 8601.
+  const now = new Date().toLocaleDateString("sv-SE");
+  const asked = withClosingLine(promptOf({ ...draft, now, prompt: request.prompt }));
 
-  await attemptInTurn(source, { ...request, task: draft, prompt: withClosingLine(request.prompt), log }, heard);
+  await attemptInTurn(source, { ...request, task: draft, prompt: asked, log }, heard);
 
   const cassette = CassetteReader.open(log);
   try {
@@ -103,7 +106,7 @@ async function captureInto(
       id,
       suite,
     });
-    const task = { ...distilled.task, ...(old && { sandbox, category, tags }), reference_take: names[0] };
+    const task = { ...distilled.task, ...(old && { sandbox, category, tags }), now, reference_take: names[0] };
     await requireOfflinePass(log, { ...suite, tasks: [task] }, task, request);
     const file = inPlaceOf(old?.entry.file, () => addTask(suite, task, cassette, distilled.takes));
     return {

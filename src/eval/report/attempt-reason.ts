@@ -1,4 +1,4 @@
-import { asString } from "../../base/json/json.ts";
+import { asArray, asString } from "../../base/json/json.ts";
 import { shortcomings } from "../../scoring/check/verdict-text.ts";
 import type { Attempt } from "../run/run-format.ts";
 import { count } from "./figures.ts";
@@ -18,5 +18,11 @@ export function reasonOf(attempt: Attempt): string | undefined {
   const said = causes.slice(0, MAX_CAUSES).map(([state, name, why]) => `${state} "${name}"${why ? `: ${why}` : "."}`);
   if (causes.length > MAX_CAUSES) said.push(`And ${count(causes.length - MAX_CAUSES)} more.`);
   const sentences = [reason ?? "", ...said.map((text) => text.charAt(0).toUpperCase() + text.slice(1))];
+  // A reason may give only the number of stray changes.
+  const unnamed = (attempt.extras ?? [])
+    .flatMap(({ targets }) => asArray(targets).map(String))
+    .filter((target) => !sentences.some((text) => text.includes(target)));
+  const more = unnamed.length > MAX_CAUSES ? " and more" : "";
+  if (unnamed.length > 0) sentences.push(`See ${unnamed.slice(0, MAX_CAUSES).join(", ")}${more}.`);
   return [...sentences, error && `(${error})`].filter(Boolean).join(" ") || undefined;
 }

@@ -28,7 +28,8 @@ test("the agent is asked for the closing line, and --force replaces its task", a
   const [suite, agent] = [newSuite(), saying(1200, READ)];
   const attempt = vi.spyOn(agent, "attempt");
   const { task, file } = await captured(suite, agent, { k: 2 });
-  expect(attempt.mock.calls.map(([{ prompt }]) => /in \/\S+ \?\n\n.*ANSWER:/.test(prompt))).toEqual([true, true]);
+  const asked = new RegExp(String.raw`^Today's date is ${task.now}.\n\nWhat .* in /\S+ \?\n\n.*ANSWER:`);
+  expect(attempt.mock.calls.map(([{ prompt }]) => asked.test(prompt))).toEqual([true, true]);
   expect(task.prompt).not.toContain("ANSWER");
   const verdict = async (answer) => (await run({ suite, agent: saying(answer, READ) })).attempts[0].verdict;
   expect([await verdict(1200), await verdict(550)]).toEqual(["pass", "fail"]);
@@ -46,6 +47,7 @@ const crashing = {
 
 test.each([
   ["does nothing", saying(1200), {}, /made no call.*unchanged\.$/s],
+  ["is refused its only call", saying("done", ["fs__read_text_file", { path: "@/none.csv" }]), {}, /unchanged/],
   ["cannot start", planned({ "*": [{ fail: "No key." }] }), {}, /No key/],
   ["crashes after a write", crashing, {}, /It broke.*reprise show /s],
   ["gives another answer than was expected", saying(550, READ), { expect: ["1200"] }, /1200/],
