@@ -48,7 +48,7 @@ export function choose(history: History, call: Call, client: Client, options: Ch
     choice.note.cure = {
       widen: !choice.note.reasons?.some((reason) => UNREPEATED.has(reason)) && canWiden(history, call),
     };
-  if (choice.recording?.failed && call.effect !== "read") choice.note.queued = true;
+  if (call.effect !== "read" && choice.recording?.failed) choice.note.queued = true;
   if (choice.recording) choice.note.source = choice.recording.id;
   if (choice.recording?.wrote) choice.note.wrote = true;
   return choice;

@@ -16,7 +16,7 @@ const MAX_COMPARED = 200;
 const SHOWN_CHARACTERS = 80;
 const ASKING_NAME = /prompt|input|request|task|text/i;
 /** Several words, and no question mark at the end. */
-const STATEMENT = /(?:\p{L}+\P{L}+){5}[^?]*$/u;
+const STATEMENT = /^(?!.*\?\s*$)(?:\P{L}*\p{L}+\P{L}){5}/su;
 
 export interface Difference {
   path: string;
