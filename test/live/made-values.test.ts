@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
@@ -11,6 +12,7 @@ import { Library } from "../../src/replay/library.ts";
 import { loadConfig, rulesOf } from "../../src/suite/config/config.ts";
 import { reprise } from "../support/cli.ts";
 import { recordTake, replayAgent, replayed } from "../support/live-suite.ts";
+import { BIN } from "../support/paths.ts";
 import { fileAndAssign, trackerSuite } from "../support/tracker-suite.ts";
 
 async function withLibrary(suite, action) {
@@ -101,4 +103,13 @@ test.each([
   expect(breaksTool({ inputSchema: { properties: { a: { type: "string" } }, required: ["a"] } }, { inputSchema })).toBe(
     breaks,
   );
+});
+
+test("at a limit on the size of files, widen blames the cassette and not the server", async () => {
+  const suite = await trackerSuite();
+  await recordTake(suite, fileAndAssign);
+  const limited = ["-c", 'ulimit -f 400 && exec "$@"', "sh", process.execPath, BIN, "widen", suite.dir];
+  const { status, stderr } = spawnSync("sh", limited, { encoding: "utf8" });
+  expect([status, stderr]).toEqual([4, expect.stringContaining(`Cannot write to ${suite.cassette}`)]);
+  expect(stderr).not.toMatch(/server/i);
 });
