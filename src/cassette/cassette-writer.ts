@@ -30,6 +30,10 @@ export type NewRow = Omit<Row, "id" | "at"> & { at?: number };
 const INDEX_EVERY = 1024;
 const INDEX_AFTER_MS = 1000;
 
+const INSERT = "INSERT INTO message (take, kind, exchange, at, served, note, bytes, connection)";
+const APPEND = `${INSERT} VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
+const APPEND_UNLESS_CUT = `${INSERT} SELECT ?, ?, ?, ?, ?, ?, ?, id FROM connection WHERE id = ? AND successor IS NULL`;
+
 export function nowMicros(): number {
   return Math.round((performance.timeOrigin + performance.now()) * 1000);
 }
@@ -181,19 +185,29 @@ export class CassetteWriter extends CassetteReader {
 
   /** The one way in for a message. Returns its id. */
   append(row: NewRow, gate: Gate = this.gate): number {
+    return this.#insert(APPEND, row, gate);
+  }
+
+  /** Like `append`, but adds nothing and returns 0 if the connection's take was cut. It saves asking first. */
+  appendUnlessCut(row: NewRow, gate: Gate): number {
+    return this.#insert(APPEND_UNLESS_CUT, row, gate);
+  }
+
+  #insert(sql: string, row: NewRow, gate: Gate): number {
     const { bytes, redacted } = row.kind === "noise" ? passNoise(row.bytes, gate) : gate.pass(row.bytes);
     const note = redacted ? { ...row.note, redacted } : row.note;
     const id = this.store.run(
-      "INSERT INTO message VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+      sql,
       row.take,
-      row.connection,
       KINDS.indexOf(row.kind),
       row.exchange,
       row.at ?? nowMicros(),
       row.served ? SERVED.indexOf(row.served) : null,
       note ? this.#json(note) : null,
       bytes,
+      row.connection,
     );
+    if (id === 0) return 0;
     this.contended ||= this.lastId !== 0 && id !== this.lastId + 1;
     this.lastId = id;
     this.#scheduleIndex();

@@ -8,6 +8,8 @@ export async function thinSession(url: string) {
   let head = `POST ${pathname} HTTP/1.1\r\nHost: ${host}\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n`;
   let received = "";
   let answered;
+  let failed;
+  socket.on("error", (error) => failed(error));
   socket.on("data", (chunk) => {
     received += chunk;
     const bodyAt = received.indexOf("\r\n\r\n") + 4;
@@ -17,12 +19,12 @@ export async function thinSession(url: string) {
   });
   /** Resolves to the whole response. One request at a time. */
   const post = (body: string) =>
-    new Promise<string>((resolve) => {
-      [received, answered] = ["", resolve];
+    new Promise<string>((resolve, reject) => {
+      [received, answered, failed] = ["", resolve, reject];
       socket.write(`${head}Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
     });
-  const id = /^mcp-session-id: (.*)\r$/im.exec(await post(JSON.stringify(initialize())))[1];
-  head += `Mcp-Session-Id: ${id}\r\nMCP-Protocol-Version: 2025-11-25\r\n`;
+  const id = /^mcp-session-id: (.*)\r$/im.exec(await post(JSON.stringify(initialize())))?.[1];
+  head += `${id ? `Mcp-Session-Id: ${id}\r\n` : ""}MCP-Protocol-Version: 2025-11-25\r\n`;
   await post('{"jsonrpc":"2.0","method":"notifications/initialized"}');
   return { post, close: () => socket.destroy() };
 }

@@ -23,6 +23,7 @@ for (const [label, bytes] of [
   const [relay, record, durableRelay] = await roundTrips(relays, lines);
   report(`record over a bare pipe relay, ${label}`, record, relay);
   report("  the floor: that relay with one SQLite commit per answer", durableRelay, relay);
+  report("  record over its floor", record, durableRelay);
   const replays = [
     [PEERS, "respond"],
     [BIN, "replay", cassette],
@@ -33,6 +34,7 @@ for (const [label, bytes] of [
   report(`replay over a bare responder, ${label}`, replay, responder);
   report(`replay with a log over a bare responder, ${label}`, logged, responder);
   report("  the floor: that responder with one SQLite commit per answer", durableResponder, responder);
+  report("  replay with a log over its floor", logged, durableResponder);
   const raw = readCassette(cassette, (reader) =>
     [...reader.rows({ id: 1 })].reduce((sum, row) => sum + row.bytes.length + 1, 0),
   );

@@ -1,9 +1,8 @@
-// Whether replay stays flat as a cassette grows, and linear as a take does. It needs about 3 GB of scratch space.
-import { rmSync } from "node:fs";
+// Whether replay stays linear as a take grows.
 import { writeCassette } from "../../src/cassette/cassette-writer.ts";
 import { BIN } from "../support/paths.ts";
 import { newCassette } from "../support/sessions.ts";
-import { callLine, peer, report, startUps } from "./timing.ts";
+import { callLine, peer, report } from "./timing.ts";
 
 function cassetteOf(count: number, lineOf: (n: number) => string) {
   const path = newCassette();
@@ -31,22 +30,6 @@ function cassetteOf(count: number, lineOf: (n: number) => string) {
   });
   return path;
 }
-
-const sizes = [100, 100_000, 1_000_000];
-const cassettes = sizes.map((size) => cassetteOf(size, (n) => callLine(n, 0)));
-const starts = await startUps(
-  cassettes.map((path) => [BIN, "replay", path]),
-  callLine(50, 0),
-);
-for (const index of [1, 2]) {
-  report(
-    `start at ${sizes[index].toLocaleString("en")} exchanges over 100; peak ${starts[index].peak.toFixed(0)} MB`,
-    starts[index].time,
-    starts[0].time,
-    "ms",
-  );
-}
-for (const path of cassettes) rmSync(path);
 
 const patterns = {
   "calls in one take": (n) => callLine(n, 0),

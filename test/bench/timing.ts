@@ -49,13 +49,17 @@ export function peer(args: string[]) {
   };
 }
 
-/** The median round trip of each contender, which take turns of 100 calls. The first fifth warms them up. */
-export async function roundTrips(contenders: string[][], lines: string[]) {
+/**
+ * The median round trip of each contender, which take turns of 100 calls. The first fifth warms them up.
+ * All get the same lines, unless those after the first are given their own.
+ */
+export async function roundTrips(contenders: string[][], lines: string[], ...othersLines: string[][]) {
   const peers = contenders.map(peer);
   const times = peers.map(() => []);
   for (let start = 0; start < lines.length; start += 100) {
     for (const [index, { ask }] of peers.entries())
-      for (const line of lines.slice(start, start + 100)) times[index].push(await ask(line));
+      for (const line of (othersLines[index - 1] ?? lines).slice(start, start + 100))
+        times[index].push(await ask(line));
   }
   await Promise.all(peers.map(({ close }) => close()));
   return times.map((all) => median(all.slice(all.length / 5)));

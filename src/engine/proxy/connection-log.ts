@@ -1,3 +1,4 @@
+import { RepriseError } from "../../base/reprise-error.ts";
 import type { CassetteWriter, NewConnection } from "../../cassette/cassette-writer.ts";
 import type { Connection, Kind, Row, Take, TakeEvent } from "../../cassette/records.ts";
 import type { Gate } from "../../mcp/secrets/gate.ts";
@@ -54,14 +55,20 @@ export class ConnectionLog {
   request(bytes: Buffer, method: string, at: number): Stored {
     const probing = method === "server/discover" && !this.#connection;
     if (probing) this.#probe ??= this.#open(0);
-    const { take, id: connection } = (probing && this.#probe) || this.join();
+
     const safe = this.gate.hideArguments(bytes);
     const note = safe === bytes ? undefined : ({ redacted: true } as const);
-    const id = this.cassette.append(
-      { take, connection, kind: "request", exchange: 0, bytes: safe, at, note },
-      this.gate,
-    );
-    return { id, take, connection };
+    for (let place = (probing && this.#probe) || this.#connection || this.join(); ; place = this.join()) {
+      const { take, id: connection } = place;
+      const row = { take, connection, kind: "request", exchange: 0, bytes: safe, at, note } as const;
+      const id = this.cassette.appendUnlessCut(row, this.gate);
+      if (id !== 0) return { id, take, connection };
+      if (!this.cassette.connection(connection))
+        throw new RepriseError(
+          "take-missing",
+          `The take of server "${this.server}" was dropped while it was being recorded.`,
+        );
+    }
   }
 
   part(kind: Kind, bytes: Buffer, request: Stored | undefined, { served, note }: Outcome = {}): void {
