@@ -1,4 +1,5 @@
 // Reprise beside the MCP recorders on PyPI, each with its defaults. They need `python3` to be 3.12 or newer.
+// agent-vcr 0.1.0 is left out: it reads stdin 4,096 bytes at a time, so a client that waits for its answer gets none.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 
@@ -36,11 +37,12 @@ function start([command, ...args]: string[]) {
 async function overStdio(command: string[]) {
   const { child, stop } = start(command);
   let answered;
-  // One of them prints its banner into the protocol's stream.
-  createInterface({ input: child.stdout }).on("line", (line) => line.startsWith("{") && answered(line));
+  let failed;
+  child.on("exit", () => failed(new Error(`${command.slice(0, 2).join(" ")} ended early.`)));
+  createInterface({ input: child.stdout }).on("line", (line) => answered(line));
   const post = (body: string) =>
-    new Promise<string>((resolve) => {
-      answered = resolve;
+    new Promise<string>((resolve, reject) => {
+      [answered, failed] = [resolve, reject];
       child.stdin.write(`${body}\n`);
     });
   await post(JSON.stringify(initialize()));
@@ -102,19 +104,16 @@ async function compare(label: string, starts: Record<string, () => Promise<{ pos
 
 const reprise = (...args: string[]) => overStdio([process.execPath, BIN, ...args]);
 const python = (name: string, ...args: string[]) => overStdio([join(bin, name), ...args]);
-const serverFlags = ["--server-command", SERVER[0], ...SERVER.slice(1).flatMap((word) => ["--server-args", word])];
 
 await compare("record", {
   reprise: () => reprise("record", file("stdio.cassette"), "--", ...SERVER),
   "mcp-cassette": () => python("mcp-cassette", "record", "--cassette", file("cassette.json"), "--", ...SERVER),
   "mcp-vcr": () => python("mcp-vcr", "record", "--output", file("vcr.yaml"), "--", ...SERVER),
-  "agent-vcr": () => python("agent-vcr", "record", "--transport", "stdio", ...serverFlags, "-o", file("agent.vcr")),
 });
 // mcp-vcr's replay plays the client against a live server, so it has no part here.
 await compare("replay", {
   reprise: () => reprise("replay", file("stdio.cassette")),
   "mcp-cassette": () => python("mcp-cassette", "serve", file("cassette.json")),
-  "agent-vcr": () => python("agent-vcr", "replay", "--file", file("agent.vcr"), "--transport", "stdio"),
 });
 const command = SERVER.map((word) => `"${word}"`).join(" ");
 await compare("serve --mode record", {

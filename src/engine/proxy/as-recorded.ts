@@ -14,10 +14,9 @@ export function asRecorded(
   const withoutArguments = sent.kind === "request" ? gate.hideArguments(sent.bytes) : sent.bytes;
   const { bytes, redacted } = gate.pass(withoutArguments);
   const message = bytes === sent.bytes ? sent : (readMessage(bytes) ?? sent);
-  const others = sent.kind === "request" ? otherRedactions(bytes, gate.values) : [];
-  const other =
-    others.length > 0 && !isRecorded(message)
-      ? others.flatMap((spelling) => readMessage(spelling) ?? []).find(isRecorded)
-      : undefined;
-  return { message: other ?? message, redacted: redacted || withoutArguments !== sent.bytes };
+  const stored = { message, redacted: redacted || withoutArguments !== sent.bytes };
+  if (sent.kind !== "request" || (stored.redacted && isRecorded(message))) return stored;
+  const others = otherRedactions(bytes, stored.redacted ? gate.values : gate.namedValues);
+  if (others.length === 0 || isRecorded(message)) return stored;
+  return { ...stored, message: others.flatMap((spelling) => readMessage(spelling) ?? []).find(isRecorded) ?? message };
 }

@@ -73,6 +73,11 @@ export class Gate {
     return this.#folders !== undefined;
   }
 
+  /** What the placeholders of settings stand for. Like `values`, but it costs nothing. */
+  get namedValues(): SecretValues {
+    return this.#known.values;
+  }
+
   /** What each placeholder stands for, as far as this gate knows. It must never be written anywhere. */
   get values(): SecretValues {
     if (this.#numbered.size === 0) return this.#known.values;

@@ -26,11 +26,11 @@ const OPENS = oneOf(`API ACCESS SECRET PRIVATE AUTH OAUTH BEARER REFRESH PERSONA
 const SHOWN = oneOf("PUBLIC PUBLISHABLE CACHE IDEMPOTENCY PARTITION SORT OBJECT ROW PAGE NEXT CONTINUATION");
 const DESCRIBES =
   oneOf(`FILE FILENAME PATH DIR DIRECTORY FOLDER LOCATION SOCK HOST HOSTNAME DOMAIN URL URI ENDPOINT PORT
-  NAME USER USERNAME EMAIL TYPE MODE METHOD SCHEME PROVIDER HELPER COMMAND PREFIX SUFFIX FIELD HEADERNAME POLICY SCOPE
+  NAME USER USERNAME EMAIL TYPE MODE METHOD SCHEME PROVIDER HELPER COMMAND PREFIX SUFFIX FIELD POLICY SCOPE
   LIMIT TTL TIMEOUT LENGTH COUNT ENABLED ID SID UUID GUID ARN REF SHA HASH DIGEST COMMIT FINGERPRINT THUMBPRINT VERSION
   ADDRESS BUCKET DATABASE PROJECT TENANT WORKSPACE ORG REGION MODEL IMAGE`);
 /** These say how a value is written, and not what it is. */
-const FORM = /^(?:\d+|VALUE|STRING|STR|JSON|B64|BASE64|HEX|PEM|DATA|LIST|HEADER|RAW)$/;
+const FORM = /^(?:\d+|VALUE|STRING|STR|JSON|B64|BASE64|HEX|PEM|DATA|LIST|RAW)$/;
 
 const roles = new Memo<string, Role>(512);
 
@@ -68,6 +68,7 @@ function roleOfWords(words: readonly string[]): Role {
   if (DESCRIBES.test(last)) return "identifier";
   // The last word may only tell several apart, as in `DB_PASSWORD_STAGING`.
   const before = words.length > 1 && words.length < 16 ? roleOfWords(words.slice(0, -1)) : "none";
-  if (before === "password" || before === "credential") return "token";
-  return before === "token" || before === "key" ? "key" : "none";
+  // `API_KEY_HEADER` may hold the key, or the name of its header.
+  if ((before === "password" || before === "credential") && last !== "HEADER") return "token";
+  return before === "none" || before === "identifier" ? "none" : "key";
 }
