@@ -6,8 +6,7 @@ const SWITCH = /^(?:\d{0,3}|true|false|yes|no|on|off|none|null)$/i;
 /** These only say where the value is. */
 const REFERENCE = /\$\{|^\$[A-Z_][A-Z\d_]*$|^%\w+%$/;
 /** Base64 may start with a slash too, but not with a folder's name. */
-const PATH =
-  /^(?:(?:\.{1,2}|~|[A-Za-z]:|\$\w+|%\w+%)[\\/]|\/\.?[A-Za-z][a-z_-]*\d*(?:\/|$))[^+=]*$/;
+const PATH = /^(?:(?:\.{1,2}|~|[A-Za-z]:|\$\w+|%\w+%)[\\/]|\/\.?[A-Za-z][a-z_-]*\d*(?:\/|$))[^+=]*$/;
 const FILE = /^[\w./\\ -]+\.(?:json|ya?ml|toml|pem|key|crt|p8|p12|pfx|jks|txt|env|pickle)$/;
 const ADDRESS = /^[a-z][\w+.:-]*:\/\/|^[\w.+-]+@[\w.-]+\.[a-z]{2,}$/i;
 /** As a bucket names a file or a folder. */
@@ -32,6 +31,7 @@ export function isSecret({ value, role }: Part): boolean {
 /** The stretches of a value that look random, but for the digest that pins an image or a commit. */
 export function randomStretches(value: string): string[] {
   const open = value.replace(/\$\{[^}]*\}|(?:@sha256:|[@#])[\da-f]{40,64}\b/g, " ");
-  if (ONE_TOKEN.test(open) && !PATH.test(open) && !FILE.test(open) && !HOST.test(open)) return looksRandom(open) ? [open] : [];
+  if (ONE_TOKEN.test(open) && !PATH.test(open) && !FILE.test(open) && !HOST.test(open))
+    return looksRandom(open) ? [open] : [];
   return (open.match(/[\w+-]{16,}/g) ?? []).filter(looksRandom);
 }
