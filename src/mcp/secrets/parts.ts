@@ -3,6 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import { isObject, type Json, tryParseJson } from "../../base/json/json.ts";
 import { type Role, roleOf } from "./names.ts";
+import { isPath } from "./paths.ts";
 import { isUuid, looksRandom } from "./randomness.ts";
 import { percentDecoded } from "./spellings.ts";
 import { holdsToken } from "./token-shapes.ts";
@@ -125,7 +126,7 @@ function* inText(whole: Part): Generator<Part> {
   // A login may be one word of a command, as in `ACCOUNT/KEY:SECRET`.
   const last = whole.role === "unnamed" && /^[\w/.@-]+:([\w+=-]+)$/.exec(value.replace(/@sha256:.*/, ""))?.[1];
   if (last) yield inside(whole, "password", last, "unnamed");
-  if (isSecretRole(whole.role) || whole.role === "key") yield* inList({ ...whole, value });
+  if ((isSecretRole(whole.role) || whole.role === "key") && !isPath(value)) yield* inList({ ...whole, value });
   const bytes = /^[\w+/-]{12,}={0,2}$/.test(value) ? Buffer.from(value, "base64") : undefined;
   if (bytes && isUtf8(bytes) && /^[\t\n\r -~]*$/.test(`${bytes}`)) yield { ...whole, value: `${bytes}` };
 }

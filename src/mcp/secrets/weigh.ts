@@ -1,13 +1,11 @@
 import type { Part } from "./parts.ts";
+import { isPath, isRooted } from "./paths.ts";
 import { isHexadecimal, isUuid, looksMadeUp, looksRandom } from "./randomness.ts";
 import { holdsToken } from "./token-shapes.ts";
 
 const SWITCH = /^(?:\d{0,3}|true|false|yes|no|on|off|none|null)$/i;
 /** These only say where the value is. */
 const REFERENCE = /\$\{|^\$[A-Z_][A-Z\d_]*$|^%\w+%$/;
-/** Base64 may start with a slash too, but not with a folder's name. */
-const PATH = /^(?:(?:\.{1,2}|~|[A-Za-z]:|\$\w+|%\w+%)[\\/]|\/\.?[A-Za-z][a-z_-]*\d*(?:\/|$))[^+=]*$/;
-const FILE = /^[\w./\\ -]+\.(?:json|ya?ml|toml|pem|key|crt|p8|p12|pfx|jks|txt|env|pickle)$/;
 const ADDRESS = /^[a-z][\w+.:-]*:\/\/|^[\w.+-]+@[\w.-]+\.[a-z]{2,}$/i;
 /** As a bucket names a file or a folder. */
 const OBJECT_NAME = /^[a-z]+[/_-](?:.*\/)?(?:[^/]*\.[a-z]\w{1,6})?$/;
@@ -16,9 +14,9 @@ const ONE_TOKEN = /^[\w+/.~-]{20,}={0,2}$/;
 
 /** Whether a value is a secret, by its name and its looks together. What it holds is weighed apart. */
 export function isSecret({ value, role }: Part): boolean {
-  if (role === "identifier" || SWITCH.test(value) || REFERENCE.test(value) || PATH.test(value)) return false;
+  if (role === "identifier" || SWITCH.test(value) || REFERENCE.test(value) || isRooted(value)) return false;
   if (role === "password") return true;
-  if (ADDRESS.test(value) || FILE.test(value)) return false;
+  if (ADDRESS.test(value) || isPath(value)) return false;
   // A small number is a count, as in `MAX_TOKENS`.
   if (role === "credential" || role === "token") return !/^\d{1,9}$/.test(value);
   // The keys that people choose tend to say what they are.
@@ -31,7 +29,6 @@ export function isSecret({ value, role }: Part): boolean {
 /** The stretches of a value that look random, but for the digest that pins an image or a commit. */
 export function randomStretches(value: string): string[] {
   const open = value.replace(/\$\{[^}]*\}|(?:@sha256:|[@#])[\da-f]{40,64}\b/g, " ");
-  if (ONE_TOKEN.test(open) && !PATH.test(open) && !FILE.test(open) && !HOST.test(open))
-    return looksRandom(open) ? [open] : [];
+  if (ONE_TOKEN.test(open) && !isPath(open) && !HOST.test(open)) return looksRandom(open) ? [open] : [];
   return (open.match(/[\w+-]{16,}/g) ?? []).filter(looksRandom);
 }

@@ -142,6 +142,7 @@ export const ORDINARY_SHAPES = [
     KEYWORDS=invoices,receipts,statements
     GOOGLE_APPLICATION_CREDENTIALS=/Users/slim/.config/gcloud/application_default-credentials.json
     GMAIL_CREDENTIALS=config/gmail-credentials.json
+    GDRIVE_CREDENTIALS=C:\\Users\\me\\gdrive-server-credentials.json
     SSH_PRIVATE_KEY=~/.ssh/id_ed25519
     TEMPORAL_TLS_CLIENT_KEY_PATH=/certs/client.key
     TEMPORAL_TLS_CLIENT_CERT_PATH=/certs/client.pem
