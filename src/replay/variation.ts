@@ -36,11 +36,10 @@ export function variationOf(world: World, call: Call, candidates: readonly Candi
   if (candidates.length <= 1 && (candidates[0]?.ids.length ?? 0) <= 1 && !movesOn(call)) return undefined;
   const memo = variations.get(world) ?? new Memo<string, Variation>(256);
   variations.set(world, memo);
-  return memo.get(
-    `${candidates.length} ${call.ask.key}`,
-    () => examine(world, call, candidates),
-    () => call.ask.key.length < 4096,
-  );
+  // A long request is told apart by its first recording, so that the memo keeps no copy of it.
+  const { key } = call.ask;
+  const label = `${candidates.length} ${candidates[0]?.ids[0]} ${key.length < 256 ? key : key.length}`;
+  return memo.get(label, () => examine(world, call, candidates));
 }
 
 /** A bare `next_page` says by itself that it follows other calls, however seldom it was recorded. */

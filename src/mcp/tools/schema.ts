@@ -69,6 +69,7 @@ function matches(text: string, pattern: string | undefined): boolean {
 
 /** The order of the keys in each map that the schema leaves free, where a server may read a meaning into it. */
 export function keyOrderOf(args: JsonObject, root: JsonObject): string {
+  if (!Object.values(args).some((value) => typeof value === "object")) return "";
   const visit = (value: Json | undefined, schema: JsonObject, isTop: boolean): string => {
     if (typeof value !== "object" || value === null) return "";
     const branches = branchesOf(schema, root);
