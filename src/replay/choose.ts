@@ -9,6 +9,7 @@ import { isFaithful } from "../mcp/wire/served.ts";
 import { resultFor } from "../mcp/wire/translate.ts";
 import { approximate } from "./approximate.ts";
 import { assume } from "./assume.ts";
+import { batchRead } from "./batch-read.ts";
 import type { Call } from "./call.ts";
 import type { Choice } from "./choice.ts";
 import type { Client } from "./client.ts";
@@ -113,5 +114,10 @@ function find(history: History, call: Call, client: Client): Choice | undefined 
   const certain =
     underOtherValues(history, call, client) ??
     (doubted && !doubted.note.reasons?.includes("schema") ? undefined : rejection(history, call, client));
-  return certain ?? doubted ?? approximate(history, call, client, related);
+  return (
+    certain ??
+    doubted ??
+    approximate(history, call, client, related) ??
+    batchRead(call, client, (one) => find(history, one, client))
+  );
 }

@@ -276,3 +276,11 @@ test("an order's number is a target, and a direction of sorting is not", async (
   for (const order of ["A-18", 18]) expect(await agent("get_invoice", { order })).toBe("miss");
   expect(await agent("list_invoices", { order: "desc" })).toBe("approximate A-17");
 });
+
+test("a read of several things is put together from the reads of each, if all were recorded", async () => {
+  const agent = agentOn(
+    madeUpCassette((take) => take.call("read", { paths: ["a"] }, "a: 1").call("read", { paths: ["b"] }, "b: 2")),
+  );
+  expect(await agent("read", { paths: ["b", "a"] })).toBe("approximate b: 2\n\na: 1");
+  expect(await agent("read", { paths: ["a", "c"] })).toBe("miss");
+});
