@@ -1,19 +1,25 @@
-import { CORPORA, mistakesOf, scoreCorpus } from "../support/corpus/corpus.ts";
+// How often a task straight from `distill` gives the wrong verdict. Give the names of corpora to measure only those.
+import { inProse, withClosingLine } from "../support/corpus/closing-lines.ts";
+import { CORPORA, mistakesOf, recordCorpus, scoreCorpus } from "../support/corpus/corpus.ts";
+import { verdictsOffline } from "../support/corpus/offline.ts";
 
 const rate = ({ length }, of) => `${((100 * length) / of).toFixed(1)}% (${length} of ${of})`;
 
-for (const [name, corpus] of Object.entries(CORPORA)) {
-  const { tasks, runs } = await scoreCorpus(corpus);
-  if (runs.some(({ right, meantRight }) => right !== meantRight))
-    throw new Error(`In ${name}, the servers' final state is not what a script was written to leave.`);
-  console.log(`${name}${corpus.heldOut ? " (held out)" : ""}: ${runs.length} scripted runs of ${tasks.length} tasks`);
-  for (const scoring of ["fair", "paper"]) {
-    const { right, wrong, wronglyFailed, wronglyPassed } = mistakesOf(runs, scoring);
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CORPORA)) {
+  const corpus = CORPORA[name];
+  const recorded = await recordCorpus(corpus);
+  console.log(`${name}${corpus.heldOut ? " (held out)" : ""}: ${corpus.entries.length} tasks, on local servers`);
+  const [closed, prose] = [withClosingLine, inProse].map((worded) => scoreCorpus(corpus, recorded, worded));
+  for (const [label, runs] of Object.entries({ "with closing lines": closed, "in prose": prose })) {
+    const { right, wrong, notPassed, notFailed } = mistakesOf(runs);
     console.log(
-      `  ${scoring.padEnd(5)}  wrongly fails ${rate(wronglyFailed, right)}, wrongly passes ${rate(wronglyPassed, wrong)}`,
+      `  ${label}: right runs not passed ${rate(notPassed, right)}, wrong runs not failed ${rate(notFailed, wrong)}`,
     );
-    if (scoring !== "fair" || corpus.heldOut) continue;
-    for (const { task, kind, fair } of [...wronglyFailed, ...wronglyPassed])
-      console.log(`         ${fair.verdict}, ${kind}: ${task}`);
+    for (const { prompt, kind, verdict } of corpus.heldOut || runs === prose ? [] : [...notPassed, ...notFailed])
+      console.log(`    ${verdict.verdict}, ${kind}: ${prompt}`);
   }
+  const scored = closed.filter(({ task }) => task);
+  const offline = await verdictsOffline(corpus.world, scored);
+  const same = scored.filter(({ verdict }, index) => verdict.verdict === offline[index]);
+  console.log(`  offline verdicts that equal the live ones: ${rate(same, scored.length)}`);
 }

@@ -1,37 +1,26 @@
-import { beforeAll, expect, it } from "vitest";
-import { CORPORA, mistakesOf, scoreCorpus } from "../support/corpus/corpus.ts";
+import { expect, it } from "vitest";
+import { inProse, withClosingLine } from "../support/corpus/closing-lines.ts";
+import { CORPORA, mistakesOf, recordCorpus, scoreCorpus } from "../support/corpus/corpus.ts";
+import { verdictsOffline } from "../support/corpus/offline.ts";
 
-let corpus;
-beforeAll(async () => {
-  corpus = await scoreCorpus(CORPORA.office);
-});
-
-it("has 200 runs of 20 tasks, half of them right by the servers' final state", () => {
-  const { tasks, runs } = corpus;
-  expect(tasks.length).toBeGreaterThanOrEqual(20);
-  expect(runs.length).toBeGreaterThanOrEqual(200);
-  expect(runs.filter(({ right, meantRight }) => right !== meantRight)).toEqual([]);
-  expect(runs.filter(({ right }) => right)).toHaveLength(runs.length / 2);
-});
-
-it("distills only tasks that pass lint", () => {
-  expect(corpus.tasks.flatMap(({ findings }) => findings)).toEqual([]);
-});
-
-it("wrongly fails at most 5% and wrongly passes at most 1% under fair scoring", () => {
-  const { right, wrong, wronglyFailed, wronglyPassed } = mistakesOf(corpus.runs, "fair");
-  const names = (runs) => runs.map(({ task, kind }) => `${task}: ${kind}`).join("\n");
-  expect(wronglyFailed.length / right, names(wronglyFailed)).toBeLessThanOrEqual(0.05);
-  expect(wronglyPassed.length / wrong, names(wronglyPassed)).toBeLessThanOrEqual(0.01);
-});
-
+/** The most right runs not passed and wrong runs not failed: with closing lines, then in prose. */
 it.each([
-  ["workshop", 12, 5],
-  ["radio", 20, 14],
-])("gets no worse on the %s corpus, which also uses the git server", async (name, fails, passes) => {
-  const { runs } = await scoreCorpus(CORPORA[name]);
-  const { wronglyFailed, wronglyPassed } = mistakesOf(runs, "fair");
-  expect(runs.filter(({ right, meantRight }) => right !== meantRight)).toEqual([]);
-  expect(wronglyFailed.length).toBeLessThanOrEqual(fails);
-  expect(wronglyPassed.length).toBeLessThanOrEqual(passes);
+  ["office", [3, 0, 9, 1]],
+  ["workshop", [3, 0, 12, 8]],
+  ["radio", [3, 3, 16, 13]],
+  ["shop", [0, 0, 5, 2]],
+  ["club", [0, 1, 1, 2]],
+])("tasks distilled from one take get no worse on the %s corpus", async (name, most) => {
+  const corpus = CORPORA[name];
+  const recorded = await recordCorpus(corpus);
+  const [closed, prose] = [withClosingLine, inProse].map((worded) => scoreCorpus(corpus, recorded, worded));
+  expect([...closed, ...prose].filter(({ task }) => !task)).toEqual([]);
+  const mistakes = [closed, prose].map(mistakesOf).flatMap(({ notPassed, notFailed }) => [notPassed, notFailed]);
+  for (const [index, runs] of mistakes.entries())
+    expect(runs.length, runs.map(({ prompt, kind }) => `${prompt}: ${kind}`).join("\n")).toBeLessThanOrEqual(
+      most[index],
+    );
+
+  const sample = closed.filter((_, index) => index % 41 === 0);
+  expect(await verdictsOffline(corpus.world, sample)).toEqual(sample.map(({ verdict }) => verdict.verdict));
 });

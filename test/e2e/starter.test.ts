@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { liveStarter, recordTask, STARTER } from "../starter/recording.ts";
+import { play } from "../starter/play.ts";
+import { liveStarter, localStarter, recordTask, routesOf, STARTER } from "../starter/recording.ts";
 import { ROUTES } from "../starter/routes.js";
 import { shownCalls } from "../support/cli.ts";
 
@@ -14,4 +15,16 @@ test("the real servers give the starter's routes the verdicts and the answers th
   const fresh = await shownCalls(suite);
   const answers = (calls) => calls.map(({ take, tool, result }) => [take, tool, result]);
   expect(answers(fresh)).toEqual(answers(shipped));
+});
+
+test("its tasks that write give the same verdicts with every server local", async () => {
+  const { stage } = await localStarter();
+  try {
+    for (const taskId of ["commit-shipping", "courier-number", "forget-address", "quarter-plan", "tag-release"]) {
+      for (const { name, route, deserves } of routesOf(taskId).filter((one) => !one.name.includes("other")))
+        expect((await play(await stage.openTake({ taskId }), route)).verdict, name).toBe(deserves);
+    }
+  } finally {
+    await stage.close();
+  }
 });

@@ -13,7 +13,7 @@ import { ROOT } from "../support/paths.ts";
 import { play } from "./play.ts";
 import { liveStarter, recordTask, STARTER } from "./recording.ts";
 import { ROUTES } from "./routes.js";
-import { tourOf } from "./tour.ts";
+import { closerLooksAt, tourOf } from "./tour.ts";
 
 const MAX_BYTES = 5_000_000;
 
@@ -21,6 +21,7 @@ const { suite, stage } = await liveStarter();
 const surprises = [];
 try {
   await play(await stage.openTake({ name: "tour" }), tourOf(join(suite, "world")), { listTools: true });
+  await play(await stage.openTake({ name: "closer-looks" }), closerLooksAt(join(suite, "world")));
   for (const taskId of Object.keys(ROUTES)) {
     console.error(`recording ${taskId}`);
     surprises.push(...(await recordTask(stage, taskId)));

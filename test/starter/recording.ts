@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { mapStrings } from "../../src/base/json/json.ts";
 import { openStage } from "../../src/stage/open-stage.ts";
@@ -40,11 +40,24 @@ export function routesOf(taskId: string) {
 
 /** A copy of the starter without its cassette, on a stage that records from the servers in this repository. */
 export async function liveStarter() {
+  const suite = copyOfStarter((path) => !/\.cassette(?:-wal|-shm)?$/.test(path));
+  return { suite, stage: await openStage({ source: suite, mode: "record" }) };
+}
+
+/** A copy of the starter with all its servers local, as the comment in its config offers. */
+export async function localStarter() {
+  const suite = copyOfStarter(() => true);
+  const config = join(suite, "reprise.yaml");
+  writeFileSync(config, readFileSync(config, "utf8").replace("# local:", "local:"));
+  return { suite, stage: await openStage({ source: suite, mode: "replay" }) };
+}
+
+function copyOfStarter(filter) {
   const bins = ["node_modules/.bin", "test/e2e/node_modules/.bin"].map((folder) => join(ROOT, folder));
   process.env.PATH = [...bins, process.env.PATH].join(delimiter);
   const suite = join(scratch(), "starter");
-  cpSync(STARTER, suite, { recursive: true, filter: (path) => !/\.cassette(?:-wal|-shm)?$/.test(path) });
-  return { suite, stage: await openStage({ source: suite, mode: "record" }) };
+  cpSync(STARTER, suite, { recursive: true, filter });
+  return suite;
 }
 
 /** Records a task's routes. Gives a line for each whose verdict is not the one that it deserves. */

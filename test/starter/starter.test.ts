@@ -11,6 +11,7 @@ import { ROOT, scratch } from "../support/paths.ts";
 import { play } from "./play.ts";
 import { routesOf, STARTER } from "./recording.ts";
 import { ROUTES } from "./routes.js";
+import { tourOf } from "./tour.ts";
 
 const tasks = loadTasks(STARTER);
 
@@ -68,6 +69,30 @@ test("the reference has pass^3 = 1 offline with every answer faithful, and two r
   const served = new Set((await shownCalls(first.out)).map(({ served }) => served));
   expect(served).toEqual(new Set(["exact", "fault"]));
   expect(second.report).toEqual(first.report);
+});
+
+test.each([
+  ["whose calls are all served", []],
+  [
+    "some of whose calls miss",
+    [{ server: "docs", tool: "search_files", args: { path: ".", pattern: "*.{odd,glob}" } }],
+  ],
+])("an agent that pastes every file, %s, passes no task and fails at least 27", async (_, first) => {
+  const reads = tourOf(join(STARTER, "world")).calls.filter(({ tool }) => tool === "read_text_file");
+  const route = {
+    calls: [...first, ...reads, { server: "memory", tool: "read_graph", args: {} }],
+    answer: (texts) => texts.join("\n"),
+  };
+  const stage = await openStage({ source: STARTER, mode: "replay" });
+  const verdicts = [];
+  try {
+    for (const { task_id: taskId } of tasks)
+      verdicts.push((await play(await stage.openTake({ taskId }), route)).verdict);
+  } finally {
+    await stage.close();
+  }
+  expect(verdicts).not.toContain("pass");
+  expect(verdicts.filter((verdict) => verdict === "fail").length).toBeGreaterThanOrEqual(27);
 });
 
 test("an idle agent fails every task", async () => {

@@ -3,8 +3,9 @@
 import { asObject, type Json } from "../../base/json/json.ts";
 import type { Change } from "../../cassette/changes.ts";
 import type { Exchange } from "../../cassette/records.ts";
-import { isUseOf, MadeValueFinder } from "../../mcp/tools/made-values.ts";
-import { TOKEN } from "../../mcp/tools/result-fields.ts";
+import { isIdName, isUseOf, MadeValueFinder } from "../../mcp/tools/made-values.ts";
+import { fieldsOf, isUnder, TOKEN } from "../../mcp/tools/result-fields.ts";
+import { creates } from "../../scoring/check/call-target.ts";
 import type { Sources } from "./sources.ts";
 import type { Ids } from "./task-id.ts";
 
@@ -32,7 +33,10 @@ export class MadeValues {
       const { server, tool = "", arguments: args, result } = call;
       const wrote = trace.effectOfCall(call) !== "read";
       const { volatile } = trace.ruleOf(server, tool);
-      for (const { value, name, kind } of finder.next({ tool, arguments: args, result, wrote, volatile })) {
+      for (const { value, name, kind, path } of finder.next({ tool, arguments: args, result, wrote, volatile })) {
+        // An update that answers with the whole thing lists what that held all along.
+        if (kind === "id" && path.includes("[") && !creates(tool) && !isUnder(path, volatile) && echoesTarget(call))
+          continue;
         if (!this.#byValue.has(value))
           this.#byValue.set(value, { value, name, ...(judged.has(call) && { maker: call }) });
         if (kind === "id") this.#creators.add(call);
@@ -91,4 +95,10 @@ export class MadeValues {
     const maker = makers.find(Boolean);
     return maker ? this.idOf(maker) : undefined;
   }
+}
+
+function echoesTarget({ arguments: args, result }: Exchange): boolean {
+  return fieldsOf(result).some(
+    ({ name, path, value }) => isIdName(name) && !path.includes("[") && Object.values(args).includes(value),
+  );
 }

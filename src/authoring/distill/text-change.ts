@@ -29,10 +29,22 @@ export function newText(text: string, context: string, draft: Draft): Json {
   if (lines.length > 1 && copied.length === lines.length)
     return lines.length > MAX_LINES ? exactly(text) : { adds: lines };
   const matcher = freeText(text, context, draft);
-  if (copied.length < 3 || copied.length < 0.6 * lines.length) return matcher as Json;
+  if (copied.length < 3 || copied.length < 0.6 * lines.length) return withLines(matcher, lines);
   const kept = new FactText(copied.join("\n"));
   const own = matcher.facts?.filter((fact) => !kept.holds(fact)) ?? [];
   return { ...matcher, facts: [...new Set(copied.filter((line) => /[\p{L}\p{N}]/u.test(line))), ...own] } as Json;
+}
+
+/** In a list, each name or id keeps its own values on its line, so that two cannot be swapped. */
+function withLines(matcher: Matcher, lines: readonly string[]): Json {
+  const { facts = [] } = matcher;
+  const held = lines.slice(0, MAX_LINES).map((line) => facts.filter((fact) => factsIn(line).holds(fact)));
+  const items = held.filter((some) => some.length > 1 && some.length < 5);
+  const isList = items.length > 1 && items.every((some) => some.length === items[0]?.length);
+  const isProse = lines.some((line, at) => items.includes(held[at] ?? []) && /\p{L}{2}[.!?]$/u.test(line) && !/^\s*[-*•\d]/.test(line));
+  if (!isList || isProse) return matcher as Json;
+  const rest = facts.filter((fact) => !items.some((some) => some.includes(fact)));
+  return { ...matcher, facts: rest.length > 0 ? rest : undefined, lines: items } as Json;
 }
 
 /** Text that no write holds, as after a merge or a copy, has no wording of the agent's in it. */

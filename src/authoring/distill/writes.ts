@@ -5,6 +5,7 @@ import type { Exchange } from "../../cassette/records.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
 import { isIdName } from "../../mcp/tools/made-values.ts";
 import { isPath, overwrites } from "../../mcp/tools/meaning.ts";
+import { creates } from "../../scoring/check/call-target.ts";
 import type { Trace } from "../../scoring/check/trace.ts";
 import type { TaskSpec, ToolEffect } from "../../scoring/task/task-spec.ts";
 import { batchOf, type Demands, demandsOf, predicateOf } from "./arguments.ts";
@@ -81,7 +82,7 @@ export function writeCheckpoints(calls: readonly Exchange[], draft: Draft): Writ
 }
 
 function isUpdate(call: Exchange, { made }: Draft): boolean {
-  return !made.creates(call) && /update|edit|modify|patch|set/i.test(call.tool ?? "");
+  return !made.creates(call) && !creates(call.tool ?? "");
 }
 
 /** Each item of a batch, and each optional field of an update, is demanded by itself, so that one call or several will do. */

@@ -1,6 +1,6 @@
 /** Whether each required call is needed, and must have its own target and values. */
 
-import { asObject, type JsonObject, type Leaf, leavesOf } from "../../base/json/json.ts";
+import { asObject, type Json, type JsonObject, type Leaf, leavesOf } from "../../base/json/json.ts";
 import { changesIn } from "../../cassette/changes.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
@@ -49,14 +49,16 @@ export function* lintWrites(trial: Trial): Generator<Finding> {
     if (!isRequired(checkpoint)) continue;
     const path = ["checkpoints", index];
     const writes = trace.effectOfCall(met) !== "read";
-    const distance = (call: Exchange): number =>
-      Math.min(
-        ...(pool.routesOn(call).length > 0
-          ? pool.routesOf(checkpoint).map((route) => pool.namedMismatches(route, call).length)
-          : [0]),
-      );
-    const survives = (spoil: (call: Exchange) => Exchange): boolean =>
-      distance(spoil(met)) <= distance(met) && passesWith(new Map(calls.map((call) => [call, spoil(call)])));
+    const routes = pool.routesOf(checkpoint);
+    const distance = (call: Exchange): number => Math.min(...routes.map((route) => pool.namedMismatches(route, call).length));
+    // This pool knows no made values, so what the right call lacks here is what made_by already pins.
+    const pinned = routes.length === 1 ? routes.flatMap((route) => pool.namedMismatches(route, met).map(({ actual }) => actual)) : [];
+    const survives = (spoil: (call: Exchange) => Exchange): boolean => {
+      const spoilt = spoil(met);
+      const values = Array.from(leavesOf(spoilt.arguments), ([leaf]): Json => leaf);
+      const unnoticed = distance(spoilt) <= distance(met) && pinned.every((value) => values.includes(value ?? null));
+      return unnoticed && passesWith(new Map(calls.map((call) => [call, spoil(call)])));
+    };
     const other =
       writes && calls.length > 1 && checkpoint.count === undefined
         ? calls.find((call) => signature(call) !== signature(met))
