@@ -147,9 +147,16 @@ function wordsFromResults(
       [words.at(-1), text.tokens[last + 1]],
     ].map(([a, b]) => (a && b ? text.plain.slice(a.start, b.end) : ""));
     if (joins.some((join) => /^\S+ \S+$/.test(join) && !/[:,;]/.test(join) && sources.sighting(join))) return [];
-    const long = pieces.flatMap(({ piece }) => piece.filter((word) => word.text.length > 3 && !sources.prompt.holds(word.text)));
+    const long = pieces.flatMap(({ piece }) =>
+      piece.filter((word) => word.text.length > 3 && !sources.prompt.holds(word.text)),
+    );
     // Out of its sentence, a long word may take another ending.
-    return long.slice(0, 1).map(({ start, text: word }) => ({ start, text: word.length > 5 ? `${word.slice(0, Math.max(6, word.length - 3))}*` : word }));
+    return long
+      .slice(0, 1)
+      .map(({ start, text: word }) => ({
+        start,
+        text: word.length > 5 ? `${word.slice(0, Math.max(6, word.length - 3))}*` : word,
+      }));
   });
 }
 

@@ -1,10 +1,12 @@
 /** What is demanded of a file's text, and of the items that a list gained and lost. */
 
 import type { Json, JsonObject } from "../../base/json/json.ts";
+import { factsIn } from "../../scoring/task/conditions.ts";
 import { editOf } from "../../scoring/task/edit-items.ts";
 import { FactText } from "../../scoring/task/facts/fact-text.ts";
 import { tokensOf } from "../../scoring/task/facts/tokens.ts";
 import { digestOf, headingsOf, hunksOf, type Line, linesOf, tidyText } from "../../scoring/task/lines.ts";
+import type { Matcher } from "../../scoring/task/predicates.ts";
 import type { Draft } from "./draft.ts";
 import { freeText, isFreeText } from "./free-text.ts";
 
@@ -41,7 +43,9 @@ function withLines(matcher: Matcher, lines: readonly string[]): Json {
   const held = lines.slice(0, MAX_LINES).map((line) => facts.filter((fact) => factsIn(line).holds(fact)));
   const items = held.filter((some) => some.length > 1 && some.length < 5);
   const isList = items.length > 1 && items.every((some) => some.length === items[0]?.length);
-  const isProse = lines.some((line, at) => items.includes(held[at] ?? []) && /\p{L}{2}[.!?]$/u.test(line) && !/^\s*[-*•\d]/.test(line));
+  const isProse = lines.some(
+    (line, at) => items.includes(held[at] ?? []) && /\p{L}{2}[.!?]$/u.test(line) && !/^\s*[-*•\d]/.test(line),
+  );
   if (!isList || isProse) return matcher as Json;
   const rest = facts.filter((fact) => !items.some((some) => some.includes(fact)));
   return { ...matcher, facts: rest.length > 0 ? rest : undefined, lines: items } as Json;

@@ -50,9 +50,13 @@ export function* lintWrites(trial: Trial): Generator<Finding> {
     const path = ["checkpoints", index];
     const writes = trace.effectOfCall(met) !== "read";
     const routes = pool.routesOf(checkpoint);
-    const distance = (call: Exchange): number => Math.min(...routes.map((route) => pool.namedMismatches(route, call).length));
+    const distance = (call: Exchange): number =>
+      Math.min(...routes.map((route) => pool.namedMismatches(route, call).length));
     // This pool knows no made values, so what the right call lacks here is what made_by already pins.
-    const pinned = routes.length === 1 ? routes.flatMap((route) => pool.namedMismatches(route, met).map(({ actual }) => actual)) : [];
+    const pinned =
+      routes.length === 1
+        ? routes.flatMap((route) => pool.namedMismatches(route, met).map(({ actual }) => actual))
+        : [];
     const survives = (spoil: (call: Exchange) => Exchange): boolean => {
       const spoilt = spoil(met);
       const values = Array.from(leavesOf(spoilt.arguments), ([leaf]): Json => leaf);
