@@ -8,7 +8,7 @@ import { folded, type Token } from "../../scoring/task/facts/tokens.ts";
 import { yesOrNo } from "../../scoring/task/facts/yes-no.ts";
 import type { Fact } from "../../scoring/task/predicates.ts";
 import type { Draft } from "./draft.ts";
-import { distinct, isLearnt, type Term, termsIn } from "./facts.ts";
+import { distinct, isLearnt, type Term, termsIn, withAnyEnding, withShortName } from "./facts.ts";
 import { withoutAsides } from "./layout.ts";
 import { isBesideFigure, type Sources } from "./sources.ts";
 
@@ -147,23 +147,10 @@ function wordsFromResults(
       [words.at(-1), text.tokens[last + 1]],
     ].map(([a, b]) => (a && b ? text.plain.slice(a.start, b.end) : ""));
     if (joins.some((join) => /^\S+ \S+$/.test(join) && !/[:,;]/.test(join) && sources.sighting(join))) return [];
+    const least = terms.length > 0 ? 5 : 4;
     const long = pieces.flatMap(({ piece }) =>
-      piece.filter((word) => word.text.length > 3 && !sources.prompt.holds(word.text)),
+      piece.filter((word) => word.text.length >= least && !sources.prompt.holds(word.text)),
     );
-    // Out of its sentence, a long word may take another ending.
-    return long
-      .slice(0, 1)
-      .map(({ start, text: word }) => ({
-        start,
-        text: word.length > 5 ? `${word.slice(0, Math.max(6, word.length - 3))}*` : word,
-      }));
+    return long.slice(0, 1).map((word) => ({ start: word.start, text: withAnyEnding(word.text) }));
   });
-}
-
-/** A name of two words may go by its first, unless another name starts with that too. */
-function withShortName(fact: string, { names, prompt }: Sources): Fact {
-  const [, first] = /^(\p{Lu}\p{Ll}+) \p{Lu}\p{Ll}+$/u.exec(fact) ?? [];
-  if (first === undefined || prompt.holds(first)) return fact;
-  for (const name of names) if (name.startsWith(`${first} `) && !name.startsWith(fact)) return fact;
-  return [fact, first];
 }

@@ -4,6 +4,7 @@ import { FactText } from "../../scoring/task/facts/fact-text.ts";
 import { isCurrency } from "../../scoring/task/facts/phrases.ts";
 import type { Token } from "../../scoring/task/facts/tokens.ts";
 import { plainText } from "../../scoring/task/facts/tokens.ts";
+import type { Fact } from "../../scoring/task/predicates.ts";
 import { capitalisedRuns } from "./layout.ts";
 import type { Sources } from "./sources.ts";
 
@@ -68,4 +69,17 @@ export function isLearnt({ from, kind, text }: Term, sources: Sources): boolean 
 
 export function distinct(facts: readonly string[]): string[] {
   return [...new Map(facts.map((fact) => [fact.toLowerCase(), fact])).values()];
+}
+
+/** A name of two words may go by its first, unless another name starts with that too. */
+export function withShortName(fact: string, { names, prompt }: Sources): Fact {
+  const [, first] = /^(\p{Lu}\p{Ll}+) \p{Lu}\p{Ll}+$/u.exec(fact) ?? [];
+  if (first === undefined || prompt.holds(first)) return fact;
+  for (const name of names) if (name.startsWith(`${first} `) && !name.startsWith(fact)) return fact;
+  return [fact, first];
+}
+
+/** Out of its sentence, a long word may take another ending. */
+export function withAnyEnding(word: string): string {
+  return /^\p{L}{6,}$/u.test(word) ? `${word.slice(0, Math.max(6, word.length - 3))}*` : word;
 }

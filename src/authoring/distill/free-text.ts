@@ -3,12 +3,12 @@
 import { groupBy } from "../../base/group-by.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { isProse } from "../../mcp/tools/meaning.ts";
-import { FactText } from "../../scoring/task/facts/fact-text.ts";
+import { FactText, parseFact } from "../../scoring/task/facts/fact-text.ts";
 import { folded, tokensOf } from "../../scoring/task/facts/tokens.ts";
 import { linesOf } from "../../scoring/task/lines.ts";
 import type { Fact, Matcher } from "../../scoring/task/predicates.ts";
 import type { Draft } from "./draft.ts";
-import { distinct, isLearnt, type Term, termsIn } from "./facts.ts";
+import { distinct, isLearnt, type Term, termsIn, withAnyEnding, withShortName } from "./facts.ts";
 import { quotesIn, withoutAsides } from "./layout.ts";
 import type { Sources } from "./sources.ts";
 
@@ -32,7 +32,7 @@ export function freeText(text: string, context: string, { sources, made }: Draft
   const termsOf = (some: string): Term[] =>
     termsIn(some, sources).filter(({ text: fact }) => !quoted.holds(fact) && !made.isMade(fact));
   const main = termsOf(withoutAsides(text));
-  const terms = main.length > 0 || quotes.length > 0 ? main : termsOf(text);
+  const terms = withoutWorking(main.length > 0 || quotes.length > 0 ? main : termsOf(text));
   const found = terms.filter((term) => isLearnt(term, sources) && !sources.wasOpened(term.text));
   // Beside what was found out, a name that was looked up on the way, and a value of the prompt that a read has too, only
   // say what the text is about. They may be left out, but not replaced.
@@ -42,7 +42,11 @@ export function freeText(text: string, context: string, { sources, made }: Draft
   const told = given.filter((term) => learnt.length === 0 || !sources.wasRead(term.text));
   const kept = [...learnt, ...told].sort((a, b) => a.start - b.start);
   const words = learnt.length + quotes.length > 0 || maker ? [] : wordsTold(text, known, sources);
-  const facts = [...distinct([...quotes, ...kept.map((term) => term.text)]), ...words];
+  const facts = [
+    ...quotes,
+    ...distinct(kept.map((term) => term.text)).map((fact) => withShortName(fact, sources)),
+    ...words,
+  ];
   const subjects = [...found, ...given].filter((term) => !kept.includes(term));
   const rivals = rivalsOf(learnt, subjects, whole, sources);
   return {
@@ -50,6 +54,21 @@ export function freeText(text: string, context: string, { sources, made }: Draft
     ...(rivals.length > 0 && { contains_none: rivals }),
     ...(maker && { made_by: maker }),
   };
+}
+
+/** Numbers whose sum or product the text also gives are its working, unless they are the values of several named things. */
+function withoutWorking(terms: Term[]): Term[] {
+  const numbers = terms.filter(({ kind }) => kind === "number");
+  const values = numbers.map(({ text }) => Number(parseFact(text).keys[0]?.[0]));
+  const labels = terms.filter(({ kind, from }) => kind !== "number" && from === "result");
+  const result = numbers
+    .slice(0, numbers.length < 3 || numbers.length > 12 || labels.length > 1 ? 0 : undefined)
+    .find(({ from }, at) => {
+      const others = values.toSpliced(at, 1);
+      const totals = [others.reduce((sum, one) => sum + one), others.reduce((product, one) => product * one)];
+      return from === "nowhere" && totals.some((total) => Math.abs(total - (values[at] ?? 0)) < 0.006);
+    });
+  return result ? terms.filter((term) => term.kind !== "number" || term === result) : terms;
 }
 
 /**
@@ -67,8 +86,8 @@ function wordsTold(text: string, known: FactText, sources: Sources): Fact[] {
     if (given.length * 2 < words.length) return [];
     const long = distinct(given.filter((word) => word.length > 3));
     return long.length > 2
-      ? [long.slice(0, 8)]
-      : [given.findLast((word) => word.length > 2) ?? given.at(-1) ?? []].flat();
+      ? [long.slice(0, 8).map(withAnyEnding)]
+      : [given.findLast((word) => word.length > 2) ?? given.at(-1) ?? []].flat().map(withAnyEnding);
   });
 }
 
