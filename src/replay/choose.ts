@@ -7,6 +7,7 @@ import type { Reason } from "../mcp/wire/outcome.ts";
 import { isCall, isHandshake } from "../mcp/wire/protocol.ts";
 import { isFaithful } from "../mcp/wire/served.ts";
 import { resultFor } from "../mcp/wire/translate.ts";
+import { withoutAddingFlag } from "./adding-flag.ts";
 import { approximate } from "./approximate.ts";
 import { assume } from "./assume.ts";
 import { batchRead } from "./batch-read.ts";
@@ -114,10 +115,12 @@ function find(history: History, call: Call, client: Client): Choice | undefined 
   const certain =
     underOtherValues(history, call, client) ??
     (doubted && !doubted.note.reasons?.includes("schema") ? undefined : rejection(history, call, client));
+  const again = (other: Call): Choice | undefined => find(history, other, client);
   return (
     certain ??
     doubted ??
     approximate(history, call, client, related) ??
-    batchRead(call, client, (one) => find(history, one, client))
+    batchRead(call, client, again) ??
+    withoutAddingFlag(world, call, again)
   );
 }

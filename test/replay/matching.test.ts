@@ -284,3 +284,18 @@ test("a read of several things is put together from the reads of each, if all we
   expect(await agent("read", { paths: ["b", "a"] })).toBe("approximate b: 2\n\na: 1");
   expect(await agent("read", { paths: ["a", "c"] })).toBe("miss");
 });
+
+test("a flag is left out only if it was recorded adding to an answer and taking nothing from it", async () => {
+  const cassette = madeUpCassette((take) => {
+    take.call("get", { id: 1 }, '{"by":"ana"}').call("get", { id: 2 }, '{"by":"lee"}');
+    take
+      .call("get", { id: 1, patch: true }, '{"by":"ana","patch":"+x"}')
+      .call("get", { id: 1, draft: true }, '{"by":"sam"}');
+  });
+  const agent = agentOn(cassette);
+  expect(await agent("get", { id: 2, patch: true })).toBe('approximate {"by":"lee"}');
+  expect([await agent("get", { id: 2, draft: true }), await agent("get", { id: 2, other: true })]).toEqual([
+    "miss",
+    "miss",
+  ]);
+});
