@@ -22,7 +22,7 @@ const TASKS = [
   {
     task: {
       task_id: "write",
-      prompt: "Write the word hello to the file ${workdir}/report.txt.",
+      prompt: "Write the word hello to the file report.txt.",
       enabled_tools: ["fs.write_file"],
       checkpoints: [{ kind: "change", target: REPORT, after: { contains_all: ["hello"] } }],
       claims: ["The file report.txt was written."],
@@ -32,7 +32,7 @@ const TASKS = [
   {
     task: {
       task_id: "read",
-      prompt: "Read the file ${workdir}/sales.csv. How much did the north sell?",
+      prompt: "Read the file sales.csv. How much did the north sell?",
       enabled_tools: ["fs.read_text_file"],
       checkpoints: [
         { kind: "value_produced", scope: "final_assistant_message", predicate: { contains_all: ["1200"] } },
