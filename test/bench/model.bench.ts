@@ -75,7 +75,7 @@ async function command(args) {
   console.log(`${args[0]} exited ${code}:\n${(stdout + stderr).trim().replace(/^/gm, "  ")}`);
 }
 
-await measure(name, 3);
+await measure(name, 2);
 const out = await measure(`anthropic:${name}`, 1);
 await command(["capture", suite, "--prompt", TASKS[0].task.prompt, "--id", "captured", "--max-turns", "2"]);
 await command(["judge", out, "--jobs", "1"]);
