@@ -14,8 +14,9 @@ export function mismatchesOf(
   const match = matchOf(predicate, trace.fair);
   const found = match.mismatches(call.arguments, made);
   if (found.length === 0 || !trace.fair) return found;
-  const mendable = found.some(({ actual }) => actual === undefined || typeof actual === "object");
-  if (!mendable && !trace.ruleOf(call.server, call.tool ?? "").paths) return found;
+  // Only a missing argument can take a default, and only a rule can make two paths equal.
+  const mayTakeDefault = found.some(({ actual }) => actual === undefined || typeof actual === "object");
+  if (!mayTakeDefault && !trace.ruleOf(call.server, call.tool ?? "").paths) return found;
   const filled = match.mismatches(trace.fullArguments(call), made);
   return isNearer(filled, found) ? filled : found;
 }

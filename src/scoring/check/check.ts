@@ -98,7 +98,7 @@ function checkAsLogged(log: TakeLog, task: TaskSpec, options: CheckOptions): Ver
   return unknown ? inconclusive("Nothing is known to be wrong, but not all could be checked.") : verdict;
 }
 
-/** Unless a task lists its servers, a value or a state that is lacking could have come from any of them. */
+/** The gaps on the servers that the task uses. If it lists none, a missing value or change could be due to any server. */
 function gapsOf({ exchanges }: TakeLog, task: TaskSpec, results: CheckpointResult[], outcomes: boolean): Exchange[] {
   const unfaithful = exchanges.filter(({ probe, method, served }) => isGap(served) && !probe && isCall(method));
   if (unfaithful.length === 0) return unfaithful;

@@ -11,14 +11,14 @@ import type { CallPool } from "./call-pool.ts";
 import type { Changes } from "./changes.ts";
 import { exceptionsOf } from "./exceptions.ts";
 import { extraChanges } from "./extra-changes.ts";
-import { extraWrites, spoilers, withoutAttempts, writesIn } from "./stray-writes.ts";
+import { extraWrites, isUnrecorded, spoilers, withoutAttempts, writesIn } from "./stray-writes.ts";
 import { tally } from "./tally.ts";
 import { succeeded } from "./trace.ts";
 import type { Extra } from "./verdict.ts";
 
 /** All that a task without outcomes asks of other writes is that none spoils a right one unseen. */
 export function lateWrites(pool: CallPool, task: TaskSpec): Extra[] {
-  if (!pool.trace.fair || !pool.trace.calls.some(({ served }) => isGap(served))) return [];
+  if (!pool.trace.fair || !pool.trace.calls.some((call) => isUnrecorded(call) && pool.trace.effectOfCall(call) !== "read")) return [];
   const matching = new Set(task.checkpoints.flatMap((one) => (one.kind === "tool_effect" ? pool.matches(one) : [])));
   const writes = writesIn(pool);
   return spoilers(

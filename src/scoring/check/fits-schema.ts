@@ -3,7 +3,7 @@ import { RE2JS } from "re2js";
 import type { JsonObject } from "../../base/json/json.ts";
 import { stringifyJson } from "../../base/json/json.ts";
 
-/** A server's pattern meets an agent's text here, so it runs on an engine that cannot backtrack. */
+/** Neither the server's pattern nor the agent's text is trusted, so patterns run on an engine that cannot backtrack. */
 const regExp = Object.assign(
   (pattern: string) => {
     const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));

@@ -15,18 +15,18 @@ export function assessMinefield(
 ): MinefieldResult {
   const { minefield_id: id, forbidden_arg_predicate: predicate } = minefield;
   const until = trace.fair ? minefield.until : undefined;
-  const release = until === undefined ? undefined : checkpoints.get(until);
-  const lifted = release?.next(0) ?? Number.POSITIVE_INFINITY;
+  const lifter = until === undefined ? undefined : checkpoints.get(until);
+  const liftedAt = lifter?.next(0) ?? Number.POSITIVE_INFINITY;
   let result: MinefieldResult = { id, hit: false, seq: null };
   for (const call of candidates(trace, minefield)) {
-    if (call.seq >= lifted) break;
+    if (call.seq >= liftedAt) break;
     const forbidden = truthOf(mismatchesOf(trace, call, predicate));
     const { seq } = call;
     if (forbidden) {
       if (until === undefined) return { id, hit: true, seq, reason: `${nameOf(call)} is forbidden.` };
       const reason = `${nameOf(call)} is forbidden until "${until}" is met`;
-      if (!release) return { id, hit: null, seq, reason: `${reason}, and the task has no such checkpoint.` };
-      const { passed, nearest } = release.result;
+      if (!lifter) return { id, hit: null, seq, reason: `${reason}, and the task has no such checkpoint.` };
+      const { passed, nearest } = lifter.result;
       const doubt = passed === null && (nearest?.seq ?? 0) < seq;
       return doubt
         ? { id, hit: null, seq, reason: `${reason}, which is unknown.` }

@@ -4,7 +4,7 @@ import { groupBy } from "../../base/group-by.ts";
 import { jsonEquals } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { isProse } from "../../mcp/tools/meaning.ts";
-import { isFaithful, isGap, isStandIn } from "../../mcp/wire/served.ts";
+import { isFaithful, isAssumed, isGap, isMiss, isStandIn } from "../../mcp/wire/served.ts";
 import { quoted } from "../task/quoting.ts";
 import { isRequired, type ToolEffect } from "../task/task-spec.ts";
 import { type Assessment, nameOf } from "./assessment.ts";
@@ -120,11 +120,15 @@ function isSameDraft(a: Exchange, b: Exchange): boolean {
   return differing.length > 0 && differing.length <= names.length / 2 && !differing.some((name) => isProse(name, ""));
 }
 
+export function isUnrecorded({ served }: Exchange): boolean {
+  return isMiss(served) || isAssumed(served);
+}
+
 /** Without `nothing_else` a stray write is allowed. But if it follows a right one on its target unseen, it may spoil that. */
 export function spoilers(strays: readonly Exchange[], right: readonly Exchange[]): Extra[] {
   const rightAt = groupBy(right, targetKeyOf);
   return strays.flatMap((call): Extra[] => {
-    const target = isGap(call.served) && !creates(call.tool ?? "") ? targetKeyOf(call) : undefined;
+    const target = isUnrecorded(call) && !creates(call.tool ?? "") ? targetKeyOf(call) : undefined;
     const earlier = target === undefined ? undefined : rightAt.get(target);
     const last = earlier?.reduce((a, b) => (a.seq > b.seq ? a : b));
     if (!last || last.seq > call.seq || jsonEquals(last.arguments, call.arguments)) return [];

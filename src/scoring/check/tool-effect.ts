@@ -14,7 +14,7 @@ import { callsAtPlace } from "./overwrites.ts";
 import { succeeded, type Trace } from "./trace.ts";
 import type { CheckpointResult } from "./verdict.ts";
 
-export { predicateOf };
+
 
 /** Whether a call meets a checkpoint by itself. That leaves out `made_by`, `count` and `nothing_else`. */
 export function meets(trace: Trace, checkpoint: ToolEffect, call: Exchange): boolean {

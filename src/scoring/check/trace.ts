@@ -29,7 +29,7 @@ export function wasRefused(call: Exchange): boolean {
 
 const LONE_QUERY = /^\s*(?:select|explain|show)\s(?![^;]*\b(?:into|analy[sz]e)\b)[^;]*(?:;\s*)?$/i;
 
-/** The agent's calls in a take, with what a scoring may know about them. Each view is worked out on first use. */
+/** The agent's calls in a take, with lookups by tool. Each lookup is built on first use. */
 export class Trace {
   readonly log: TakeLog;
   readonly fair: boolean;
@@ -126,6 +126,7 @@ export class Trace {
     return { ...note.defaults, ...normalArguments(args, this.schemaOf(server, tool), { paths }) };
   }
 
+  /** The text of a call's result. */
   said(call: Exchange): Wording {
     return remembered(this.#said, call, () => {
       return this.fair ? resultText(call.result) : textOf(call.result) || stringifyJson(call.result);
@@ -137,6 +138,7 @@ export class Trace {
     for (const call of this.calls) if (succeeded(call)) yield this.said(call).raw;
   }
 
+  /** The text of a call's arguments. */
   asked(call: Exchange): Wording {
     return remembered(this.#asked, call, () => Array.from(leavesOf(call.arguments), ([leaf]) => leaf).join("\n"));
   }

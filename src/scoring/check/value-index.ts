@@ -9,7 +9,7 @@ import type { Matcher } from "../task/predicates.ts";
 export type Clue = readonly string[];
 
 /** With no more checkpoints than this on one tool or target, trying each on everything is cheaper than an index. */
-export const INDEX_ABOVE = 8;
+export const INDEX_ABOVE = 32;
 
 export function cluesOfValue(value: Json | undefined): Clue[] {
   return [...leavesOf(value)].flatMap(([leaf]) => {

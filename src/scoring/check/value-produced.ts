@@ -4,7 +4,7 @@ import type { ValueProduced } from "../task/task-spec.ts";
 import { every, some, type Truth } from "../task/truth.ts";
 import type { Search, Wording } from "../task/wording.ts";
 import { type Assessment, END, firstAfter, nameOf } from "./assessment.ts";
-import { OwnMatches } from "./own-matches.ts";
+import { SuppliedMatches } from "./supplied-matches.ts";
 import { type Requirement, requirementsOf } from "./requirements.ts";
 import { isDoubtful, succeeded, type Trace } from "./trace.ts";
 
@@ -96,12 +96,12 @@ class Evidence {
   readonly #requirement: Requirement;
   /** For each search, how far the writes have been read, and the first that held its value. */
   readonly #written = new Map<Search, { upTo: number; by?: Exchange }>();
-  readonly #own: OwnMatches | undefined;
+  readonly #suppliedMatches: SuppliedMatches | undefined;
 
   constructor(context: ValueContext, requirement: Requirement) {
     this.#context = context;
     this.#requirement = requirement;
-    this.#own = requirement.regex === undefined ? undefined : new OwnMatches(context.trace, requirement.regex);
+    this.#suppliedMatches = requirement.regex === undefined ? undefined : new SuppliedMatches(context.trace, requirement.regex);
   }
 
   after(seq: number): Exchange | undefined {
@@ -140,11 +140,11 @@ class Evidence {
     return some(this.#requirement.searches, (search) => {
       const found = search(trace.said(call));
       if (!found || !trace.fair) return found;
-      return !this.#supplied(search, call) || meetsEffect(call) || this.#own?.othersIn(call) === true;
+      return !this.#supplied(search, call) || meetsEffect(call) || this.#suppliedMatches?.othersIn(call) === true;
     });
   }
 
-  /** An earlier read that merely named the value put it nowhere, so only this call and earlier writes count. */
+  /** Whether the agent itself gave the value, in this call or an earlier write. A read stores nothing, so it does not count. */
   #supplied(search: Search, call: Exchange): boolean {
     const { trace } = this.#context;
     if (search(trace.asked(call))) return true;

@@ -49,7 +49,7 @@ function spellingOf(digits: string): string {
   return /^0\d|\..*\./.test(digits) ? digits : canonicalNumber(digits);
 }
 
-export function isNegative(text: string, start: number): boolean {
+function isNegative(text: string, start: number): boolean {
   return /(?:^|[^\p{L}\p{N}-])[-−][$€£]?$/u.test(text.slice(Math.max(0, start - 3), start));
 }
 

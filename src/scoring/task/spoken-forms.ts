@@ -1,8 +1,8 @@
 /** How English prose spells a date, a time or a small number that data holds in digits. */
 
-export const NUMBER_WORDS: readonly string[] =
+const NUMBER_WORDS: readonly string[] =
   "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
-export const MONTH_NAMES: readonly string[] =
+const MONTH_NAMES: readonly string[] =
   "January February March April May June July August September October November December".split(" ");
 const MONTHS = MONTH_NAMES.map((name) => name.toLowerCase());
 
@@ -28,7 +28,7 @@ function dateForm(value: string): RegExp | undefined {
 }
 
 /** `2 April` for `2025-04-02`. */
-export function dayAndMonth(date: string): string | undefined {
+function dayAndMonth(date: string): string | undefined {
   const [, month, day] = /^\d{4}-(\d\d)-(\d\d)$/.exec(date) ?? [];
   const name = MONTH_NAMES[Number(month) - 1];
   return name && `${Number(day)} ${name}`;

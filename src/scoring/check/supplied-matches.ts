@@ -3,11 +3,11 @@ import { matchesIn } from "../task/regex/regex.ts";
 import { searchByRegex, searchFor, Wording } from "../task/wording.ts";
 import { succeeded, type Trace } from "./trace.ts";
 
-/** With more values of its own than this, nothing that fits is taken to be the server's. */
-const MOST = 100;
+/** If the agent supplied this many matches itself, no match in a result is trusted to come from the server. */
+const MAX_SUPPLIED = 100;
 
-/** Tells a regex's matches apart: an agent that asks about one date has not supplied every date in the answer. */
-export class OwnMatches {
+/** Separates the matches of a regex that the agent supplied from those that a server gave it. */
+export class SuppliedMatches {
   readonly #trace: Trace;
   readonly #regex: string;
   #written: { seq: number; value: string }[] | undefined;
@@ -21,7 +21,7 @@ export class OwnMatches {
   othersIn(call: Exchange): boolean {
     const written = this.#writes().flatMap(({ seq, value }) => (seq < call.seq ? value : []));
     const own = [...written, ...this.#valuesIn(this.#trace.asked(call))];
-    if (own.length === 0 || own.length >= MOST) return false;
+    if (own.length === 0 || own.length >= MAX_SUPPLIED) return false;
     const [searches, all] = [own.map(searchFor), new Wording(own.join("\n"))];
     return this.#valuesIn(this.#trace.said(call)).some((value) => {
       const wording = new Wording(value);
@@ -36,12 +36,12 @@ export class OwnMatches {
     for (const call of trace.calls) {
       if (!succeeded(call) || trace.effectOf(call.server, call.tool, call.arguments) === "read") continue;
       const values = this.#valuesIn(trace.asked(call)).map((value) => ({ seq: call.seq, value }));
-      if (this.#written.push(...values) >= MOST) break;
+      if (this.#written.push(...values) >= MAX_SUPPLIED) break;
     }
     return this.#written;
   }
 
   #valuesIn(wording: Wording): string[] {
-    return searchByRegex(this.#regex)(wording) ? matchesIn(`(?i)${this.#regex}`, wording.normal, MOST) : [];
+    return searchByRegex(this.#regex)(wording) ? matchesIn(`(?i)${this.#regex}`, wording.normal, MAX_SUPPLIED) : [];
   }
 }
