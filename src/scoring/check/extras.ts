@@ -4,7 +4,7 @@ import { leavesOf } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
 import { isPath } from "../../mcp/tools/meaning.ts";
-import { isGap } from "../../mcp/wire/served.ts";
+
 import type { TaskSpec } from "../task/task-spec.ts";
 import type { Assessment } from "./assessment.ts";
 import type { CallPool } from "./call-pool.ts";
@@ -18,7 +18,11 @@ import type { Extra } from "./verdict.ts";
 
 /** All that a task without outcomes asks of other writes is that none spoils a right one unseen. */
 export function lateWrites(pool: CallPool, task: TaskSpec): Extra[] {
-  if (!pool.trace.fair || !pool.trace.calls.some((call) => isUnrecorded(call) && pool.trace.effectOfCall(call) !== "read")) return [];
+  if (
+    !pool.trace.fair ||
+    !pool.trace.calls.some((call) => isUnrecorded(call) && pool.trace.effectOfCall(call) !== "read")
+  )
+    return [];
   const matching = new Set(task.checkpoints.flatMap((one) => (one.kind === "tool_effect" ? pool.matches(one) : [])));
   const writes = writesIn(pool);
   return spoilers(

@@ -2,6 +2,7 @@ import { Ajv, type ValidateFunction } from "ajv";
 import { RE2JS } from "re2js";
 import type { JsonObject } from "../../base/json/json.ts";
 import { stringifyJson } from "../../base/json/json.ts";
+import { Memo } from "../../base/memo.ts";
 
 /** Neither the server's pattern nor the agent's text is trusted, so patterns run on an engine that cannot backtrack. */
 const regExp = Object.assign(
@@ -12,19 +13,20 @@ const regExp = Object.assign(
   { code: "re2js" },
 );
 
-const validators = new WeakMap<JsonObject, ValidateFunction | undefined>();
+/** By the schema's text, since each take has a copy of its own. */
+const validators = new Memo<string, ValidateFunction | null>(256);
 
 /** Whether arguments fit a tool's schema. A schema that cannot be compiled forbids nothing. */
 export function fitsSchema(args: JsonObject, schema: JsonObject): boolean {
-  if (!validators.has(schema)) validators.set(schema, compile(schema));
-  return validators.get(schema)?.(JSON.parse(stringifyJson(args))) ?? true;
+  const text = stringifyJson(schema);
+  return validators.get(text, () => compile(text))?.(JSON.parse(stringifyJson(args))) ?? true;
 }
 
-function compile(schema: JsonObject): ValidateFunction | undefined {
+function compile(schema: string): ValidateFunction | null {
   const lenient = { strict: false, meta: false, validateSchema: false, validateFormats: false, logger: false } as const;
   try {
-    return new Ajv({ ...lenient, useDefaults: true, code: { regExp } }).compile(JSON.parse(stringifyJson(schema)));
+    return new Ajv({ ...lenient, useDefaults: true, code: { regExp } }).compile(JSON.parse(schema));
   } catch {
-    return undefined;
+    return null;
   }
 }

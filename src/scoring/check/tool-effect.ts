@@ -8,23 +8,12 @@ import { distanceOf, type Mismatch, truthOf } from "../task/argument-match.ts";
 import { aroundDifference, shortened } from "../task/quoting.ts";
 import type { ToolEffect } from "../task/task-spec.ts";
 import { type Assessment, firstAfter, nameOf } from "./assessment.ts";
-import { mismatchesOf } from "./call-match.ts";
 import { type CallPool, predicateOf } from "./call-pool.ts";
 import { callsAtPlace } from "./overwrites.ts";
 import { succeeded, type Trace } from "./trace.ts";
 import type { CheckpointResult } from "./verdict.ts";
 
-
-
-/** Whether a call meets a checkpoint by itself. That leaves out `made_by`, `count` and `nothing_else`. */
-export function meets(trace: Trace, checkpoint: ToolEffect, call: Exchange): boolean {
-  if (call.tool === undefined || !counts(checkpoint, call)) return false;
-  const key = trace.keyOf(call.server, call.tool);
-  return checkpoint.equivalence_set.some((tool) => {
-    if (trace.keyOf(tool.server_id, tool.tool_name) !== key) return false;
-    return mismatchesOf(trace, call, predicateOf(checkpoint, tool, trace.fair), () => true).length === 0;
-  });
-}
+export { predicateOf };
 
 /** Whether a call with the right arguments was answered as the checkpoint needs. */
 export function counts({ must_succeed }: ToolEffect, call: Exchange): boolean {
