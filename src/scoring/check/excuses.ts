@@ -10,9 +10,10 @@ import { FactText, parseFact } from "../task/facts/fact-text.ts";
 import { asYesOrNo } from "../task/facts/yes-no.ts";
 import type { Fact, Matcher } from "../task/predicates.ts";
 import { ANSWER_ID } from "../task/problems.ts";
-import type { Checkpoint, TaskSpec } from "../task/task-spec.ts";
+import { type Checkpoint, isRequired, type TaskSpec } from "../task/task-spec.ts";
 import { patternsIn } from "../task/value-pattern.ts";
 import { type Assessment, END } from "./assessment.ts";
+import { targetKeyOf } from "./call-target.ts";
 import { succeeded, type Trace } from "./trace.ts";
 
 export class Excuses {
@@ -26,7 +27,11 @@ export class Excuses {
   readonly #evidence: Set<string>;
   /** When the agent had all the evidence, if it ever did. */
   readonly #informedAt: number;
+  /** When it had met every required checkpoint, if there is any and it ever did. */
+  readonly #doneAt: number;
   #known: FactText | undefined;
+  #bySeq: Map<number, Exchange> | undefined;
+  #gapsByTarget: Map<string | undefined, Exchange[]> | undefined;
 
   constructor(trace: Trace, task: TaskSpec, assessments: ReadonlyMap<string, Assessment>, gaps: readonly Exchange[]) {
     this.#trace = trace;
@@ -37,7 +42,7 @@ export class Excuses {
     this.#gaps = gaps.filter((call) => {
       const acknowledged =
         succeeded(call) && (isAssumed(call.served) || call.note.wrote || trace.effectOfCall(call) === "write");
-      return !isEvidence(call) && !acknowledged;
+      return !isEvidence(call) && !acknowledged && !call.note.remark;
     });
     const evidence = task.checkpoints.filter((checkpoint) => {
       if (checkpoint.kind === "value_produced") return checkpoint.scope === "any_tool_result";
@@ -49,6 +54,8 @@ export class Excuses {
     });
     this.#evidence = new Set(evidence.map(({ checkpoint_id }) => checkpoint_id));
     this.#informedAt = this.#metAt([...this.#evidence]);
+    const required = task.checkpoints.filter(isRequired).map(({ checkpoint_id }) => checkpoint_id);
+    this.#doneAt = required.length > 0 ? this.#metAt(required) : END;
   }
 
   /** The gap that may be why a checkpoint, or the answer, is unmet. */
@@ -79,7 +86,14 @@ export class Excuses {
 
   /** The gap that may be why the agent made an extra write or change at this moment. */
   forExtra(seq: number): Exchange | undefined {
-    return this.#evidence.size > 0 && this.#informedAt >= seq ? this.#gapBefore(seq) : undefined;
+    if (this.#evidence.size === 0 || this.#informedAt < seq) return undefined;
+    if (this.#doneAt >= seq) return this.#gapBefore(seq);
+    // An agent that had done the whole job lacked nothing for it, unless a look at this very target failed.
+    const write = this.#callAt(seq);
+    const target = write && targetKeyOf(write);
+    this.#gapsByTarget ??= groupBy(this.#gaps, targetKeyOf);
+    const gap = target === undefined ? undefined : this.#gapsByTarget.get(target)?.[0];
+    return gap && gap.seq < seq ? gap : undefined;
   }
 
   /** The gap that may be why a step came before the one that it had to follow. */
@@ -99,11 +113,13 @@ export class Excuses {
   /** The right call for one of these checkpoints, if it missed. */
   #missed(ids: readonly string[]): Exchange | undefined {
     const attempt = ids.map((id) => this.#assessments.get(id)?.attempt).find((one) => one?.outcome === "missed");
-    this.#bySeq ??= new Map(this.#trace.calls.map((call) => [call.seq, call]));
-    return attempt && this.#bySeq.get(attempt.seq);
+    return attempt && this.#callAt(attempt.seq);
   }
 
-  #bySeq: Map<number, Exchange> | undefined;
+  #callAt(seq: number): Exchange | undefined {
+    this.#bySeq ??= new Map(this.#trace.calls.map((call) => [call.seq, call]));
+    return this.#bySeq.get(seq);
+  }
 
   /** What must come before a checkpoint, or make a value for it, however indirectly. */
   #prerequisitesOf(id: string): string[] {

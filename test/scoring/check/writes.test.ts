@@ -212,6 +212,13 @@ describe("a gap", () => {
     ],
     ["no write, with the evidence", [read, lost], "fail"],
     ["no write, without it", [lost], "inconclusive"],
+    ["an extra write after the whole job", [lost, write(call, "575"), call("fs.delete_file", { path: "z" })], "fail"],
+    [
+      "the same, on what it could not read",
+      [lost, write(call, "575"), call("fs.delete_file", { path: "x" })],
+      "inconclusive",
+    ],
+    ["no write, after a remark that missed", [{ ...missed("fs.get_help"), note: { remark: true } }], "fail"],
     ["no write and no gap", [], "fail"],
     ["the right write without the evidence", [write(call, "575")], "pass"],
     ["the right write, then another that missed", [read, write(call, "575"), write(missed, "oops")], "fail"],
