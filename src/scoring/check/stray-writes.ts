@@ -4,7 +4,7 @@ import { groupBy } from "../../base/group-by.ts";
 import { jsonEquals } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { isProse } from "../../mcp/tools/meaning.ts";
-import { isFaithful, isAssumed, isGap, isMiss, isStandIn } from "../../mcp/wire/served.ts";
+import { isAssumed, isFaithful, isGap, isMiss, isStandIn } from "../../mcp/wire/served.ts";
 import { quoted } from "../task/quoting.ts";
 import { isRequired, type ToolEffect } from "../task/task-spec.ts";
 import { type Assessment, nameOf } from "./assessment.ts";

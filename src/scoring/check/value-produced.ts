@@ -4,8 +4,8 @@ import type { ValueProduced } from "../task/task-spec.ts";
 import { every, some, type Truth } from "../task/truth.ts";
 import type { Search, Wording } from "../task/wording.ts";
 import { type Assessment, END, firstAfter, nameOf } from "./assessment.ts";
-import { SuppliedMatches } from "./supplied-matches.ts";
 import { type Requirement, requirementsOf } from "./requirements.ts";
+import { SuppliedMatches } from "./supplied-matches.ts";
 import { isDoubtful, succeeded, type Trace } from "./trace.ts";
 
 export interface ValueContext {
@@ -101,7 +101,8 @@ class Evidence {
   constructor(context: ValueContext, requirement: Requirement) {
     this.#context = context;
     this.#requirement = requirement;
-    this.#suppliedMatches = requirement.regex === undefined ? undefined : new SuppliedMatches(context.trace, requirement.regex);
+    this.#suppliedMatches =
+      requirement.regex === undefined ? undefined : new SuppliedMatches(context.trace, requirement.regex);
   }
 
   after(seq: number): Exchange | undefined {

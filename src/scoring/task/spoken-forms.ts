@@ -1,7 +1,8 @@
 /** How English prose spells a date, a time or a small number that data holds in digits. */
 
-const NUMBER_WORDS: readonly string[] =
-  "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+const NUMBER_WORDS: readonly string[] = "zero one two three four five six seven eight nine ten eleven twelve".split(
+  " ",
+);
 const MONTH_NAMES: readonly string[] =
   "January February March April May June July August September October November December".split(" ");
 const MONTHS = MONTH_NAMES.map((name) => name.toLowerCase());
