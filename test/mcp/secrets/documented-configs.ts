@@ -1,5 +1,5 @@
 // How real servers, and the database drivers and tools inside them, are configured. Every secret is a made-up canary.
-// The plain variables' names are those that Docker's MCP registry (github.com/docker/mcp-registry) lists.
+// Most of the plain variables' names are from Docker's MCP registry (github.com/docker/mcp-registry).
 import { seeded } from "../../support/random.ts";
 
 const env = (text) => ({ env: { [text.slice(0, text.indexOf("="))]: text.slice(text.indexOf("=") + 1) } });
