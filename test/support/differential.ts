@@ -104,8 +104,10 @@ export async function differential(scenario: Scenario, { near = false, live: ope
       if (isFaithful) tally.faithful++;
       if (claimsSame ? reply.said !== truth.said : isFaithful && !truth.failed)
         tally.lies.push({ ...found, after: [...trail] });
-      if (reply.note?.untouched) tally.evidence++;
-      if (reply.note?.untouched && reply.said !== truth.said) tally.misleading.push({ ...found, after: [...trail] });
+      // An answer that is put together from several recordings claims only their parts.
+      const isEvidence = reply.note?.untouched && reply.note.source !== undefined;
+      if (isEvidence) tally.evidence++;
+      if (isEvidence && reply.said !== truth.said) tally.misleading.push({ ...found, after: [...trail] });
       if (isRead(step)) continue;
       // The server did otherwise than replay had guessed, and had said that it was guessing.
       if (reply.failed !== truth.failed || reply.ids !== truth.ids) break;
