@@ -5,9 +5,9 @@ import { verdictsOffline } from "../support/corpus/offline.ts";
 
 /** The most right runs not passed and wrong runs not failed: with closing lines, then in prose. */
 it.each([
-  ["office", [3, 0, 9, 1]],
-  ["workshop", [3, 0, 12, 8]],
-  ["radio", [3, 3, 16, 13]],
+  ["office", [2, 0, 10, 1]],
+  ["workshop", [3, 0, 10, 5]],
+  ["radio", [1, 2, 15, 13]],
   ["shop", [0, 0, 5, 2]],
   ["club", [0, 1, 1, 2]],
 ])("tasks distilled from one take get no worse on the %s corpus", async (name, most) => {

@@ -33,7 +33,8 @@ if (surprises.length > 0) throw new Error(surprises.join("\n"));
 
 const { paths, config, tasks } = await loadSuite(suite);
 console.error("widening");
-const takes = ["tour", ...Object.keys(ROUTES)];
+// Git's answers after a commit would take the cassette past its limit, and that task's own routes look around there.
+const takes = ["tour", ...Object.keys(ROUTES).filter((taskId) => taskId !== "commit-shipping")];
 const widened = await widen({ cassette: paths.cassette, config, tasks, takes, near: true });
 if (widened.stopped || widened.skipped.length > 0) throw new Error(`Not fully widened: ${JSON.stringify(widened)}`);
 
