@@ -3,7 +3,7 @@
 import { type Json, leavesOf } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { payloadsOf } from "../../mcp/tools/result-fields.ts";
-import { siblingsOf } from "../../scoring/check/rivals.ts";
+import { siblingsOf } from "../../scoring/check/rival-names.ts";
 import { succeeded, type Trace } from "../../scoring/check/trace.ts";
 import { FactText, parseFact } from "../../scoring/task/facts/fact-text.ts";
 import { folded, type Token } from "../../scoring/task/facts/tokens.ts";

@@ -1,6 +1,6 @@
 import { didYouMean } from "../../base/document/likely.ts";
 import { aliasesOf, type Rules } from "../../mcp/tools/rules.ts";
-import { predicateOf } from "../../scoring/check/tool-effect.ts";
+import { predicateOf } from "../../scoring/check/call-pool.ts";
 import { matchOf } from "../../scoring/task/argument-match.ts";
 import type { TaskSpec } from "../../scoring/task/task-spec.ts";
 import { lintArguments, takesArguments } from "./arguments.ts";

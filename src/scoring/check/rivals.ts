@@ -4,8 +4,6 @@ import type { FactText } from "../task/facts/fact-text.ts";
 import type { Token } from "../task/facts/tokens.ts";
 import { OR, rivalNames } from "./rival-names.ts";
 
-export { siblingsOf } from "./rival-names.ts";
-
 /** `facts` are all the spellings of the facts. What the prompt gives is no rival, unless it is offered as an alternative. */
 export function rivalsIn(
   line: FactText,

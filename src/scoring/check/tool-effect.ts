@@ -8,12 +8,10 @@ import { distanceOf, type Mismatch, truthOf } from "../task/argument-match.ts";
 import { aroundDifference, shortened } from "../task/quoting.ts";
 import type { ToolEffect } from "../task/task-spec.ts";
 import { type Assessment, firstAfter, nameOf } from "./assessment.ts";
-import { type CallPool, predicateOf } from "./call-pool.ts";
+import type { CallPool } from "./call-pool.ts";
 import { callsAtPlace } from "./overwrites.ts";
 import { succeeded, type Trace } from "./trace.ts";
 import type { CheckpointResult } from "./verdict.ts";
-
-export { predicateOf };
 
 /** Whether a call with the right arguments was answered as the checkpoint needs. */
 export function counts({ must_succeed }: ToolEffect, call: Exchange): boolean {

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { lintSuite } from "../../../src/authoring/lint/lint-suite.ts";
@@ -68,6 +68,7 @@ it("refuses a fact that the reference does not give", async () => {
 it("adds the original beside a take that was redacted since, and says so", async () => {
   const cwd = recorded();
   await distillIn(cwd, { id: "rent" });
+  writeFileSync(join(cwd, "suite/reprise.yaml"), "name: leases\n");
   const redacted = await reprise(["redact", "suite", "--personal"], { cwd });
   expect(redacted.code, redacted.stderr).toBe(0);
   const { warnings } = await distillIn(cwd, { id: "contact", expect: ["ida.berg@quay.org"] });

@@ -54,7 +54,7 @@ function project({ sandboxed = true, servers = ["fs", "memory"] } = {}) {
 }
 
 function solve({ model, prompt, turn }) {
-  const path = `${/(\/\S+)\.$/.exec(prompt)?.[1]}/sales.csv`;
+  const path = `${/(\/\S+)\.$/m.exec(prompt)?.[1]}/sales.csv`;
   const read =
     model === "other" ? call("fs__read_multiple_files", { paths: [path] }) : call("fs__read_text_file", { path });
   const note = call("memory__add_observations", {
