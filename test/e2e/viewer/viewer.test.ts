@@ -60,7 +60,7 @@ describe("the starter suite", () => {
     await page.getByRole("link", { name: /^meal-allowance/ }).click();
     await shows(page, ".cause", "a gap in the cassette");
     await shows(page, ".inspector .diff .asked", "meals.md");
-    await shows(page, '[aria-label="Cure"]', "reprise widen");
+    await shows(page, '[aria-label="Cure"]', "reprise unpack starter --out starter-copy");
 
     await page.getByRole("link", { name: "whole log" }).click();
     await shows(page, ".long-list", "read_text_file");

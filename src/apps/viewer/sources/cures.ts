@@ -24,7 +24,10 @@ export function cureSettingOf(run: RunReader, location: string, source: Source |
       : undefined;
   const folder = copy ?? shown;
   const before = copy
-    ? [`${shown} cannot be changed, so make a copy, once:`, `reprise unpack ${quoted(shown)} --out ${copy}`]
+    ? [
+        `${shown} cannot be changed, so make a copy, once. Its reprise.yaml names the servers that widen needs.`,
+        `reprise unpack ${quoted(shown)} --out ${copy}`,
+      ]
     : source
       ? []
       : [`The suite is no longer at ${shown}. Put it back, or give its new path to "reprise view" too.`];

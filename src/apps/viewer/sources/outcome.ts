@@ -71,7 +71,7 @@ export function outcomeOf(task: TaskSpec, { log, verdict }: Judged, reference?: 
     const why = task.nothing_else ? "These go with the changes above, or are allowed" : "The task does not judge these";
     rows.push({ kind: "other", rule: why, held: null, changes: shownChanges([...unnamed]) });
   }
-  const matters = task.checkpoints.some(({ kind }) => kind === "change") || Boolean(event?.servers.length);
+  const matters = demanded.some(({ kind }) => kind === "change") || Boolean(event?.servers.length);
   return { rows, unknown: matters ? event?.unknown : undefined, reusedFrom: event?.reused_from };
 }
 

@@ -22,7 +22,10 @@ export function DemandItem({ demand }: { demand: Demand }): JSX.Element {
         <HeldMark held={held} label={outcome} />
       )}
       <div>
-        <strong>{id}</strong> {kind !== "checkpoint" && <span class="badge plain">{`${kind} ${outcome}`}</span>}{" "}
+        <strong>{id}</strong>{" "}
+        {kind !== "checkpoint" && (
+          <span class="badge plain">{kind === "evidence" ? `${outcome}, not required` : `${kind} ${outcome}`}</span>
+        )}{" "}
         {description}
         <div class="muted small">{rule}</div>
         {!held && reason && !nearest?.argument && <div class="small">{reason}</div>}

@@ -1,7 +1,7 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { counted } from "../../../../eval/report/figures.ts";
 import type { AnswerResult } from "../../../../scoring/check/verdict.ts";
-import type { CallRow, Trace } from "../../api/api.ts";
+import type { CallRow, Demand, Trace } from "../../api/api.ts";
 import type { OutcomeRow, ServerUse } from "../../api/outcome.ts";
 import { Changes } from "./changes.tsx";
 import { Difference } from "./demand.tsx";
@@ -31,9 +31,7 @@ export function OutcomeCard({ trace, actor }: { trace: Trace; actor: string }): 
         <h3 class="wide-only">What {actor.toLowerCase()} did</h3>
         {rows.map((row, index) => (
           <section key={`${trace.task} ${index}`} data-kind={row.kind} aria-label={row.id ?? row.kind}>
-            <Expected row={row}>
-              <Difference nearest={trace.demands.find(({ id }) => id === row.id)?.nearest} />
-            </Expected>
+            <Expected row={row} nearest={trace.demands.find(({ id }) => id === row.id)?.nearest} />
             <div class="done">
               {row.expected && <h3>{actor} did</h3>}
               <Done
@@ -61,7 +59,7 @@ export function Servers({ servers }: { servers: readonly ServerUse[] }): JSX.Ele
   );
 }
 
-function Expected({ row, children }: { row: OutcomeRow; children: ComponentChildren }): JSX.Element {
+function Expected({ row, nearest }: { row: OutcomeRow } & Pick<Demand, "nearest">): JSX.Element {
   const { kind, rule, held, reason, expected, answer } = row;
   if (kind === "other") return <div class="expected muted">{rule}</div>;
   return (
@@ -78,8 +76,8 @@ function Expected({ row, children }: { row: OutcomeRow; children: ComponentChild
             ))}
           </ul>
         )}
-        {reason && <p class="muted small">{reason}</p>}
-        {children}
+        {reason && !nearest?.argument && <p class="muted small">{reason}</p>}
+        <Difference nearest={nearest} />
         {expected && <h3>The reference did</h3>}
         {expected && <Changes changes={expected} />}
       </div>

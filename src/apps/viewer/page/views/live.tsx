@@ -47,7 +47,7 @@ export function LivePage({ overview: { agents } }: { overview: Overview }): JSX.
                   <a key={href("attempt", place)} class="call" href={href("attempt", place)} data-step>
                     <Mark status={status} />
                     <span class="grow">{place.task}</span>
-                    <span class="muted small">
+                    <span class="muted small whose">
                       {place.of}, attempt {place.attempt}
                     </span>
                   </a>
