@@ -28,6 +28,7 @@ import { reprise } from "../../support/cli.ts";
 import { madeUpTake } from "../../support/made-up-cassette.ts";
 import { madeUpAttempt, madeUpRun } from "../../support/made-up-run.ts";
 import { scratch } from "../../support/paths.ts";
+import { bigCassette } from "./big.ts";
 import { viewing } from "./client.ts";
 
 const PLAN = {
@@ -198,6 +199,12 @@ describe("a cassette", () => {
     expect(await names({ take: "first" })).toEqual(["initialize", "tools/list", "peek", "frob"]);
     for (const q of ["c:\\über", 'A b"', "PEEK"]) expect(await names({ q })).toEqual(["peek"]);
     expect(await names({ q: "(.*" })).toEqual([]);
+  });
+
+  it("counts each call once, though two questions read it at once", async () => {
+    const { ask } = await viewing(bigCassette(2000));
+    const [calls] = await Promise.all(["calls", "tools", "calls"].map((question) => ask(question, { cassette: "1" })));
+    expect([calls.total, (await ask("tools", { cassette: "1" }))[0].calls]).toEqual([2000, 2000]);
   });
 
   it("sends a long answer only when asked, and notices a dropped take", async () => {

@@ -32,6 +32,8 @@ export class CallIndex {
   async catchUp(reader: CassetteReader): Promise<void> {
     const ids = new Map<string, number>();
     await scanCalls(reader, this.#reach, ({ id, exchange, served, size, take, server, request }) => {
+      // Two questions may be catching up at once.
+      if (id <= this.#reach) return;
       this.#reach = id;
       if (!ids.has(take)) ids.set(take, reader.findTake(take)?.id ?? 0);
       if (request) this.#open(id, ids.get(take) ?? 0, server, request);
