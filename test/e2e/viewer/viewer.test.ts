@@ -233,7 +233,7 @@ it("opens 54,000 attempts and 100,000 exchanges a page at a time", async () => {
   await toEnd("item-100000");
   await page.getByRole("searchbox").fill("value-77777;");
   await shows(page, ".caption", "1 call");
-  await shows(page, ".rows", "item-77777");
+  await shows(page, ".rows mark", "value-77777;");
   expect(statSync(cassette).size).toBeGreaterThan(200e6);
   expect(seen.bytes).toBeLessThan(2e6);
   expect(seen.faults).toEqual([]);
