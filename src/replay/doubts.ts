@@ -7,7 +7,7 @@ import type { Call } from "./call.ts";
 import type { Client } from "./client.ts";
 import type { History } from "./history.ts";
 import type { Recording } from "./recording.ts";
-import { failureMattered, followsSameReads, type Variation } from "./variation.ts";
+import { failureMattered, followsSameReads, keepsSamePlace, type Variation } from "./variation.ts";
 import type { World } from "./world.ts";
 import type { Written } from "./written.ts";
 
@@ -20,7 +20,11 @@ export const UNREPEATED: ReadonlySet<Reason> = new Set(["after-failure", "after-
 export function doubtsAbout(history: History, recording: Recording, client: Client, variation?: Variation): Reason[] {
   const reasons: Reason[] = [];
   if (!followsSameFailures(history, recording)) reasons.push("after-failure");
-  if (variation && !followsSameReads(history, recording, variation)) reasons.push("after-reads");
+  if (
+    variation &&
+    !(followsSameReads(history, recording, variation) && keepsSamePlace(history, recording, variation, client))
+  )
+    reasons.push("after-reads");
   if (!isInSameSession(history, recording, client, variation?.isPerConnection)) reasons.push("session");
   if (isOutdated(history.world, recording)) reasons.push("schema");
   return reasons;

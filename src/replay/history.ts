@@ -29,6 +29,8 @@ export class History {
   readonly failures: Call[] = [];
   /** Its other tool calls since the last write, each with the recording that answered it. */
   reads: { server: string; tool: string; source: number | undefined }[] | undefined = [];
+  /** The last such call of each tool, by `SERVER.TOOL`, whatever was written since. */
+  readonly lastReads = new Map<string, { source: number | undefined; connection: unknown }>();
   /** One of its writes was not served faithfully, so nothing after it can be. */
   tainted = false;
   /** The servers' lists may no longer be the ones that they started with. */
@@ -83,8 +85,9 @@ export class History {
       const isFailure = call.effect !== "read" && this.world.recording(note.source)?.failed;
       if (isFailure && this.failures.length < MAX_FAILURES) this.failures.push(call);
     }
-    if (tool && !isWithheld(served) && this.reads?.push({ server, tool, source: note.source }) === MAX_READS)
-      this.reads = undefined;
+    if (!tool || isWithheld(served)) return;
+    this.lastReads.set(`${server}.${tool}`, { source: note.source, connection: observed.connection });
+    if (this.reads?.push({ server, tool, source: note.source }) === MAX_READS) this.reads = undefined;
   }
 
   /** An answer that the cassette holds is read from there again, so that a long take keeps none. */

@@ -9,6 +9,7 @@ import { isOriginal } from "../cassette/origin.ts";
 import { fieldsOf, isTime, isUnder, payloadsOf } from "../mcp/tools/result-fields.ts";
 import { wordsOf } from "../mcp/tools/vocabulary.ts";
 import type { Call } from "./call.ts";
+import type { Client } from "./client.ts";
 import type { History } from "./history.ts";
 import type { Recording } from "./recording.ts";
 import { countBelow } from "./timeline.ts";
@@ -52,9 +53,12 @@ function examine(world: World, call: Call, candidates: readonly Candidates[]): V
   const variation = { drivers: new Set<string>(), isInterleaved: movesOn(call), isPerConnection: false };
   // A request that names nothing, such as `next_page`, can only take its target from a call before it.
   const addLead = (first: Recording): void => {
-    const [lead] =
-      call.namings.length === 0 ? callsBetween(world, first, stretchStart(world, first), first.id).slice(-1) : [];
-    if (lead?.call.effect === "read" && lead.call.ask.tool !== call.ask.tool) variation.drivers.add(lead.call.ask.tool);
+    const before =
+      call.namings.length === 0
+        ? callsBetween(world, first, movesOn(call) ? 0 : stretchStart(world, first), first.id)
+        : [];
+    const lead = before.findLast((other) => other.call.effect === "read");
+    if (lead && lead.call.ask.tool !== call.ask.tool) variation.drivers.add(lead.call.ask.tool);
   };
   const openers: Recording[] = [];
   for (const { ids } of candidates.filter(({ native }) => native).slice(0, MAX_TAKES)) {
@@ -97,6 +101,22 @@ export function followsSameReads(
     made?.length === recorded.length &&
     made.every(({ source }, at) => source === recorded[at] || keyOf(source) === keyOf(recorded[at]))
   );
+}
+
+/** What such a read moves may outlast a write, and may end with its connection. So the last of each must match in both. */
+export function keepsSamePlace(
+  { world, lastReads }: History,
+  recording: Recording,
+  { drivers }: Variation,
+  client: Client,
+): boolean {
+  return [...drivers].every((tool) => {
+    const recorded = world.recording(idsBetween(world, recording, 0, recording.id, new Set([tool])).at(-1) ?? 0);
+    const made = lastReads.get(`${recording.call.ask.server}.${tool}`);
+    if (!recorded || !made) return !recorded && !made;
+    const isSameCall = world.recording(made.source ?? 0)?.call.normalKey === recorded.call.normalKey;
+    return isSameCall && (recorded.connection === recording.connection) === (made.connection === client.connection);
+  });
 }
 
 /** Whether the live take's last read of those tools is the one that came last before a recording. */

@@ -54,6 +54,8 @@ test.each([
   ["the next page after the same searches", [a, next, b, next], [a, next, b, next], "exact"],
   ["the next page, when the other search came last", [a, next, next, b], [b, next], "approximate"],
   ["the only recorded next page, after another search", [a, next, b], [b, next], "approximate"],
+  ["the next page after a reconnect", [a, next], [a, RECONNECT, next], "approximate"],
+  ["the next page of another search before a write", [b, a, close, next], [a, b, close, next], "approximate"],
   ["a page too many", [a, next, b, next], [a, next, next], "approximate"],
   ["a mode after a reconnect", [project, issues], [project, RECONNECT, issues], "approximate"],
   ["a mode without the recorded reconnect", [project, RECONNECT, issues], [project, issues], "approximate"],
