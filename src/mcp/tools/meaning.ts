@@ -36,6 +36,14 @@ export function isPath(name: string, value = ""): boolean {
   return value.startsWith(WORKDIR) || (PATH_NAME.test(plain) && !NOT_A_PATH.test(plain) && !value.includes("://"));
 }
 
+/** The same for an argument of one tool. A journey has a `destination` too, so that takes a tool or a value of files. */
+export function isPathFor(tool: string, name: string, value = ""): boolean {
+  if (!/^(?:source|destination)s?$/.test(plainName(name))) return isPath(name, value);
+  return (
+    isPath(name, value) && (/[/\\.]/.test(value) || familyOf(tool) === "moves" || /copy|file|dir|folder/i.test(tool))
+  );
+}
+
 /** Whether an argument could be a path, which is enough to doubt an answer or to withhold a call. */
 export function mayBePath(name: string, value = ""): boolean {
   return PATH_NAME.test(plainName(name)) || value.startsWith("/") || value.startsWith(WORKDIR);

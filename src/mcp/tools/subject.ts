@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject, leavesOf } from "../../base/json/json.ts";
 import { compareRanks, type Rank } from "../../base/rank.ts";
 import { normalPath } from "./arguments.ts";
-import { isPath } from "./meaning.ts";
+import { isPathFor } from "./meaning.ts";
 import {
   ADDING_VERBS,
   CHANGING_SQL,
@@ -61,7 +61,7 @@ export function namingsIn(tool: string, args: JsonObject): Naming[] {
     const text = String(value);
     const found = { name, value: text, raw: text, holder, depth };
     if (text.includes("\n") || PER_REQUEST.test(plainName(name))) return [];
-    if (isPath(name, text)) return [{ ...found, value: normalPath(text), by: "path", noun: "", own: true }];
+    if (isPathFor(tool, name, text)) return [{ ...found, value: normalPath(text), by: "path", noun: "", own: true }];
     const [last = "", noun = ""] = wordsOf(name).map(singular).reverse();
     const own = noun === "" || nouns.includes(noun);
     if (ID.test(last) || last === "name") return [{ ...found, by: last === "name" ? "name" : "id", noun, own }];

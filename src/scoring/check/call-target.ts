@@ -4,7 +4,7 @@ import { canonicalJson, leavesOf } from "../../base/json/json.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
 import { isIdName } from "../../mcp/tools/made-values.ts";
-import { isPath } from "../../mcp/tools/meaning.ts";
+import { isPath, isPathFor } from "../../mcp/tools/meaning.ts";
 import { wordsOf } from "../../mcp/tools/vocabulary.ts";
 
 const CREATING = /^(?:create|add|insert|new|append|post|send|submit|book|open|make|register|schedule|upload)$/;
@@ -20,7 +20,7 @@ export function creates(tool: string): boolean {
  */
 export function targetNames(tool: string, names: readonly string[]): string[] {
   const last = (name: string): string => name.replaceAll("[]", "").split(".").at(-1) ?? "";
-  const paths = names.filter((name) => isPath(last(name)));
+  const paths = names.filter((name) => isPathFor(tool, last(name)));
   if (paths.length > 0) return paths;
   const ids = names.filter((name) => isIdName(last(name)) || /^names?$/.test(wordsOf(last(name)).at(-1) ?? ""));
   const nouns = wordsOf(tool).map((word) => word.replace(/s$/, ""));
