@@ -101,8 +101,10 @@ export async function differential(scenario: Scenario, { near = false, live: ope
       if (cached !== undefined) tally.cacheHits++;
       if (cached !== undefined && cached !== truth.said) tally.cacheWrong++;
       const found = { seed, after: trail, step, served: reply.served, replay: reply.said, live: truth.said };
+      // The SQLite server refuses in words alone, without `isError`.
+      const isRefused = truth.failed || truth.text.startsWith("Error: ");
       if (isFaithful) tally.faithful++;
-      if (claimsSame ? reply.said !== truth.said : isFaithful && !truth.failed)
+      if (claimsSame ? reply.said !== truth.said : isFaithful && !isRefused)
         tally.lies.push({ ...found, after: [...trail] });
       // An answer that is put together from several recordings claims only their parts.
       const isEvidence = reply.note?.untouched && reply.note.source !== undefined;
