@@ -123,11 +123,15 @@ async function captureInto(
 function requireSuccess({ ended, error, calls }: Attempt): void {
   if (ended !== "finished") {
     const exit = ended === "error" ? EXIT.setup : EXIT.failed;
-    throw new RepriseError("capture-failed", `The attempt did not finish, so it makes no task. ${error}`, exit);
+    throw new RepriseError(
+      "capture-failed",
+      `The attempt did not finish, so it makes no task. ${error ?? "It used up its turns; raise --max-turns."}`,
+      exit,
+    );
   }
   if (calls > 0) return;
   const cure =
-    "Check that it uses the servers at {mcp_url} or in {mcp_config}, and not its own config or built-in tools";
+    "Check that the prompt needs a tool, and that an --agent uses the servers at {mcp_url} or in {mcp_config}, not its own config or built-in tools";
   throw new RepriseError(
     "capture-failed",
     `The agent made no call, so there is no task to make. ${cure}.`,

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { fileError } from "../../base/files/file-error.ts";
 import { EXIT, messageOf, RepriseError } from "../../base/reprise-error.ts";
+import { outboundFetch } from "../../mcp/http/outbound.ts";
 
 const MAX_REDIRECTS = 10;
 
@@ -34,7 +35,7 @@ async function download(location: string, name: string): Promise<AsyncIterable<U
       const found = hops === 0 ? "is not an https URL" : "redirects to a URL that is not https";
       throw new RepriseError("pack-url", `${name} ${found}. Give an https URL, or download the file yourself.`);
     }
-    const response = await fetch(url, { redirect: "manual" });
+    const response = await outboundFetch(url, { redirect: "manual" });
     if (response.ok && response.body) return response.body;
     await response.body?.cancel();
     const next = response.status >= 300 && response.status < 400 && response.headers.get("location");

@@ -66,7 +66,7 @@ export async function protectedServer({
     },
     async verifyAccessToken(token) {
       if (token !== issuer.access) throw new InvalidTokenError("expired");
-      return { token, clientId: "", scopes: issuer.asked.at(-1).scopes, expiresAt: Number.MAX_SAFE_INTEGER };
+      return { token, clientId: "", scopes: issuer.asked.at(-1)?.scopes ?? [], expiresAt: Number.MAX_SAFE_INTEGER };
     },
   };
 
