@@ -10,6 +10,8 @@ export interface PostgresTable extends RowLayout {
   pages: number;
   /** It changes when the table is rewritten. */
   file: string;
+  /** Each column in order, with its type as SQL. A type that a user made could be dropped, so it counts as text. */
+  types: [name: string, type: string][];
   /** For each column, what it holds in the rows that are older than the column. */
   fillers: JsonObject;
 }
@@ -30,6 +32,8 @@ const CATALOG = `
       WHERE indrelid = c.oid AND indisprimary AND (attrelid, attnum) = (c.oid, number) ORDER BY place)) AS key,
     to_json(ARRAY(SELECT attname FROM ${COLUMNS}
       AND (attidentity != '' OR (attgenerated = '' AND pg_get_expr(adbin, adrelid) ~ '^\\(*(\\w+\\(|CURRENT_|LOCALTIME)')))) AS made,
+    to_json(ARRAY(SELECT json_build_array(attname, CASE WHEN atttypid < 16384 THEN format_type(atttypid, atttypmod) ELSE 'text' END)
+      FROM ${COLUMNS} ORDER BY attnum)) AS types,
     (SELECT json_object_agg(attname, to_json(attmissingval) -> 0) FROM ${COLUMNS})::text AS fillers,
     json_strip_nulls(json_build_object(
       'columns', (SELECT json_object_agg(attname, json_build_object('type', format_type(atttypid, atttypmod),
@@ -47,7 +51,7 @@ const CATALOG = `
       'comment', obj_description(c.oid, 'pg_class'))) AS schema
   FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND ${own("c.oid")}
   UNION ALL
-  SELECT ${PREFIX} || proname || '(' || oidvectortypes(proargtypes) || ')', NULL, 0, '', '[]', '[]', NULL,
+  SELECT ${PREFIX} || proname || '(' || oidvectortypes(proargtypes) || ')', NULL, 0, '', '[]', '[]', '[]', NULL,
     json_build_object('function', regexp_replace(pg_get_functiondef(p.oid), '\\s+', ' ', 'g'))
   FROM pg_proc p JOIN pg_namespace n ON n.oid = pronamespace WHERE prokind IN ('f', 'p') AND ${own("p.oid")}`;
 

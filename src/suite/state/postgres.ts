@@ -1,14 +1,15 @@
 /**
- * A PostgreSQL database is saved to files before the agent starts, in blocks of pages. Any write gives a row a new
- * place or transaction id, so a cheap fingerprint of those tells afterwards which blocks to read again.
+ * A PostgreSQL database is saved to files before the agent starts, in blocks of pages. Afterwards a block is read again only
+ * if it holds another number of rows, or one that a later transaction wrote.
  */
 
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
 import type { JsonObject } from "../../base/json/json.ts";
-import { asObject, jsonEquals, parseJson } from "../../base/json/json.ts";
+import { asArray, asObject, jsonEquals, parseJson } from "../../base/json/json.ts";
 import { codeOf, messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { type Comparison, pastLimit, SIDES, stepOf, unreadable } from "./comparison.ts";
 import type { Ignored } from "./ignored.ts";
@@ -17,17 +18,21 @@ import { postgresTables } from "./postgres-schema.ts";
 import { RowTally } from "./row-tally.ts";
 
 export const MAX_POSTGRES_ROWS = 5_000_000;
-const BLOCK_PAGES = 128;
-/** JSON never holds this character as it is, while a `json` column may hold line breaks. */
-const SEPARATOR = "\x01";
-const FINGERPRINT = "count(*)::int AS count, sum(hashtid(ctid) # xmin::text::bigint)::text AS fingerprint";
-const ROWS = `string_agg(row_to_json(t.*)::text, '${SEPARATOR}') AS rows`;
+const BLOCK_PAGES = 16;
+/** No row holds this by chance. */
+const SEPARATOR = `<${randomBytes(6).toString("hex")}>`;
+const COUNT = "count(*)::int AS count";
+/** Every transaction that this reading cannot see has this id or a later one. */
+const HORIZON = "SELECT txid_snapshot_xmin(txid_current_snapshot()) % 4294967296 AS id";
+/** PostgreSQL writes a row as text in half the time that it takes for JSON, so only those that differ become JSON. */
+const ROWS = `string_agg((t.*)::text, '${SEPARATOR}') AS rows`;
 const BEGIN = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL lock_timeout = '20s'; SET LOCAL timezone = 'UTC';
   SET LOCAL row_security = off; SET LOCAL jit = off`;
 
 interface Block {
   count: number;
-  fingerprint: string | null;
+  /** A later transaction wrote one of its rows. */
+  written?: boolean | null;
   rows?: string | null;
 }
 
@@ -44,14 +49,17 @@ export async function watchPostgres(
   const blocksIn = (table: string, { sql, pages }: Partial<PostgresTable> = {}): number =>
     sql && pages && !ignored.hasTarget(`row:${pathOf(table)}/~`) ? Math.ceil(pages / BLOCK_PAGES) : 0;
 
+  let written = "";
   const before = await reading(name, url, async (client) => {
+    const horizon = Number((await client.query<{ id: string }>(HORIZON)).rows[0]?.id);
+    written = `min(age(xmin)) <= age('${horizon}'::xid) AS written`;
     const tables = await postgresTables(client);
     let total = 0;
     for (const [table, found] of tables) {
       const blocks: (Block & { file: string })[] = [];
       saved.set(table, blocks);
       while (blocks.length < blocksIn(table, found)) {
-        const { rows, ...block } = await readBlock(client, found, blocks.length, `${FINGERPRINT}, ${ROWS}`);
+        const { rows, ...block } = await readBlock(client, found, blocks.length, `${COUNT}, ${ROWS}`);
         const file = join(folder, `${saved.size}-${blocks.length}`);
         writeFileSync(file, rows ?? "");
         blocks.push({ ...block, file });
@@ -74,14 +82,19 @@ export async function watchPostgres(
         const sizes = { before: 0, after: 0 };
         for (let index = 0; index < Math.max(old.length, blocksIn(table, now)); index++) {
           const was = old[index];
-          const is = now && index < blocksIn(table, now) ? await readBlock(client, now, index, FINGERPRINT) : undefined;
+          const is =
+            now && index < blocksIn(table, now)
+              ? await readBlock(client, now, index, `${COUNT}, ${written}`)
+              : undefined;
           sizes.before += was?.count ?? 0;
           sizes.after += is?.count ?? 0;
-          if (sameColumns && versions.before?.file === now?.file && was?.fingerprint === is?.fingerprint) continue;
+          if (sameColumns && versions.before?.file === now?.file && was?.count === is?.count && !is?.written) continue;
           const fresh = linesOf(now && is && (await readBlock(client, now, index, ROWS)).rows);
-          const gone = withoutCommon(linesOf(was && readFileSync(was.file, "utf8")), fresh);
-          for (const line of gone) tally.add("before", inColumnsOf(now, asObject(parseJson(line))));
-          for (const line of fresh) tally.add("after", asObject(parseJson(line)));
+          const earlier = linesOf(was && readFileSync(was.file, "utf8"));
+          // Under other columns, the same text is another row.
+          const gone = sameColumns ? withoutCommon(earlier, fresh) : earlier;
+          for (const row of await asJson(client, versions.before, gone)) tally.add("before", inColumnsOf(now, row));
+          for (const row of await asJson(client, now, fresh)) tally.add("after", row);
         }
         tally.finish(versions, () => sizes);
       }
@@ -102,6 +115,27 @@ function withoutCommon(old: readonly string[], fresh: string[]): string[] {
     else fresh.push(line);
   }
   return [...counts].flatMap(([line, count]) => Array<string>(count).fill(line));
+}
+
+/** Rows of a table that may since have been altered or dropped, from https://postgresql.org/docs/current/rowtypes.html */
+async function asJson(
+  client: pg.Client,
+  table: PostgresTable | undefined,
+  lines: readonly string[],
+): Promise<JsonObject[]> {
+  if (!table || lines.length === 0) return [];
+  const fields = lines.map((line) =>
+    Array.from(
+      line.slice(0, -1).matchAll(/[(,](?:"([^"]*(?:""[^"]*)*)"|([^,]*))/g),
+      ([, quoted, plain]) => quoted?.replace(/(["\\])\1/g, "$1") ?? (plain || null),
+    ),
+  );
+  const columns = table.types.map(
+    ([name, type], index) => `(fields ->> ${index})::${type} AS ${client.escapeIdentifier(name)}`,
+  );
+  const sql = `SELECT json_agg(r.*)::text AS json FROM (SELECT ${columns.join(", ")} FROM jsonb_array_elements($1) AS fields) r`;
+  const { rows } = await client.query<{ json: string }>(sql, [JSON.stringify(fields)]);
+  return asArray(parseJson(rows[0]?.json ?? "[]")).map(asObject);
 }
 
 /** A column that was added or dropped changes the table, and no row by itself. */

@@ -245,6 +245,16 @@ test("PostgreSQL: schemas by meaning, keys that it makes, other schemas, odd val
   );
 });
 
+test("PostgreSQL: odd texts, arrays and the rows of a dropped table keep their values", async () => {
+  const texts = ['a,"b" (c)\\', "", null, " ", '""'];
+  const odd = await inPostgres(
+    "CREATE TABLE t (id int PRIMARY KEY, t text, list int[])",
+    `INSERT INTO t SELECT n, value #>> '{}', '{1,2}' FROM json_array_elements('${JSON.stringify(texts)}') WITH ORDINALITY AS j(value, n)`,
+  );
+  expect(odd.map(({ after }) => [after.t, after.list])).toEqual(texts.map((text) => [text, [1, 2]]));
+  expect((await inPostgres(ORDERS, "DROP TABLE orders"))[0].before).toEqual({ id: 1, status: "open" });
+});
+
 test("PostgreSQL: for random statements, the changes equal a plain comparison of the rows", async () => {
   const seed = "CREATE TABLE t (a int, b int); INSERT INTO t SELECT n % 9000, 0 FROM generate_series(1, 40000) n";
   const statement = fc
