@@ -3,6 +3,7 @@
 import { closingLine } from "../task/closing-line.ts";
 import { describeFact } from "../task/describe-pattern.ts";
 import { FactText, parseFact } from "../task/facts/fact-text.ts";
+import { isRounding } from "../task/facts/numerals.ts";
 import { asYesOrNo, yesOrNo } from "../task/facts/yes-no.ts";
 import type { Fact } from "../task/predicates.ts";
 import { ANSWER_ID } from "../task/problems.ts";
@@ -121,5 +122,16 @@ function readable(text: string, facts: readonly string[]): FactText {
       return digits.split(",").every((part) => wanted.has(part)) ? digits.replaceAll(",", ", ") : digits;
     },
   );
-  return new FactText(unlisted);
+  return new FactText(roundedAs(facts, unlisted));
+}
+
+/** The text with each decimal that differs from a fact only by rounding written as that fact. */
+function roundedAs(facts: readonly string[], text: string): string {
+  const decimals = facts.flatMap((fact) => /^\D*([\d,]+\.\d+)\D*$/.exec(fact)?.[1] ?? []);
+  if (decimals.length === 0) return text;
+  return text.replace(/(?<![\w.,])\d[\d,]{0,64}\.\d{1,64}(?!\.?\d)(?=( ?%)?)/g, (given, percent?: string) =>
+    decimals.includes(given)
+      ? given
+      : (decimals.find((fact) => isRounding(fact, given, percent !== undefined)) ?? given),
+  );
 }

@@ -88,6 +88,12 @@ describe("a fact, in a closing line and in prose alike", () => {
     ["2026-10-13", ["13 Okt 2026", "13-Oct-2026"], ["13 Okt 2025"]],
     ["16:30", ["16h30", "16.30 Uhr"], ["16h30m"]],
     ["C++", ["C++"], ["C#"]],
+    ["2026-03", ["March 2026", "March", "im März 2026"], ["March 2025", "2026-04", "not March", "we march"]],
+    ["March", ["2026-03"], ["2026-04"]],
+    ["Jan", ["Jan"], ["January"]],
+    ["4.67", ["4.666666666666667", "4.670"], ["4.7", "4.66", "4.664"]],
+    ["15.84%", ["15.8%", "15.8371 %"], ["16%", "15.9%"]],
+    ["310.5", ["310.50"], ["310.49", "310.51", "311"]],
   ])("%s", (fact, right, wrong) => {
     const verdicts = (text) =>
       [`ANSWER: ${text}`, `I found: ${text}`].map((message) => answered(fact, message).verdict);
@@ -141,6 +147,15 @@ describe("the closing line", () => {
     ["false", "ANSWER: debug is false", "pass"],
     ["2026-10-12", "1003,2026-10-12,5", "pass"],
     ["3", "ANSWER: 3 of 7", "pass"],
+    ["3", "ANSWER: 3 orders (1001, 1004, 1007)", "pass"],
+    ["3", "ANSWER: 3 (1001, 1004, 1007, 1009)", "fail"],
+    ["90", "ANSWER: 90, not 28", "pass"],
+    ["90", "ANSWER: 28, not 90", "fail"],
+    ["455", "ANSWER: $455 (5 × $91)", "pass"],
+    ["455", "ANSWER: 455 (3 orders), as of March 2025", "pass"],
+    ["455", "ANSWER: 28 (455 orders)", "fail"],
+    ["2026-03", "ANSWER: March or April", "fail"],
+    ["ann@shop.example", "ANSWER: ann@shop.example, lee@shop.example", "fail"],
     ["3", "1. a\n2. b\n3. c\nSo there are 4.", "fail"],
     ["20", "ANSWER: 5, 15, 20", "fail"],
     [["101", "102"], "ANSWER: 101,102", "pass"],

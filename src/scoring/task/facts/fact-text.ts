@@ -2,6 +2,7 @@
 
 import { Memo } from "../../../base/memo.ts";
 import { normalText } from "../normal-text.ts";
+import { isSameMonth, type Month, monthAt } from "./months.ts";
 import { isCurrency } from "./phrases.ts";
 import { folded, idValues, plainText, type Token, tokensOf, tokensOfPlain } from "./tokens.ts";
 import { isDenied } from "./yes-no.ts";
@@ -10,6 +11,8 @@ import { isDenied } from "./yes-no.ts";
 interface ParsedFact {
   tokens: Token[];
   keys: string[][];
+  /** Set if the whole fact is a month. */
+  month: Month | undefined;
 }
 
 const parsedFacts = new Memo<string, ParsedFact>(4096);
@@ -27,7 +30,8 @@ export function parseFact(fact: string): ParsedFact {
       rest[0]?.kind === "number" &&
       (rest.length === 1 || (rest.length === 2 && /^\p{Ll}+$/u.test(rest[1]?.text ?? "")));
     const tokens = isAmount ? rest.slice(0, 1) : all;
-    return { tokens, keys: tokens.map(keysWanted) };
+    const month = monthAt(tokens, 0);
+    return { tokens, keys: tokens.map(keysWanted), month: month?.tokens.length === tokens.length ? month : undefined };
   });
 }
 
@@ -54,6 +58,7 @@ export class FactText {
   readonly tokens: Token[];
   /** The places of the tokens that offer each key. */
   readonly #places = new Map<string, number[]>();
+  #months: Month[] | undefined;
 
   constructor(text: string) {
     this.plain = plainText(text);
@@ -98,7 +103,7 @@ export class FactText {
       for (const word of words) if (this.#standsAlone([word]) && !isDenied(this.plain, word)) yield [word];
       return;
     }
-    const { tokens, keys } = parseFact(fact);
+    const { tokens, keys, month } = parseFact(fact);
     const [first] = tokens;
     // "US" is not "us", nor "A" an article.
     const capitals = /^\p{Lu}{1,2}$/u.test(fact) ? fact : undefined;
@@ -118,6 +123,10 @@ export class FactText {
         yield found;
     }
     if (first?.kind === "instant" && tokens.length === 1) yield* this.#inWords(first);
+    if (!month) return;
+    this.#months ??= this.tokens.flatMap((_, place) => monthAt(this.tokens, place) ?? []);
+    for (const found of this.#months)
+      if (isSameMonth(found, month) && !isDenied(this.plain, found.tokens[0] as Token)) yield found.tokens;
   }
 
   /** Not as a piece of `non-refundable`, `basic_economy`, `Ann-Marie` or `ann.lee@example.com`. */

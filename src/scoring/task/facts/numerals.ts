@@ -19,6 +19,19 @@ export function readingsOf(digits: string): string[] {
   return grouped.length > 0 || plain.includes(",") ? grouped : [plain];
 }
 
+/**
+ * Whether one of two decimals is the other, rounded to three digits or more. Two decimal places are taken for cents,
+ * which nobody rounds, unless they are those of a percentage.
+ */
+export function isRounding(a: string, b: string, isPercentage: boolean): boolean {
+  const placesOf = (decimal: string): number => /^\d[\d,]*\.(\d+)$/.exec(decimal)?.[1]?.length ?? 0;
+  const [short = "", long = ""] = [a, b].sort((x, y) => placesOf(x) - placesOf(y));
+  const [few, many] = [placesOf(short), placesOf(long)];
+  if (few === 0 || few === many || (many < 3 && !isPercentage) || !/[1-9](?:[.,]?\d){2}/.test(short)) return false;
+  const [rounded = 0, exact = 0] = [short, long].map((decimal) => Number(decimal.replaceAll(",", "")));
+  return Math.abs(rounded - exact) * 10 ** few <= 0.500001;
+}
+
 /** The value times ten to this power. */
 export function scaled(value: string, power: number): string {
   const [digits, exponent] = value.split("e");
