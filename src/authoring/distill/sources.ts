@@ -181,11 +181,15 @@ export class Sources {
   }
 
   #noteNames(text: FactText): void {
+    const firstWords = new Set<string>();
     for (const { words, opens, labels } of capitalisedRuns(text)) {
       const run = words.join(" ");
-      if (words.length === 1 && (labels || (opens && !this.isField(run)))) continue;
+      // After "Nia Cole", a sentence that opens with "Nia" opens with a name.
+      const isKnown = this.isField(run) || firstWords.has(run);
+      if (words.length === 1 && (labels || (opens && !isKnown))) continue;
       this.names.add(run);
       if (opens && words.length > 1) this.names.add(words.slice(1).join(" "));
+      if (words.length === 2 && (!opens || this.isField(run))) firstWords.add(words[0] as string);
     }
   }
 }

@@ -5,7 +5,7 @@ import { factsIn } from "../../scoring/task/conditions.ts";
 import { editOf } from "../../scoring/task/edit-items.ts";
 import { FactText } from "../../scoring/task/facts/fact-text.ts";
 import { tokensOf } from "../../scoring/task/facts/tokens.ts";
-import { digestOf, headingsOf, hunksOf, type Line, linesOf, tidyText } from "../../scoring/task/lines.ts";
+import { digestOf, headingsOf, hunksOf, indentOf, type Line, linesOf, tidyText } from "../../scoring/task/lines.ts";
 import type { Matcher } from "../../scoring/task/predicates.ts";
 import type { Draft } from "./draft.ts";
 import { freeText, isFreeText } from "./free-text.ts";
@@ -14,6 +14,7 @@ import { freeText, isFreeText } from "./free-text.ts";
 const MAX_QUOTED = 400;
 const MAX_LINES = 40;
 const CELL_END = /,(?! )|[;\t|]/;
+const NESTED_ITEM = /^\s+- \S+$/;
 const SETTING = /^\s*([\w.-]+)\s*[:=]\s*\S+$/;
 
 export function exactly(text: string): Json {
@@ -88,8 +89,15 @@ export function editedText(before: string, after: string, context: string, draft
   });
   // One new line, or new rows of a table, are demanded one for one. Longer prose may be laid out in any way.
   const oneForOne = free.length <= MAX_LINES && (pinned.size > 0 || free.every((line) => isRow(line, now)));
+  const inserted = new Set(hunks.flatMap((hunk) => (hunk.removed.length === 0 ? hunk.added : [])));
+  const asItStands = (line: Line): Json => {
+    const under = inserted.has(line) ? blockOf(line, now) : undefined;
+    return under !== undefined && old.includes(under)
+      ? { equals: line.text, under: under.trim() }
+      : placed(line, now, line.text);
+  };
   const adds = oneForOne
-    ? added.map((line) => (pinned.has(line) ? placed(line, now, line.text) : wording([line])))
+    ? added.map((line) => (pinned.has(line) ? asItStands(line) : wording([line])))
     : wording(added);
   return { ...(removed.length > 0 && { removes }), ...(added.length > 0 && { adds }) };
 }
@@ -130,13 +138,26 @@ function isRow({ text, index }: Line, lines: readonly string[]): boolean {
   return cells(text) > 1 && cells(text) === cells(lines[index - 1]);
 }
 
-/** A row of single values and names, or a setting among settings, has nothing to word in another way. */
+/** A row of single values and names, a setting among settings, and a value in a nested list have nothing to word in another way. */
 function isData(line: Line, lines: readonly string[], { sources }: Draft): boolean {
   const [, key] = SETTING.exec(line.text) ?? [];
   if (key !== undefined)
     return sources.isGiven(key) && [-1, 1].some((step) => SETTING.test(lines[line.index + step] ?? ""));
-  const isValue = (cell: string): boolean => !cell.includes(" ") || sources.names.has(cell) || sources.isField(cell);
+  if (NESTED_ITEM.test(line.text)) return blockOf(line, lines) !== undefined;
+  const isValue = (cell: string): boolean =>
+    !cell.includes(" ") ||
+    sources.names.has(cell) ||
+    sources.isField(cell) ||
+    (/^\S+ \S+$/.test(cell) && sources.isGiven(cell));
   return isRow(line, lines) && line.text.split(CELL_END).every((cell) => isValue(cell.trim()));
+}
+
+/** The line that opens the block of a nested line, or the section of a setting, as in `server:` and `[server]`. */
+function blockOf({ text, index }: Line, lines: readonly string[]): string | undefined {
+  const above = lines.slice(0, index);
+  const parent = above.findLast((line) => line !== "" && indentOf(line) < indentOf(text));
+  if (parent?.endsWith(":")) return parent;
+  return SETTING.test(text) ? above.findLast((line) => /^\[[^\]]+\]$/.test(line)) : undefined;
 }
 
 /** A line that stands in the text more than once is told by what it stands under. */

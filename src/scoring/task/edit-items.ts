@@ -1,11 +1,13 @@
 import { canonicalJson, type Json } from "../../base/json/json.ts";
-import { headingsOf, type Line, lineEdit, linesOf } from "./lines.ts";
+import { headingsOf, indentOf, isNested, type Line, lineEdit, linesOf } from "./lines.ts";
 
 /** A line of a text, or an item of a list. */
 export interface Item {
   value: Json;
   isLine: boolean;
   headings(): string[];
+  /** Set for a new line of a text that nests by its indentation: those that a line for it may be written with. */
+  indents?: number[];
 }
 
 /** What a text or a list lost and gained. The order of a list does not count. */
@@ -13,7 +15,16 @@ export function editOf(before: Json | undefined, after: Json | undefined): { rem
   if (typeof (after ?? before) === "string") {
     const [old = "", now = ""] = [before, after].map((text) => (typeof text === "string" ? text : ""));
     const { removed, added } = lineEdit(old, now);
-    return { removed: lineItems(removed, old), added: lineItems(added, now) };
+    const items = lineItems(added, now);
+    if (added.length > 0 && isNested(linesOf(now))) {
+      // A task may leave out the indentation of a line that keeps that of one which it replaces.
+      const kept = new Set(removed.map(({ text }) => indentOf(text)));
+      for (const item of items) {
+        const indent = indentOf(String(item.value));
+        item.indents = kept.has(indent) ? [indent, 0] : [indent];
+      }
+    }
+    return { removed: lineItems(removed, old), added: items };
   }
   const [old = [], now = []] = [before, after].map((list) =>
     Array.isArray(list) ? list : list === undefined || list === null ? [] : [list],

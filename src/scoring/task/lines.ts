@@ -61,10 +61,18 @@ export function lineEdit(before: string, after: string): LineEdit {
 
 const HEADING = /^(?:(#{1,6}) \S|\[[^\]]+\]$)/;
 
+export function indentOf(line: string): number {
+  return line.search(/\S/);
+}
+
+/** Whether a text nests by its indentation, as YAML and Python do: a colon opens a block that is indented further. */
+export function isNested(lines: readonly string[]): boolean {
+  return lines.some((line, at) => line.endsWith(":") && indentOf(lines[at + 1] ?? "") > indentOf(line));
+}
+
 /** The lines that a line stands under, nearest first: less indented ones, the first of its paragraph, and headings. */
 export function headingsOf(lines: readonly string[], index: number): string[] {
   const found: string[] = [];
-  const indentOf = (line: string): number => line.search(/\S/);
   let [indent, level, inParagraph] = [indentOf(lines[index] ?? ""), 7, true];
   for (let at = index - 1; at >= 0 && level > 1; at--) {
     const line = lines[at] ?? "";
@@ -74,8 +82,9 @@ export function headingsOf(lines: readonly string[], index: number): string[] {
     }
     const heading = HEADING.exec(line);
     const rank = heading ? (heading[1]?.length ?? 1) : 7;
-    if (rank < level || (level === 7 && (indentOf(line) < indent || (inParagraph && !lines[at - 1]))))
-      found.push(line.trim());
+    // A line that opens an indented block heads only that block.
+    const opensParagraph = inParagraph && !lines[at - 1] && indentOf(lines[at + 1] ?? "") <= indentOf(line);
+    if (rank < level || (level === 7 && (indentOf(line) < indent || opensParagraph))) found.push(line.trim());
     [indent, level] = [Math.min(indent, indentOf(line)), Math.min(level, rank)];
   }
   return found;

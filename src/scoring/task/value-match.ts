@@ -13,7 +13,7 @@ import {
 } from "./conditions.ts";
 import { describePattern } from "./describe-pattern.ts";
 import { editOf, type Item } from "./edit-items.ts";
-import { digestOf, hunksOf, tidyText } from "./lines.ts";
+import { digestOf, hunksOf, indentOf, tidyText } from "./lines.ts";
 import type { Fact } from "./predicates.ts";
 import { aroundDifference, listed, quoted } from "./quoting.ts";
 import { type ChangeMatcher, type ItemsPattern, patternOf } from "./value-pattern.ts";
@@ -36,6 +36,9 @@ export interface Place {
   /** What other parts of the task say about the same text, which an edit may answer to as well. */
   alsoNamed?: readonly Json[];
 }
+
+/** A whole cell of a row, or the value of a setting, in quotes that it does not need. */
+const QUOTED_VALUE = /(?<=^|[,;\t]|[:-] |\w=)(["'])([^"',;\t]*)\1(?=$|[,;\t])/g;
 
 /** Empty if the value fits. */
 export function differences(written: Json, value: Json | undefined, place: Place): Difference[] {
@@ -171,15 +174,21 @@ function fitsItem(written: Json, item: Item, place: Place): boolean {
   const { value } = item;
   const isWording = typeof value === "string" && (item.isLine || value.includes(" "));
   if (isWording && (typeof equals === "string" || isNumber(equals)))
-    return sameWording(tight(String(equals)), tight(value));
+    return (
+      (item.indents?.includes(indentOf(String(equals))) ?? true) && sameWording(tight(String(equals)), tight(value))
+    );
   return (
     differences(written, value, { ...inside(place, "", undefined), path: place.path, isFree: () => true }).length === 0
   );
 }
 
-/** `port=80` for `port = 80`. */
+/** `port=80` for `port = 80`, and `a,b c` for `a,"b c"`. */
 function tight(line: string): string {
-  return line.replace(/\s+/g, " ").replace(/ ?([=:,;|]) ?/g, "$1");
+  return line
+    .replace(QUOTED_VALUE, "$2")
+    .replaceAll("'", '"')
+    .replace(/\s+/g, " ")
+    .replace(/ ?([=:,;|<>+/()[\]{}]) ?/g, "$1");
 }
 
 function byItems(wanted: ItemsPattern, items: readonly Item[], verb: "gain" | "lose", place: Place): Difference[] {

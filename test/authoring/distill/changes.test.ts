@@ -16,6 +16,8 @@ const files = {
   "inbox/scan.txt": "Invoice INV-2058\n",
   "todo.md": "## Shop\n- sweep\n\n## Office\n- file receipts\n",
   "app.ini": "[live]\nport = 80\n\n[test]\nport = 80\n",
+  "app.yaml": "server:\n  port: 80\nlevel: info\nfeatures:\n  - search\n",
+  "minutes.md": "Present: Nia Cole, Raj Patel\n\nNia orders 20 cups. Raj mends the door.\n",
   "staff.csv": "name,phone,team\nAda Holt,555-0101,north\nBo Lind,555-0102,south\nCy Marr,555-0103,north\n",
 };
 const office = openOffice({ ...SHOP, files });
@@ -124,6 +126,38 @@ describe("files", () => {
     await expectVerdicts("Add buy stamps to the Shop list in todo.md.", [todo("- sweep", "buy stamps")], {
       passes: [[todo("## Shop", "Get some stamps")]],
       fails: [[todo("- file receipts", "buy stamps")], [todo("- sweep", "buy milk")]],
+    });
+  });
+
+  it("keep a line in its block, however it is quoted", async () => {
+    const yaml = (old, text) => [edit("app.yaml", old, text)];
+    await expectVerdicts("Set the level to debug.", yaml("info", "debug"), {
+      passes: [yaml("info", '"debug"')],
+      fails: [yaml("80\nlevel: info", "80\n  level: debug")],
+    });
+    await expectVerdicts("Give the server a timeout of 30.", yaml("80", "80\n  timeout: 30"), {
+      passes: [yaml("server:", "server:\n  timeout: 30")],
+      fails: [yaml("80", "80\ntimeout: 30"), yaml("search", "search\n  timeout: 30")],
+    });
+    await expectVerdicts("Turn on the feature export.", yaml("search", "search\n  - export"), {
+      passes: [yaml("features:", "features:\n  - export")],
+      fails: [yaml("search", "search\n  # - export"), yaml("80", "80\n  - export")],
+    });
+  });
+
+  it("keep each cell of a new row in its column", async () => {
+    const row = (text) => [write("staff.csv", `${files["staff.csv"]}${text}\n`)];
+    await expectVerdicts("Add Di Roos, 555-0104, to the night shift.", row("Di Roos,555-0104,night shift"), {
+      passes: [row('"Di Roos",555-0104,"night shift"')],
+      fails: [row("555-0104,Di Roos,night shift"), row("Di Roos;555-0104;night shift")],
+    });
+  });
+
+  it("keep a first name that opens its sentence", async () => {
+    const listed = (text) => [read("minutes.md"), write("actions.md", text)];
+    await expectVerdicts("List the actions in actions.md.", listed("- Nia: order 20 cups\n- Raj: mend the door"), {
+      passes: [listed("Raj Patel repairs the door, and Nia Cole buys 20 cups.")],
+      fails: [listed("- Nia: order 20 cups")],
     });
   });
 
