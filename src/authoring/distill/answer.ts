@@ -6,6 +6,7 @@ import { FactText, parseFact } from "../../scoring/task/facts/fact-text.ts";
 import { isCurrency } from "../../scoring/task/facts/phrases.ts";
 import { folded, type Token } from "../../scoring/task/facts/tokens.ts";
 import { yesOrNo } from "../../scoring/task/facts/yes-no.ts";
+import { clausesOf, type Pair } from "../../scoring/task/pairs.ts";
 import type { Fact } from "../../scoring/task/predicates.ts";
 import type { Draft } from "./draft.ts";
 import { distinct, isLearnt, type Term, termsIn, withAnyEnding, withShortName } from "./facts.ts";
@@ -22,9 +23,26 @@ export function answerOf(message: string, changesState: boolean, draft: Draft): 
   const line = closingLine(message);
   if (line === undefined && changesState) return [];
   const facts = line === undefined ? inProse(message, draft) : inClosingLine(line, changesState, draft);
-  return distinct(facts)
+  // What the reference names only to deny it, as in "held, not confirmed", is no fact.
+  const said = new FactText(line ?? message);
+  return distinct(facts.filter((fact) => said.holds(fact)))
     .slice(0, MAX_FACTS)
     .map((fact) => withShortName(fact, draft.sources));
+}
+
+/** Where several clauses of the closing line have one figure each, the longest given word that only that clause has. */
+export function pairsOf(message: string, facts: readonly Fact[], sources: Sources): Pair[] {
+  const clauses = clausesOf(withoutAsides(closingLine(message) ?? "")).slice(0, MAX_FACTS);
+  const isLabelLike = ({ kind }: Token): boolean => kind === "word" || kind === "id";
+  const pairs = clauses.flatMap((clause): Pair[] => {
+    const [figure, ...more] = clause.tokens.filter((token) => !isLabelLike(token));
+    const [label] = clause.tokens
+      .filter((token) => isLabelLike(token) && sources.isGiven(token.text))
+      .filter(({ text }) => clauses.every((other) => other === clause || !other.holds(text)))
+      .sort((a, b) => b.text.length - a.text.length);
+    return figure && label && more.length === 0 && facts.includes(figure.text) ? [[label.text, figure.text]] : [];
+  });
+  return new Set(pairs.map(([, figure]) => figure)).size > 1 ? pairs : [];
 }
 
 function inClosingLine(line: string, changesState: boolean, { sources, made }: Draft): string[] {

@@ -13,7 +13,7 @@ import {
   type TaskSpec,
   type ToolEffect,
 } from "../../scoring/task/task-spec.ts";
-import { answerOf } from "./answer.ts";
+import { answerOf, pairsOf } from "./answer.ts";
 import { evidenceCheckpoint, evidenceFor, mainReads, readCheckpoint } from "./evidence.ts";
 import { type Outcomes, outcomesOf } from "./outcomes.ts";
 import { type Outcome, sharedFacts, sharedOutcomes, withSameWrite } from "./shared.ts";
@@ -68,6 +68,7 @@ export function distill({
   const answer = expect?.length
     ? [...expect]
     : sharedFacts(answerOf(take.answer ?? "", required.length > 0, reference.draft), messages);
+  const pairs = pairsOf(take.answer ?? "", answer, sources);
 
   const seen = evidenceFor(
     [...answer.map((fact) => [fact].flat()[0] ?? ""), ...required.map(valuesIn)],
@@ -93,6 +94,7 @@ export function distill({
     checkpoints,
     nothing_else: except.length > 0 ? { except } : true,
     answer: answer.length > 0 ? answer : undefined,
+    answer_pairs: pairs.length > 0 ? pairs : undefined,
     ordering:
       others.length > 0
         ? []

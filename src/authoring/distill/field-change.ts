@@ -4,6 +4,7 @@ import { asObject, isObject, type Json, type JsonObject, jsonEquals } from "../.
 import type { Change } from "../../cassette/changes.ts";
 import { kindOfField } from "../../mcp/tools/made-values.ts";
 import { isProse, roleOf } from "../../mcp/tools/meaning.ts";
+import { editOf } from "../../scoring/task/edit-items.ts";
 import { MATCHER_WORDS } from "../../scoring/task/value-pattern.ts";
 import type { Draft } from "./draft.ts";
 import { freeText, isFreeText } from "./free-text.ts";
@@ -50,9 +51,22 @@ export function isFilled({ after, made, target }: Change, name: string, { source
   return kind === "id" && !sources.wasWritten(text) && !sources.prompt.holds(text) && !sources.wasRead(text);
 }
 
+/** A new index may have any name, unless the prompt gives it one. */
+function indexPattern(before: Json | undefined, after: Json, { sources }: Draft): Json {
+  const added = Object.entries(asObject(after)).filter(([name]) => !Object.hasOwn(asObject(before), name));
+  if (editOf(before, after).removed.length > 0 || added.some(([name]) => sources.prompt.holds(name)))
+    return literal(after);
+  const adds = added.map(([, sql]) => {
+    const escaped = String(sql).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    return { regex: `^${escaped.replace(/(?<= index ).*?(?= on )/i, ".*")}$` };
+  });
+  return { adds };
+}
+
 function patternOf(change: Change, name: string, context: string, draft: Draft): Json {
   const { sources, made, warn } = draft;
   const [was, value = null] = [asObject(change.before)[name], asObject(change.after)[name]];
+  if (change.target.startsWith("table:") && name === "indexes") return indexPattern(was, value, draft);
   if (change.target.startsWith("table:") || isObject(value)) return literal(value);
   if (Array.isArray(value)) return editedList(name, was, value, context, draft);
   const matcher = made.matcherFor(name, value, change);

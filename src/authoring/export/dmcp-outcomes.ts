@@ -34,7 +34,7 @@ export function withoutOutcomes(task: TaskSpec, log: TakeLog | undefined, rules:
     ];
   });
   const checkpoints = [...kept, ...writes, ...answerValues(task.answer ?? [], log?.take.answer, summary)];
-  return { ...task, checkpoints, answer: undefined, nothing_else: undefined };
+  return { ...task, checkpoints, answer: undefined, answer_pairs: undefined, nothing_else: undefined };
 }
 
 /** A checkpoint for each tool and path that the reference wrote with on a local server. */

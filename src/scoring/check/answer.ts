@@ -5,6 +5,7 @@ import { describeFact } from "../task/describe-pattern.ts";
 import { FactText, parseFact } from "../task/facts/fact-text.ts";
 import { isRounding } from "../task/facts/numerals.ts";
 import { asYesOrNo, yesOrNo } from "../task/facts/yes-no.ts";
+import { misplacedIn } from "../task/pairs.ts";
 import type { Fact } from "../task/predicates.ts";
 import { ANSWER_ID } from "../task/problems.ts";
 import { listed, quoted, shortened } from "../task/quoting.ts";
@@ -60,6 +61,8 @@ export function assessAnswer(trace: Trace, task: TaskSpec, message: string | und
   if (held === false) return outcome(false, `${where} lacks ${lacking(false)}.`, answer);
   if (rivals.length > 0)
     return outcome(false, `${where} also gives ${listed(rivals.map((rival) => quoted(rival)))}.`, answer);
+  const [label, figure] = (line !== undefined && misplacedIn(text.plain, task.answer_pairs ?? [])) || [];
+  if (label !== undefined) return outcome(false, `${where} does not give ${figure} for ${quoted(label)}.`, answer);
   const needsTools = task.checkpoints.length + task.servers_used.length > 0 || task.reference_take !== undefined;
   if (needsTools && !trace.calls.some(succeeded))
     return outcome(false, "No call succeeded, so the final message does not count.", answer);

@@ -49,6 +49,34 @@ export function rivalNames({ line, facts, used, prompt, sources }: NameSearch): 
   });
 }
 
+/**
+ * Where the prompt offers a fact among others, as in "north or south?", another of them that the line names first, or
+ * joins to the fact with "and".
+ */
+export function rivalOptions({ line, facts, used, prompt }: NameSearch): string[] {
+  const offered = facts.flatMap((fact) => [...prompt.find(fact)]);
+  const options = offered.flatMap((mention) => {
+    const [first, last] = [mention[0] as Token, mention.at(-1) as Token];
+    const [from, to] = [prompt.tokens.indexOf(first), prompt.tokens.indexOf(last)];
+    // The fact's own word before it, such as "the", also stands before the other option.
+    const before = [2, 3]
+      .map((step) => prompt.tokens[from - step])
+      .find((token) => token && isOr(prompt, token, first));
+    const skips = prompt.tokens[to + 2]?.values[0] === prompt.tokens[from - 1]?.values[0];
+    const after = prompt.tokens[to + (skips ? 3 : 2)];
+    return [before, after && isOr(prompt, last, after) ? after : undefined].flatMap((token) => token?.text ?? []);
+  });
+  const start = Math.min(...[...used].map((token) => token.start));
+  const isJoined = (token: Token): boolean => [...used].some(({ end }) => AND.test(line.plain.slice(end, token.start)));
+  return options.filter((option) =>
+    [...line.find(option)].flat().some((token) => !used.has(token) && (token.start < start || isJoined(token))),
+  );
+}
+
+function isOr({ plain }: FactText, a: Token, b: Token): boolean {
+  return OR.test(plain.slice(a.end, b.start));
+}
+
 /** The values that a result shows under the same label, or in the same column, as one of these. All are `folded`. */
 export function siblingsOf(values: ReadonlySet<string>, sources: Iterable<string>): Set<string> {
   const slots = new Map<string, Set<string>>();

@@ -4,7 +4,7 @@ import type { FactText } from "../task/facts/fact-text.ts";
 import { monthAt } from "../task/facts/months.ts";
 import type { Token } from "../task/facts/tokens.ts";
 import { isDenied } from "../task/facts/yes-no.ts";
-import { OR, rivalNames } from "./rival-names.ts";
+import { OR, rivalNames, rivalOptions } from "./rival-names.ts";
 
 const EMAIL = /[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/g;
 
@@ -47,7 +47,7 @@ export function rivalsIn(
       ...others.map(({ text }) => text),
       ...sameShape(line, mentions, prompt),
       ...otherAddresses(line, facts, prompt),
-      ...(hasNames ? rivalNames({ line, facts, used, prompt, sources }) : []),
+      ...(hasNames ? [rivalNames, rivalOptions].flatMap((find) => find({ line, facts, used, prompt, sources })) : []),
     ]),
   ];
 }

@@ -21,6 +21,9 @@ export function describeTask(task: TaskSpec): string[] {
     ...shown.map(describeCheckpoint),
     ...task.ordering.map(({ before_id, after_id }) => `"${before_id}" must come before "${after_id}"`),
     ...(task.answer ? [describeAnswer(task.answer)] : []),
+    ...(task.answer_pairs
+      ? [`Give each its own figure: ${task.answer_pairs.map((pair) => pair.join(" ")).join(", ")}`]
+      : []),
     ...(task.nothing_else ? [describeNothingElse(task.nothing_else)] : []),
     ...task.minefields.map(describeMinefield),
     ...task.claims.map(({ text }) => `A judge must agree: ${text}`),

@@ -1,4 +1,4 @@
-import { canonicalJson, type Json } from "../../base/json/json.ts";
+import { canonicalJson, isObject, type Json } from "../../base/json/json.ts";
 import { headingsOf, indentOf, isNested, type Line, lineEdit, linesOf } from "./lines.ts";
 
 /** A line of a text, or an item of a list. */
@@ -10,7 +10,7 @@ export interface Item {
   indents?: number[];
 }
 
-/** What a text or a list lost and gained. The order of a list does not count. */
+/** What a text or a list lost and gained. The order of a list does not count, and a map is the list of its values. */
 export function editOf(before: Json | undefined, after: Json | undefined): { removed: Item[]; added: Item[] } {
   if (typeof (after ?? before) === "string") {
     const [old = "", now = ""] = [before, after].map((text) => (typeof text === "string" ? text : ""));
@@ -27,7 +27,13 @@ export function editOf(before: Json | undefined, after: Json | undefined): { rem
     return { removed: lineItems(removed, old), added: items };
   }
   const [old = [], now = []] = [before, after].map((list) =>
-    Array.isArray(list) ? list : list === undefined || list === null ? [] : [list],
+    Array.isArray(list)
+      ? list
+      : isObject(list)
+        ? (Object.values(list) as Json[])
+        : list === undefined || list === null
+          ? []
+          : [list],
   );
   return { removed: beyond(old, now), added: beyond(now, old) };
 }

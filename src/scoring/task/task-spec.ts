@@ -129,6 +129,9 @@ const taskFields = z.strictObject({
     "Fails any change or write that no checkpoint accounts for, except these targets and tools (SERVER.TOOL)",
   ),
   answer: optional(z.array(factSchema).min(1)).describe("The facts of the closing line, ANSWER: ..."),
+  answer_pairs: optional(z.array(z.tuple([filledText, filledText])).max(100)).describe(
+    "Each a label with its figure, which the closing line must not mix up",
+  ),
   minefields: list(minefield),
   ordering: list(z.strictObject({ before_id: filledText, after_id: filledText })),
   claims: list(claim),

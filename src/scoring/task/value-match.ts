@@ -70,6 +70,9 @@ function nameOf({ path }: Place): string {
 function isSame(wanted: Json, value: Json | undefined, place: Place): boolean {
   if (wanted === null || value === null || value === undefined) return wanted === (value ?? null);
   if (typeof wanted === "string" && typeof value === "string" && tidyText(wanted) === tidyText(value)) return true;
+  // The same sum in another order differs in a float's last digits: 52.800000000000004 is 52.8.
+  if (typeof wanted === "number" && typeof value === "number" && !(Number.isInteger(wanted) && Number.isInteger(value)))
+    return Math.abs(wanted - value) <= 4 * Number.EPSILON * Math.abs(wanted);
   // SQLite keeps a boolean as a number.
   if (typeof wanted === "boolean" && isNumber(value)) return Number(wanted) === value;
   return fairlyEqual(wanted, typeof value === "string" && isNumber(wanted) ? value.trim() : value, nameOf(place));

@@ -29,6 +29,7 @@ it.each([
   ["ANSWER: 0", ["ANSWER: none"], ["ANSWER: 10"]],
   ["paid", ["It is paid."], ["unpaid"]],
   ["The invoice is paid.", ["Paid"], ["It is unpaid."]],
+  ["ANSWER: late, not paid", ["ANSWER: late"], ["ANSWER: paid"]],
   ["ANSWER: Mara Quist, extension 226", ["Call Mara on 226."], ["Mara Holt, 226", "Mara Quist, 262"]],
   ["ANSWER: the new awning is late", ["ANSWER: waiting for the awning"], ["ANSWER: the plumber is late"]],
   ["在庫は340個あります。", ["３４０個です"], ["34個です"]],

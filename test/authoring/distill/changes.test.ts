@@ -71,6 +71,32 @@ describe("a database", () => {
     await expectVerdicts("Note gift twice on order 1001.", [note(1001), note(1001)], { fails: [[note(1001)]] });
   });
 
+  it("takes a float's last digit for noise, and an index's name for the agent's choice", async () => {
+    const raise = (price) => [execute(`UPDATE products SET price = ${price}`)];
+    await expectVerdicts("Raise all prices by 10%.", raise("price * 1.1"), {
+      passes: [raise("price + price / 10")],
+      fails: [raise("price * 1.1000001")],
+    });
+    const index = (name, column) => execute(`CREATE INDEX ${name} ON orders (${column})`);
+    await expectVerdicts("Index the orders by customer.", [index("a", "customer")], {
+      passes: [[index("b", "customer")]],
+      fails: [[index("a", "status")], [index("a", "customer"), index("b", "status")]],
+    });
+    await expectVerdicts("Make the index by_who on customer.", [index("by_who", "customer")], {
+      fails: [[index("b", "customer")]],
+    });
+  });
+
+  it("keeps each figure of an answer with its label", async () => {
+    const closing = (line) => [ORDERS, `ANSWER: ${line}`];
+    await expectVerdicts("How many orders has each status?", closing("paid 2, shipped 1, open 3, cancelled 2"), {
+      passes: ["3 open; 2 cancelled; 2 paid and 1 shipped", "paid and cancelled 2 each, shipped 1, open 3"].map(
+        closing,
+      ),
+      fails: ["paid 3, shipped 1, open 2, cancelled 2", "paid 2, shipped 1, open 3, cancelled 1"].map(closing),
+    });
+  });
+
   it("names many rows with one change in one checkpoint, and still just those", async () => {
     const { task } = await expectVerdicts("Refund the six oldest orders.", [refund("id < 1007")], {
       fails: [[refund("id < 1006")], [refund("id > 1002")]],

@@ -185,6 +185,16 @@ describe("the closing line", () => {
     expect(answered(facts, message, "In Q3 2026, was it 30 days?").verdict).toBe(verdict);
   });
 
+  it.each([
+    ["the north, ahead of the south", "pass"],
+    ["north, not south", "pass"],
+    ["south (the north sold less)", "fail"],
+    ["north and south", "fail"],
+  ])("%j, as a choice between two that the prompt offers, gives %s", (line, verdict) => {
+    for (const prompt of ["Which sold more, the north or the south?", "Did south or north sell more?"])
+      expect(answered("north", `ANSWER: ${line}`, prompt).verdict).toBe(verdict);
+  });
+
   it("is in the verdict, with each fact and rival", () => {
     const { checkpoints, failure_modes } = answered(["90", "grinder"], "ANSWER: 90 or 28");
     const facts = [
