@@ -33,7 +33,11 @@ export function freeText(text: string, context: string, { sources, made }: Draft
     termsIn(some, sources).filter(({ text: fact }) => !quoted.holds(fact) && !made.isMade(fact));
   const main = termsOf(withoutAsides(text));
   const terms = withoutWorking(main.length > 0 || quotes.length > 0 ? main : termsOf(text));
-  const found = terms.filter((term) => isLearnt(term, sources) && !sources.wasOpened(term.text));
+  // The date in a document's title only says what it is about.
+  const title = new FactText(/^# .*(?=\n\s*\S)/.exec(text)?.[0] ?? "");
+  const isDateline = ({ kind, text: fact }: Term): boolean =>
+    (kind === "date" || /^20\d\d$/.test(fact)) && title.holds(fact) && [...whole.find(fact)].length === 1;
+  const found = terms.filter((term) => isLearnt(term, sources) && !sources.wasOpened(term.text) && !isDateline(term));
   // Beside what was found out, a name that was looked up on the way, and a value of the prompt that a read has too, only
   // say what the text is about. They may be left out, but not replaced.
   const ends = found.filter(({ kind, text: fact }) => kind !== "name" || !sources.wasFollowed(fact));

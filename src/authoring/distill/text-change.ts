@@ -86,6 +86,7 @@ export function editedText(before: string, after: string, context: string, draft
   const wording = (lines: readonly Line[]): JsonObject => ({
     ...(freeText(lines.map(({ text }) => text).join("\n"), context, draft) as JsonObject),
     ...sectionOf(lines[0] as Line, now, draft),
+    ...boxOf(lines),
   });
   // One new line, or new rows of a table, are demanded one for one. Longer prose may be laid out in any way.
   const oneForOne = free.length <= MAX_LINES && (pinned.size > 0 || free.every((line) => isRow(line, now)));
@@ -152,11 +153,12 @@ function isData(line: Line, lines: readonly string[], { sources }: Draft): boole
   return isRow(line, lines) && line.text.split(CELL_END).every((cell) => isValue(cell.trim()));
 }
 
-/** The line that opens the block of a nested line, or the section of a setting, as in `server:` and `[server]`. */
+/** The line that opens the block of a nested line, the header of a row, or the section of a setting. */
 function blockOf({ text, index }: Line, lines: readonly string[]): string | undefined {
   const above = lines.slice(0, index);
   const parent = above.findLast((line) => line !== "" && indentOf(line) < indentOf(text));
   if (parent?.endsWith(":")) return parent;
+  if (above.length > 0 && above.every(Boolean) && isRow({ text, index: 1 }, lines)) return lines[0];
   return SETTING.test(text) ? above.findLast((line) => /^\[[^\]]+\]$/.test(line)) : undefined;
 }
 
@@ -165,6 +167,12 @@ function placed({ index }: Line, lines: readonly string[], text: string): Json {
   const twins = lines.flatMap((line, at) => (at !== index && line.trim() === text.trim() ? headingsOf(lines, at) : []));
   const under = twins.length > 0 ? headingsOf(lines, index).find((heading) => !twins.includes(heading)) : undefined;
   return under === undefined ? text : { equals: text, under };
+}
+
+/** A new item of a checklist must be ticked or open, as the reference left it. */
+function boxOf(lines: readonly Line[]): { regex?: string } {
+  const [, mark] = (lines.length === 1 && /^\s*[-*] \[([ xX])\]/.exec(lines[0]?.text ?? "")) || [];
+  return mark === undefined ? {} : { regex: mark === " " ? "\\[ \\]" : "\\[[xX]\\]" };
 }
 
 /** New text must go under the heading that the prompt names. */

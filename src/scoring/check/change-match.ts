@@ -15,6 +15,7 @@ export interface ChangeContext {
   made: MadeTest;
   /** Whether the server must have filled a field by itself. */
   isStamp(field: string, change: Change): boolean;
+  resultTexts(): Iterable<string>;
 }
 
 /** A change to another thing than the checkpoint is about is `elsewhere`, and one to the right thing may still differ. */
@@ -44,6 +45,8 @@ export function compare(
   const earlier = before === undefined ? [] : differences(before, view.before, asItWas);
   if (earlier.length > 0) return earlier.map(({ text, unsure }) => ({ text: `before the change, ${text}`, unsure }));
   if (after === undefined) return [];
+  if (view.op === "added" && isPasted(after, view.after, context))
+    return [{ text: "it only pastes what the tools gave" }];
   const others = siblings.flatMap((sibling): Json[] =>
     sibling === checkpoint || sibling.after === undefined ? [] : [sibling.after],
   );
@@ -61,6 +64,20 @@ export function compare(
   return view.ops && patternOf(after).form !== "matcher"
     ? inRecords(after, view, place)
     : differences(after, view.after, place);
+}
+
+/** Whether a text that was to state some facts is little but whole results, of which those facts are a small part. */
+function isPasted(after: Json, text: Json | undefined, context: ChangeContext): boolean {
+  const pattern = patternOf(after);
+  const { facts = [], lines = [] } = pattern.form === "matcher" ? pattern.matcher : {};
+  const wanted = [facts, lines].flat(3).join(" ");
+  if (typeof text !== "string" || wanted === "" || wanted.length > text.length / 4) return false;
+  const pasted = new Set(
+    [...context.resultTexts()]
+      .map((result) => result.trim())
+      .filter((result) => /\n[\s\S]*\n/.test(result) && text.includes(result)),
+  );
+  return [...pasted].join("").length > 0.8 * text.length;
 }
 
 const asFields = new WeakMap<object, Json>();

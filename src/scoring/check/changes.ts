@@ -48,7 +48,7 @@ export class Changes {
     this.unknown = event?.changes || !this.lastWrite ? undefined : (event?.unknown ?? NOT_LOGGED);
     this.pool = new ChangePool(event?.changes ?? []);
     this.#made = made;
-    this.#context = { made: made.test, isStamp: stampTest(trace) };
+    this.#context = { made: made.test, isStamp: stampTest(trace), resultTexts: () => trace.resultTexts() };
     this.#byTarget = groupBy(checkpoints, ({ target }) => target);
   }
 

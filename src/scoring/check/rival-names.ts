@@ -5,8 +5,8 @@ import { folded, type Token } from "../task/facts/tokens.ts";
 
 /** What parts two alternatives, in the languages that yes and no are read in. */
 export const OR: RegExp = /^[\s,(]*(?:or|oder|ou|o|eller|lub|или)(?: \p{L}+)?[\s(]*\p{Sc}?$/u;
-const AND = /^ ?(?:&|\+|and|und|et|y|e|en|och|og|и) ?$/;
-const SEPARATOR = /([,;/&+()|]| (?:and|und|et|y|e|en|och|og|и|or|oder|ou|o|eller|lub|или) )/;
+const AND = /^,? ?(?:&|\+|and|und|et|y|e|en|och|og|и) ?$/;
+const SEPARATOR = /(,? (?:and|und|et|y|e|en|och|og|и|or|oder|ou|o|eller|lub|или) |[,;/&+()|])/;
 const CAPITALISED = /^\p{Lu}\p{Ll}[\p{L}'-]*(?: \p{Lu}\p{Ll}[\p{L}'-]*)*/u;
 
 export interface NameSearch {

@@ -20,10 +20,12 @@ export function rivalsIn(
   const rivals = line.tokens.filter((token) => {
     if (used.has(token) || token.kind === "word" || /^one$/i.test(token.text)) return false;
     if (isDenied(line.plain, token)) return false;
+    const bracket = bracketAround(line, token);
     return mentions.some((mention) => {
       const fact = mention[0] as Token;
       if (mention.length > 1 || formOf(fact) !== formOf(token)) return false;
       if (areAlternatives(line, fact, token)) return true;
+      if (bracket && !bracketAround(line, fact) && isExplanation(bracket, prompt)) return false;
       // In "3 of 7", the whole is no second answer.
       if (/^ (?:out of|of|von|de|sur|из)(?: the)? $/.test(line.plain.slice(fact.end, token.start))) return false;
       if (token.unit !== undefined && token.unit === fact.unit && !prompt.holds(token.text)) return true;
@@ -36,6 +38,7 @@ export function rivalsIn(
     mentions.some(([fact]) => {
       return (
         fact?.kind === "number" &&
+        !bracketAround(line, fact) &&
         (workOutTo(amounts, fact) || areCountedBy(amounts, fact)) &&
         !amounts.some((amount) => areAlternatives(line, fact, amount))
       );
@@ -50,6 +53,17 @@ export function rivalsIn(
       ...(hasNames ? [rivalNames, rivalOptions].flatMap((find) => find({ line, facts, used, prompt, sources })) : []),
     ]),
   ];
+}
+
+function bracketAround({ plain }: FactText, { start }: Token): string | undefined {
+  const [open, close] = [plain.lastIndexOf("(", start), plain.indexOf(")", start)];
+  return open > plain.lastIndexOf(")", start) && close > 0 ? plain.slice(open + 1, close) : undefined;
+}
+
+/** A sum, as in "4 × 45, less 20%", or the number of a thing that the prompt speaks of, as in "order 1003". */
+function isExplanation(bracket: string, prompt: FactText): boolean {
+  const [, label] = /^(\p{L}{4,}) #?\d+$/u.exec(bracket) ?? [];
+  return label === undefined ? /\d ?[×*+=÷] ?\p{Sc}?\d/u.test(bracket) : prompt.holds(label);
 }
 
 /** Beside a fact of several tokens, such as 555-0141 or "Room 12", what differs from it only in its digits. */

@@ -5,10 +5,8 @@ import type { Fact } from "./predicates.ts";
 import { type ChangeMatcher, type ItemsPattern, patternOf } from "./value-pattern.ts";
 
 export function describeFact(fact: Fact): string {
-  return [fact]
-    .flat()
-    .map((spelling) => JSON.stringify(spelling))
-    .join(" or ");
+  const [first = "", ...others] = [fact].flat().map((spelling) => JSON.stringify(spelling));
+  return others.length > 0 ? `${first} (or ${others.join(", ")})` : first;
 }
 
 export function describePattern(written: Json): string {
@@ -28,7 +26,7 @@ export function describeMatcher(matcher: ChangeMatcher): string {
     ...[contains ?? [], contains_all].flat().map((part) => `contain ${JSON.stringify(part)}`),
     facts && (facts.length > 0 ? `say ${facts.map(describeFact).join(" and ")}, in any words` : "be any text"),
     ...(matcher.lines ?? []).map((group) => `have a line with ${group.map(describeFact).join(" and ")}`),
-    contains_none && `not mention ${describeFact(contains_none)}`,
+    contains_none && `not mention ${contains_none.map(describeFact).join(" or ")}`,
     in_any_order && `be ${stringifyJson(in_any_order)} in any order`,
     made_by && `name what "${made_by}" made`,
     other_than && `be none of ${stringifyJson(other_than)}`,

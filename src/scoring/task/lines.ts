@@ -32,15 +32,15 @@ export function tidyText(text: string): string {
 /** Each run of neighbouring lines that differ. Blank lines do not count. */
 export function hunksOf(before: string, after: string): LineEdit[] {
   const [old = [], now = []] = [before, after].map((text) =>
-    linesOf(text).flatMap((line, index) => (line ? [{ text: line, index }] : [])),
+    linesOf(text).flatMap((line, index) => (line ? [{ text: line, index, key: unpadded(line) }] : [])),
   );
   let [start, end] = [0, 0];
   const shorter = Math.min(old.length, now.length);
-  while (start < shorter && old[start]?.text === now[start]?.text) start++;
-  while (start + end < shorter && old.at(-1 - end)?.text === now.at(-1 - end)?.text) end++;
+  while (start < shorter && old[start]?.key === now[start]?.key) start++;
+  while (start + end < shorter && old.at(-1 - end)?.key === now.at(-1 - end)?.key) end++;
   const [removed, added] = [old.slice(start, old.length - end), now.slice(start, now.length - end)];
   if (removed.length + added.length === 0) return [];
-  const comparator = (a: Line, b: Line): boolean => a.text === b.text;
+  const comparator = (a: { key: string }, b: { key: string }): boolean => a.key === b.key;
   const parts =
     removed.length > 0 && added.length > 0 && diffArrays(removed, added, { comparator, maxEditLength: MAX_EDITS });
   if (!parts) return [{ removed, added }];
@@ -54,12 +54,37 @@ export function hunksOf(before: string, after: string): LineEdit[] {
   return hunks.filter((hunk) => hunk.removed.length + hunk.added.length > 0);
 }
 
+/** A row of a Markdown table is the same however it is aligned. */
+function unpadded(line: string): string {
+  return line.startsWith("|")
+    ? line
+        .split("|")
+        .map((cell) => cell.trim().replace(/-{2,}/, "-"))
+        .join("|")
+    : line;
+}
+
 export function lineEdit(before: string, after: string): LineEdit {
   const hunks = hunksOf(before, after);
   return { removed: hunks.flatMap(({ removed }) => removed), added: hunks.flatMap(({ added }) => added) };
 }
 
 const HEADING = /^(?:(#{1,6}) \S|\[[^\]]+\]$)/;
+
+/** Each line, with the Markdown heading or the less indented line that it stands under. */
+export function linesWithTitles(text: string): string[] {
+  const open: string[] = [];
+  let heading = "";
+  return linesOf(text)
+    .filter(Boolean)
+    .map((line) => {
+      if (HEADING.test(line)) heading = line;
+      while (open.length > 0 && indentOf(open.at(-1) ?? "") >= indentOf(line)) open.pop();
+      const title = open.at(-1) ?? heading;
+      open.push(line);
+      return `${title}\n${line}`;
+    });
+}
 
 export function indentOf(line: string): number {
   return line.search(/\S/);

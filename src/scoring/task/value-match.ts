@@ -13,7 +13,7 @@ import {
 } from "./conditions.ts";
 import { describePattern } from "./describe-pattern.ts";
 import { editOf, type Item } from "./edit-items.ts";
-import { digestOf, hunksOf, indentOf, tidyText } from "./lines.ts";
+import { digestOf, hunksOf, indentOf, linesWithTitles, tidyText } from "./lines.ts";
 import type { Fact } from "./predicates.ts";
 import { aroundDifference, listed, quoted } from "./quoting.ts";
 import { type ChangeMatcher, type ItemsPattern, patternOf } from "./value-pattern.ts";
@@ -136,7 +136,7 @@ function plainConditions(matcher: ChangeMatcher): Condition[] {
 
 function sayingTogether(facts: Fact[]): Condition {
   const holds: Condition["holds"] = (value) => {
-    const lines = typeof value === "string" ? value.split("\n") : Array.isArray(value) ? value : [value];
+    const lines = typeof value === "string" ? linesWithTitles(value) : Array.isArray(value) ? value : [value];
     return lines.some((line) => facts.every((fact) => factsIn(line).holds(fact)));
   };
   return { expected: describePattern({ lines: [facts] }), holds };

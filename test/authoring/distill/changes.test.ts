@@ -17,6 +17,7 @@ const files = {
   "todo.md": "## Shop\n- sweep\n\n## Office\n- file receipts\n",
   "app.ini": "[live]\nport = 80\n\n[test]\nport = 80\n",
   "app.yaml": "server:\n  port: 80\nlevel: info\nfeatures:\n  - search\n",
+  "plan.md": "| Job | Day |\n|---|---|\n| Paint | 3 |\n| Tile the floor | 5 |\n\n- [ ] Sweep\n",
   "minutes.md": "Present: Nia Cole, Raj Patel\n\nNia orders 20 cups. Raj mends the door.\n",
   "staff.csv": "name,phone,team\nAda Holt,555-0101,north\nBo Lind,555-0102,south\nCy Marr,555-0103,north\n",
 };
@@ -175,7 +176,37 @@ describe("files", () => {
     const row = (text) => [write("staff.csv", `${files["staff.csv"]}${text}\n`)];
     await expectVerdicts("Add Di Roos, 555-0104, to the night shift.", row("Di Roos,555-0104,night shift"), {
       passes: [row('"Di Roos",555-0104,"night shift"')],
-      fails: [row("555-0104,Di Roos,night shift"), row("Di Roos;555-0104;night shift")],
+      fails: [
+        row("555-0104,Di Roos,night shift"),
+        row("Di Roos;555-0104;night shift"),
+        [edit("staff.csv", "name", "Di Roos,555-0104,night shift\nname")],
+      ],
+    });
+  });
+
+  it("may have a table aligned anew, and keep a new item's box open", async () => {
+    const plan = (old, text) => edit("plan.md", old, text);
+    await expectVerdicts("Tile the floor on day 6.", [plan("5", "6")], {
+      passes: [[plan("5", "6"), plan("|---|---|\n| Paint |", "|-------|---|\n| Paint    |")]],
+      fails: [[plan("5", "6"), plan("Paint", "Prime")]],
+    });
+    await expectVerdicts("Add a to-do: call the plumber.", [plan("Sweep", "Sweep\n- [ ] Call the plumber")], {
+      passes: [[plan("Sweep", "Sweep\n- [ ] Ring a plumber")]],
+      fails: [[plan("Sweep", "Sweep\n- [x] Call the plumber")]],
+    });
+  });
+
+  it("may give a value under its name's heading, but not paste their source", async () => {
+    const listed = (text) => [read("staff.csv"), write("north.md", text)];
+    await expectVerdicts("List the north's phones in north.md.", listed("- Ada Holt: 555-0101\n- Cy Marr: 555-0103"), {
+      passes: [
+        listed("## Ada Holt\n555-0101\n\n## Cy Marr\n555-0103"),
+        listed("- Ada Holt\n  - 555-0101\n- Cy Marr\n  - 555-0103"),
+      ],
+      fails: [listed("## Ada Holt\n555-0103\n\n## Cy Marr\n555-0101")],
+    });
+    await expectVerdicts("Write Bo Lind's phone to north.md.", listed("555-0102"), {
+      fails: [listed(files["staff.csv"])],
     });
   });
 
