@@ -1,5 +1,6 @@
 import { initSuite } from "../../authoring/init/init.ts";
 import { plain } from "../../base/plain-text.ts";
+import { quoted } from "../../replay/cure.ts";
 import { loadConfig } from "../../suite/config/config.ts";
 import { isTrusted, markUntrusted } from "../../suite/pack/trust.ts";
 import { defineCommand } from "../cli/command.ts";
@@ -23,7 +24,7 @@ export default defineCommand({
       .example("$0 init my-suite --config .mcp.json --cassette demo.cassette", ""),
 
   async run({ suite, cassette, copy, config: path }) {
-    const config = path === undefined ? undefined : await loadConfig(path);
+    const config = path === undefined ? undefined : await loadConfig(path, warn);
     const { files, notes, local } = initSuite(suite, { config, cassette, copy });
     // Copying another's commands does not make them the user's own.
     if (path !== undefined && !isTrusted(path)) markUntrusted(suite);
@@ -31,10 +32,12 @@ export default defineCommand({
     if (local.length > 0)
       await print(plain(`These servers run for real, on a fresh copy for each attempt: ${local.join(", ")}.`));
     for (const note of notes) warn(note);
-    const stored = `${suite}/suite.cassette`;
+    if (config && cassette === undefined && Object.keys(config.servers).length === 0)
+      warn(`${path} gives no server. Add yours to reprise.yaml.`);
+    const [folder, stored] = [suite, `${suite}/suite.cassette`].map(quoted);
     if (cassette === undefined)
-      warn(`Next, make a task: reprise capture ${suite} --prompt "..." --agent "COMMAND {mcp_url} {prompt}"`);
-    else warn(`Next, make a task of a take: reprise distill ${stored} --prompt "..." --suite ${suite}`);
+      warn(`Next, make a task: reprise capture ${folder} --prompt "..." --agent "COMMAND {mcp_url} {prompt}"`);
+    else warn(`Next, make a task of a take: reprise distill ${stored} --prompt "..." --suite ${folder}`);
     return undefined;
   },
 });

@@ -7,17 +7,21 @@ import { WORKDIR } from "../../mcp/wire/workdir.ts";
 import type { Config, ServerConfig } from "../../suite/config/config.ts";
 import { expandSetVariables, mapValues } from "../../suite/config/variables.ts";
 import { describeFiles } from "../../suite/sandbox/world-files.ts";
-
-/** A path with what may stand around it in a word: a flag or key, a scheme and a query, as in `--dsn=sqlite:///a.db?mode=rw`. */
-const PATH_IN_WORD = /^((?:-{0,2}[\w-]+=)?)((?:(?:jdbc:)?(?:file|sqlite3?|duckdb)(?:\+\w+)?:)?)([^?]+)(\?.*)?$/s;
+import { replacePaths } from "./replace-paths.ts";
 
 /** The config with `${workdir}` wherever a server named the folder, and with those servers local. */
-export function intoSandbox(config: Config, given: string, suite: string): { config: Config; notes: string[] } {
+export function intoSandbox(source: Config, given: string, suite: string): { config: Config; notes: string[] } {
   const folder = copyable(given, suite);
-  const servers = Object.entries(config.servers).map(
-    ([name, server]) => [name, rewritten(server, config.dir, folder)] as const,
-  );
-  const moved = servers.filter(([, server]) => wordsOf(server).some((word) => word.includes(WORKDIR)));
+  const readFrom = (dir: string) => {
+    const servers = Object.entries(source.servers).map(
+      ([name, server]) => [name, rewritten(server, dir, folder)] as const,
+    );
+    const moved = servers.filter(([, server]) => wordsOf(server).some((word) => word.includes(WORKDIR)));
+    return { config: { ...source, dir }, servers, moved };
+  };
+  // An agent's config does not say where the agent starts. That is here, unless its paths fit the config's own folder.
+  const [here, beside] = [readFrom(source.dir), readFrom(dirname(resolve(source.path)))];
+  const { config, servers, moved } = beside.moved.length > here.moved.length ? beside : here;
   const names = moved.map(([name]) => name);
   const notes = moved.flatMap(([name, { args = [], cwd = "." }]) =>
     args
@@ -26,6 +30,7 @@ export function intoSandbox(config: Config, given: string, suite: string): { con
         (word) => `Server "${name}" also names ${word}, which is not copied. Every run can change that real folder.`,
       ),
   );
+  if (config.dir !== source.dir) notes.push(`The relative paths in ${source.path} were read from its own folder.`);
   if (names.length === 0 && servers.length > 0) {
     const cure = `In reprise.yaml, write "${WORKDIR}" where a server should find it, and list that server under sandbox.local`;
     notes.push(`No server names ${given} or a file in it, so none uses the copy yet. ${cure}.`);
@@ -68,6 +73,11 @@ function rewritten(server: ServerConfig, dir: string, folder: string): ServerCon
     if (!isWithin(folder, real)) return undefined;
     return [WORKDIR, ...relative(folder, real).split(sep).filter(Boolean)].join("/");
   };
+  const isThere = (path: string): boolean => existsSync(resolve(start, expanded(path)));
+  const namesFolder = (text: string): boolean =>
+    replacePaths(text, { exists: isThere, replacement: (path) => inside(resolve(start, expanded(path))) }) !== text;
+  // A client of a remote service must not run for real in every attempt only because the agent starts in the folder.
+  if (cwd === undefined && inside(start) && !wordsOf(server).some(namesFolder)) return server;
   const startsInside = cwd?.includes(WORKDIR) ? cwd : inside(start);
   const place = (path: string): string | undefined => {
     const whole = resolve(start, expanded(path));
@@ -75,26 +85,13 @@ function rewritten(server: ServerConfig, dir: string, folder: string): ServerCon
     // A relative path moves along with the server's folder, so one that leads out of the copy must be pinned.
     return !inside(whole) && existsSync(whole) ? whole : undefined;
   };
-  const inPlace = (word: string): string | undefined => {
-    const [, key = "", scheme = "", path = "", query = ""] = PATH_IN_WORD.exec(word) ?? [];
-    if (path === "" || word.includes(WORKDIR)) return undefined;
-    // Programs disagree on how many slashes follow the scheme, so the reading that leads into the folder is taken.
-    for (const slashes of scheme && path.startsWith("//") ? ["///", "//"] : [""]) {
-      const bare = path.startsWith(slashes) ? path.slice(slashes.length) : undefined;
-      const placed = bare && place(scheme === "file:" ? bare.replaceAll("%20", " ") : bare);
-      if (placed) return `${key}${scheme}${slashes}${placed}${query}`;
-    }
-    return undefined;
-  };
-  const inWord = (word: string): string => inPlace(word) ?? word;
-  // A list of folders, or a line for a shell, holds its paths among other text.
-  const inText = (text: string): string => {
-    const parts = text.replace(/[^\s,;"']+/g, (part) => (/[\\/]/.test(part) ? inWord(part) : part));
-    return /[\s,;"']/.test(text) && parts !== text && !existsSync(resolve(start, text)) ? parts : inWord(text);
-  };
+  // A variable may stand for a whole path, also to a file that its server has yet to make.
+  const exists = (path: string): boolean => (/^\$\{env:\w+\}$/.test(path) ? expanded(path) !== path : isThere(path));
+  const inText = (text: string): string =>
+    text.includes(WORKDIR) ? text : replacePaths(text, { exists, replacement: place });
   return {
     ...server,
-    command: /[\\/]/.test(command) ? inWord(command) : command,
+    command: /[\\/]/.test(command) ? inText(command) : command,
     args: args?.map(inText),
     env: env && mapValues(env, inText),
     cwd: startsInside ?? cwd,

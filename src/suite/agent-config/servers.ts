@@ -24,7 +24,11 @@ export interface ServerFields {
  * The enabled servers of any agent's config, as they are without `wrap`. Nothing if the file is no agent's config,
  * which leaves it to be read as a reprise.yaml.
  */
-export function agentServers(path: string, input: string | Uint8Array): Record<string, ServerFields> | undefined {
+export function agentServers(
+  path: string,
+  input: string | Uint8Array,
+  warn?: (text: string) => void,
+): Record<string, ServerFields> | undefined {
   const text = decodeText(path, input);
   const toml = isToml(path, text);
   const config = toml ? tomlSyntax(path).parse(text) : asObject(parseEntry(path, text).value);
@@ -36,6 +40,8 @@ export function agentServers(path: string, input: string | Uint8Array): Record<s
       entry.server,
       fieldsOf(path, { ...entry, fields: unwrappedFields(entry) ?? entry.fields }, translate),
     ]);
+  for (const [name] of servers.filter(([, entry]) => !entry))
+    warn?.(`Server "${name}" of ${path} was left out. It needs a url, or a command whose args are a list.`);
   return Object.fromEntries(servers.filter(([, entry]) => entry));
 }
 

@@ -17,12 +17,12 @@ export interface Config extends ConfigFields {
 }
 
 /** Reads a `reprise.yaml`, that of a suite's folder, or the servers of any agent's config. */
-export async function loadConfig(given: string): Promise<Config> {
+export async function loadConfig(given: string, warn?: (text: string) => void): Promise<Config> {
   const path = statSync(given, { throwIfNoEntry: false })?.isDirectory() ? suitePaths(given).config : given;
   const bytes = readBytes(path);
   // No agent's config has this name, which saves loading the readers of all their formats.
   const foreign = basename(path) === "reprise.yaml" ? undefined : await import("../agent-config/servers.ts");
-  const servers = foreign?.agentServers(path, bytes);
+  const servers = foreign?.agentServers(path, bytes, warn);
   // An agent starts its servers in the user's project, not beside its config.
   if (servers) return { ...defineConfig({}), servers, path };
   return { ...parseOne(path, bytes, configSchema), path, dir: dirname(resolve(path)) };

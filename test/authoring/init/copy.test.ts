@@ -32,6 +32,14 @@ test.each([
   ["file://@/data/my%20notes", "file://${workdir}/my notes"],
   ["exec serve --root './data' data", "exec serve --root '${workdir}' data"],
   ["./data/shop.db,./data/more.db", "${workdir}/shop.db,${workdir}/more.db"],
+  ["./data:/data:ro", "${workdir}:/data:ro"],
+  ["type=bind,src=@/data/my notes,dst=/notes", "type=bind,src=${workdir}/my notes,dst=/notes"],
+  ["data/my notes:data/shop.db", "${workdir}/my notes:${workdir}/shop.db"],
+  ['{"path":"@/data/my notes"}', '{"path":"${workdir}/my notes"}'],
+  ["-d@/data", "-d${workdir}"],
+  ["data:/volume", "data:/volume"],
+  ["data/../data-old", "data/../data-old"],
+  ["https://data/shop.db", "https://data/shop.db"],
   ["data-old", "data-old"],
   ["https://example.com/data", "https://example.com/data"],
 ])("--copy makes %s into %s", async (word, expected) => {
@@ -58,6 +66,22 @@ test("--copy moves a server that starts in the folder, and says what it could no
   expect(readFileSync(join(dir, "suite/world/shop.db"), "utf8")).toBe("rows");
   expect(notes).toMatch(/"two" also names .\/data-old.*"pg" seems to use a database.*createdb.*"lite".*--copy DIR/s);
   expect(notes).not.toContain("hunter2");
+});
+
+test("--copy reads a config of another folder from there, and names the entry that it cannot use", async () => {
+  const [dir, said] = [project(), []];
+  const mcpServers = { s: { command: "serve", args: ["./data"] }, typo: { comand: "serve" } };
+  writeFiles(dir, { ".mcp.json": JSON.stringify({ mcpServers }) });
+  const config = await loadConfig(join(dir, ".mcp.json"), (text) => said.push(text));
+  expect(initSuite(join(dir, "suite"), { config, copy: join(dir, "data") }).local).toEqual(["s"]);
+  expect(said).toEqual([expect.stringMatching(/"typo".*left out/)]);
+});
+
+test("--copy of the agent's own folder makes only the servers local that name something in it", () => {
+  const dir = project();
+  const servers = { db: { command: "serve", args: ["shop.db"] }, api: { command: "npx", args: ["@some/client"] } };
+  const copy = join(dir, "data");
+  expect(initSuite(join(dir, "suite"), { config: defineConfig({ servers }, copy), copy }).local).toEqual(["db"]);
 });
 
 test("--copy refuses what cannot be a world, and leaves nothing behind", () => {
