@@ -1,15 +1,19 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { without } from "../../base/json/json.ts";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import type { Take } from "../../cassette/records.ts";
 import { counted } from "../../eval/report/figures.ts";
+import { runsInside } from "../../eval/report/shards.ts";
+import { RUN_FILES } from "../../eval/run/run-format.ts";
 import { isCall } from "../../mcp/wire/protocol.ts";
+import { referenceTakeOf } from "../../stage/reference-take.ts";
 import { openSource } from "../../suite/pack/open-source.ts";
+import { loadSuite, suitePaths } from "../../suite/suite.ts";
 import { defineCommand } from "../cli/command.ts";
 import { alignCalls, type Call, ORDERS } from "../diff/align-calls.ts";
-import { pairTakes } from "../diff/pair-takes.ts";
+import { pairTakes, type References } from "../diff/pair-takes.ts";
 import { sideBySide } from "../diff/side-by-side.ts";
 import { print, printJson } from "../terminal/terminal.ts";
 
@@ -28,17 +32,22 @@ export default defineCommand({
 
   async run({ a, b, take: names, order, json }) {
     const opened: { close(): void }[] = [];
-    const open = async (path: string): Promise<CassetteReader> => {
-      const runLog = join(path, "run.cassette");
-      const source = await openSource(existsSync(runLog) ? runLog : path);
+    const open = async (path: string, other: string): Promise<[CassetteReader, References | undefined]> => {
+      const [inner] = runsInside(path);
+      if (inner !== undefined && !existsSync(suitePaths(path).cassette))
+        throw new RepriseError("usage", `${path} is a folder of runs or shards. Give one of them, such as ${inner}.`);
+      const source = await openSource(logOfRun(path) ?? path);
       opened.push(source);
       const cassette = CassetteReader.open(source.cassette);
       opened.push(cassette);
-      return cassette;
+      return [
+        cassette,
+        source.kind === "suite" && logOfRun(other) ? await referencesOf(source.path, cassette) : undefined,
+      ];
     };
     try {
-      const [left, right] = [await open(a), await open(b)];
-      const takes = pairTakes(left, right, names);
+      const [[left, ofLeft], [right, ofRight]] = [await open(a, b), await open(b, a)];
+      const takes = pairTakes(left, right, names, [ofLeft, ofRight]);
       if (takes.length === 0) throw new RepriseError("cassette-empty", `Neither ${a} nor ${b} holds an agent's take.`);
       const width = Math.max(20, Math.floor(((process.stdout.columns || DEFAULT_COLUMNS) - 4) / 2));
       let differing = 0;
@@ -64,6 +73,19 @@ export default defineCommand({
     }
   },
 });
+
+function logOfRun(path: string): string | undefined {
+  const log = basename(path) === RUN_FILES.log ? path : join(path, RUN_FILES.log);
+  return existsSync(log) ? log : undefined;
+}
+
+async function referencesOf(suite: string, cassette: CassetteReader): Promise<References> {
+  const tasks = new Map((await loadSuite(suite)).tasks.map((task) => [task.task_id, task]));
+  return (id) => {
+    const task = tasks.get(id);
+    return task && (task.reference_take ?? referenceTakeOf(cassette, task)?.name);
+  };
+}
 
 function callsOf(cassette: CassetteReader, take: Take | undefined): Call[] {
   const calls: Call[] = [];

@@ -59,6 +59,8 @@ test("takes pair by attempt between runs, and by source between a cassette and i
   const [suite, run] = [fileOf(["first"], ["unused"]), fileOf(["t#1", "first"], ["t#2.2", "first"])];
   expect(names(run, fileOf(["t#2", "first"], ["t#3", "first"]))).toEqual(["t#2.2 t#2", "- t#3", "t#1 -"]);
   expect(names(suite, run)).toEqual(["first t#1", "first t#2.2"]);
+  const local = fileOf(["t#1"], ["t#2"]);
+  expect(names(local, suite, [], [undefined, () => "first"])).toEqual(["t#1 first", "t#2 first"]);
   expect(names(run, suite, ["t#1"])).toEqual(["t#1 first"]);
   expect(names(suite, suite, ["first", "unused"])).toEqual(["first unused"]);
   expect(() => names(suite, run, ["nope"])).toThrow(/no take named "nope"/);
