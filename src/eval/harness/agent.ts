@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../base/json/json.ts";
+import type { Json, JsonObject } from "../../base/json/json.ts";
 import type { Gate } from "../../mcp/secrets/gate.ts";
 import type { Secret } from "../../mcp/secrets/secrets.ts";
 import type { Stage, StageTake } from "../../stage/stage.ts";
@@ -26,6 +26,12 @@ export interface AgentResult extends Partial<Pick<Attempt, "ended" | "error" | "
   meta?: JsonObject;
 }
 
+export interface ToolOnOffer {
+  /** `SERVER.TOOL`. */
+  id: string;
+  inputSchema: Json | undefined;
+}
+
 export interface Agent {
   /** What reports call it, unless `--name` is given. */
   readonly name: string;
@@ -33,6 +39,8 @@ export interface Agent {
   readonly settings: JsonObject;
   /** What to keep out of the run's files, beside the secrets of the environment and the config. */
   readonly secrets?: readonly Secret[];
+  /** What may keep it from working with these tools, in sentences. It is asked before the run starts. */
+  warnOfTools?(tools: readonly ToolOnOffer[]): string[];
   /** Called once, before the first attempt. `gate` knows the run's secrets. */
   open?(stage: Stage, gate: Gate): Promise<void>;
   /** Called for several attempts at once. Rejecting, like `ended: "error"`, means that the set-up failed. */

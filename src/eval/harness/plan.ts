@@ -24,6 +24,7 @@ import { selectTasks } from "./select-tasks.ts";
 import { idsInShard } from "./shard.ts";
 import { toolCatalog } from "./tool-catalog.ts";
 import { exposedTools, hidesWhatItNeeds } from "./tool-pool.ts";
+import { toolWarnings } from "./tool-warnings.ts";
 
 export interface PlannedTask {
   spec: TaskSpec;
@@ -98,6 +99,7 @@ export async function planRun(source: StageSource, suite: Suite, agent: Agent, o
       `No agent can pass ${someOf(hopeless)}: enabled_tools hides a required tool. "reprise lint" says which.`,
     );
   }
+  for (const warning of toolWarnings(source, agent, tasks)) options.warn(warning);
   const manifest: RunManifest = {
     format: RUN_FORMAT,
     reprise: VERSION,

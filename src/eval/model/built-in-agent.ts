@@ -5,6 +5,7 @@ import { converse, type Progress } from "./converse.ts";
 import { hasTokens } from "./ledger.ts";
 import { openModel } from "./model.ts";
 import type { ModelOptions } from "./model-options.ts";
+import { limitsBrokenBy } from "./tool-limits.ts";
 import { Toolbox } from "./toolbox.ts";
 
 /** Scores depend on this wording. It says nothing of replay, so that the model acts as it would on live servers. */
@@ -33,6 +34,7 @@ export function builtInAgent(options: BuiltInAgentOptions): Agent {
   return {
     name: model.id,
     settings: { model: model.id, max_turns: maxTurns, max_tokens: maxTokens, effort },
+    warnOfTools: (tools) => limitsBrokenBy(tools, model.api),
     async attempt({ prompt, take, signal }) {
       model.ledger.requireFunds();
       const progress: Progress = { turns: 0, usage: { input: 0, output: 0 } };

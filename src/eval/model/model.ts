@@ -4,7 +4,7 @@ import { wholeNumber } from "../../base/whole-number.ts";
 import { MIN_SECRET_LENGTH } from "../../mcp/secrets/secrets.ts";
 import { clientFor, EFFORTS } from "./clients.ts";
 import { type Concession, concessionFor } from "./concessions.ts";
-import { type Endpoint, endpointOf } from "./endpoint.ts";
+import { type Api, type Endpoint, endpointOf } from "./endpoint.ts";
 import { addUsage, hasTokens, Ledger, type Usage } from "./ledger.ts";
 import type { ModelOptions } from "./model-options.ts";
 import { streamTurn, type Turn, type TurnRequest } from "./stream-turn.ts";
@@ -44,6 +44,10 @@ export class Model {
     this.ledger = ledger;
     this.#endpoint = endpoint;
     this.#options = options;
+  }
+
+  get api(): Api {
+    return this.#endpoint.api;
   }
 
   get url(): string {

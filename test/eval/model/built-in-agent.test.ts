@@ -5,7 +5,7 @@ import { builtInAgent } from "../../../src/eval/model/built-in-agent.ts";
 import { Toolbox } from "../../../src/eval/model/toolbox.ts";
 import { envelopeOf } from "../../../src/mcp/transport/link.ts";
 import { resultBytes } from "../../../src/mcp/wire/message.ts";
-import { recordedSuite, run } from "../harness/sales-suite.ts";
+import { planned, recordedSuite, run } from "../harness/sales-suite.ts";
 import { endpoint } from "./endpoint.ts";
 
 const READ = { name: "fs__read_text_file", arguments: { path: "/sandbox/sales.csv" } };
@@ -53,6 +53,20 @@ test.each(["scripted", "openai:gpt-5.5", "anthropic:scripted", "google:gemini-3-
     expect(requests[1].results).toEqual([expect.stringContaining("north,1200")]);
   },
 );
+
+test("what a provider would refuse of a task's tools is named before the run starts", async () => {
+  const { options } = await endpoint([]);
+  const warningsOf = (model, tools) => builtInAgent({ ...options, model }).warnOfTools(tools);
+  const many = Array.from({ length: 129 }, (_, index) => ({ id: `s.t${index}` }));
+  const odd = { id: "s.odata", inputSchema: { anyOf: [{ properties: { $filter: {} } }] } };
+  expect(warningsOf("scripted", many)).toEqual([expect.stringContaining("129 tools")]);
+  expect(warningsOf("scripted", [odd, ...many.slice(2)])).toEqual([]);
+  expect(warningsOf("anthropic:scripted", [odd, ...many])).toEqual([expect.stringMatching(/s\.odata.*\$filter/)]);
+
+  const agent = { ...planned({}), warnOfTools: (tools) => tools.map(({ id }) => id) };
+  const { warnings } = await run({ suite: await recordedSuite(), agent, pool: "gold" });
+  expect(warnings).toEqual(["fs.read_text_file", "fs.write_file"]);
+});
 
 test("malformed arguments and unknown tools reach no server, and the model is told", async () => {
   const calls = [{ ...READ, arguments: '{"path": "/sand' }, { ...READ, arguments: "[1]" }, { name: "guess" }];
