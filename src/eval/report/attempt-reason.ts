@@ -1,5 +1,5 @@
 import { asArray, asString } from "../../base/json/json.ts";
-import { shortcomings } from "../../scoring/check/verdict-text.ts";
+import { shortcomings, wrongWriteText } from "../../scoring/check/verdict-text.ts";
 import type { Attempt } from "../run/run-format.ts";
 import { count } from "./figures.ts";
 
@@ -8,13 +8,14 @@ const MAX_CAUSES = 3;
 /** What kept an attempt from passing: the checker's first reasons, and how the agent ended if it was cut short. */
 export function reasonOf(attempt: Attempt): string | undefined {
   const { verdict, error } = attempt;
-  const reason = asString(attempt.reason);
+  const wrongWrite = verdict === "inconclusive" ? wrongWriteText(attempt, attempt.gaps[0]) : undefined;
+  const reason = wrongWrite ?? asString(attempt.reason);
   if (verdict === "pass") return undefined;
   if (verdict === "error") return error ?? reason;
   // The verdict's own reason may be that of one of its parts.
   const rows = shortcomings(attempt).filter(([, , why]) => !why || !reason?.includes(why));
   // An unknown is no cause of a failure.
-  const causes = verdict === "fail" ? rows.filter(([state]) => state !== "unknown") : reason ? [] : rows;
+  const causes = verdict === "fail" || wrongWrite ? rows.filter(([state]) => state !== "unknown") : reason ? [] : rows;
   const said = causes.slice(0, MAX_CAUSES).map(([state, name, why]) => `${state} "${name}"${why ? `: ${why}` : "."}`);
   if (causes.length > MAX_CAUSES) said.push(`And ${count(causes.length - MAX_CAUSES)} more.`);
   const sentences = [reason ?? "", ...said.map((text) => text.charAt(0).toUpperCase() + text.slice(1))];

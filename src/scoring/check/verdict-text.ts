@@ -1,12 +1,14 @@
+import { asObject } from "../../base/json/json.ts";
 import { columns, plain } from "../../base/plain-text.ts";
 import { isRequired } from "../task/task-spec.ts";
 import type { Verdict } from "./verdict.ts";
 
 type Reasoned = { reason?: unknown };
+type Detail = "required" | "changes_state" | "seq" | "nearest";
 
 /** A verdict's parts, as `check` gives them or as a run stored them. */
 interface Parts {
-  checkpoints: (Reasoned & { id: string; passed: boolean | null; required?: unknown; changes_state?: unknown })[];
+  checkpoints: (Reasoned & { id: string; passed: boolean | null } & Partial<Record<Detail, unknown>>)[];
   extras?: (Reasoned & { hit: boolean | null })[];
   minefields: (Reasoned & { id: string; hit: boolean | null })[];
   ordering: (Reasoned & { before: string; after: string; held: boolean | null })[];
@@ -39,9 +41,25 @@ export function shortcomings({
   return rows;
 }
 
+/**
+ * What to say in place of an inconclusive verdict's reason if the first gap, at `seq`, is a write with a wrong argument.
+ * A task that judges no outcome lets that gap excuse it, though nothing had misled the agent.
+ */
+export function wrongWriteText(
+  { checkpoints }: Pick<Parts, "checkpoints">,
+  seq: number | undefined,
+): string | undefined {
+  const near = checkpoints.filter((one) => seq !== undefined && (one.seq ?? asObject(one.nearest).seq) === seq);
+  const isWrong = near.every(({ passed, nearest }) => passed === false && asObject(nearest).argument !== undefined);
+  if (!isWrong || !near.some((one) => one.changes_state && isRequired(one))) return undefined;
+  const cure = "With nothing_else in the task, such a write fails although it was never recorded.";
+  return `Write #${seq} is not what the task asks for, and no gap came before it. ${cure}`;
+}
+
 /** What `check` prints for a verdict. `paint` may colour its name. */
 export function verdictText(verdict: Verdict, paint = (name: string): string => name): string {
-  const { failure_modes: modes, reason } = verdict;
+  const { failure_modes: modes, gaps } = verdict;
+  const reason = (verdict.verdict === "inconclusive" && wrongWriteText(verdict, gaps[0])) || verdict.reason;
   const required = verdict.checkpoints.filter(isRequired);
   const met = `${required.filter(({ passed }) => passed).length} of ${required.length} checkpoints`;
   const facts = [

@@ -1,6 +1,7 @@
 import { RepriseError } from "../../../base/reprise-error.ts";
 import type { AttemptResult } from "../../../eval/report/results.ts";
 import type { Attempt, RunTask } from "../../../eval/run/run-format.ts";
+import { wrongWriteText } from "../../../scoring/check/verdict-text.ts";
 import { isRequired, taskSpecSchema } from "../../../scoring/task/task-spec.ts";
 import type { AttemptView, Trace } from "../api/api.ts";
 import type { AttemptDetail } from "../api/snapshot.ts";
@@ -66,14 +67,6 @@ function blameOf(
   );
   if (!gap?.call) return {};
   const { seq } = gap.call;
-  const isWrongWrite = trace.demands.some(
-    ({ id, held, nearest }) =>
-      held === false && nearest?.argument && nearest.seq === seq && trace.outcome?.rows.some((row) => row.id === id),
-  );
-  if (!isWrongWrite) return { blame: "cassette", advice: `Call #${seq} shows the cure.` };
-  const cure = "With nothing_else in the task, such a write fails although it was never recorded.";
-  return {
-    blame: "wrong-write",
-    advice: `Write #${seq} is not what the task asks for, and no gap came before it. ${cure}`,
-  };
+  const advice = wrongWriteText(attempt, seq);
+  return advice ? { blame: "wrong-write", advice } : { blame: "cassette", advice: `Call #${seq} shows the cure.` };
 }
