@@ -2,6 +2,7 @@ import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseEr
 import { parseNumber } from "../json/exact-number.ts";
 import type { Json } from "../json/json.ts";
 import { type Entry, type Path, syntaxError } from "./entry.ts";
+import { pasteHint } from "./paste-hint.ts";
 import { lineAt } from "./text.ts";
 
 /** One JSON value, in which comments and trailing commas are allowed. `firstLine` places it in a longer file. */
@@ -54,7 +55,10 @@ export function jsonTree(file: string, text: string, firstLine = 1): Node {
   const offset = error?.offset ?? 0;
   const problem = error ? printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&") : "value expected";
   const column = offset - text.slice(0, offset).lastIndexOf("\n");
-  const hint = /[\u201c\u201d']/.test(text[offset] ?? "") ? ' Strings need plain double quotes (").' : "";
-  const line = firstLine - 1 + lineAt(text, offset);
-  throw syntaxError(file, line, `not valid JSON at column ${column}: ${problem.toLowerCase()}.${hint}`);
+  const line = lineAt(text, offset);
+  const hint = /[\u201c\u201d']/.test(text[offset] ?? "")
+    ? 'Strings need plain double quotes (").'
+    : pasteHint(text.split("\n")[line - 1]);
+  const message = `not valid JSON at column ${column}: ${problem.toLowerCase()}. ${hint ?? ""}`;
+  throw syntaxError(file, firstLine - 1 + line, message.trim());
 }

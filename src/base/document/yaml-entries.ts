@@ -14,6 +14,7 @@ import { parseNumber } from "../json/exact-number.ts";
 import type { Json } from "../json/json.ts";
 import { messageOf } from "../reprise-error.ts";
 import { type Entry, type Path, syntaxError } from "./entry.ts";
+import { pasteHint } from "./paste-hint.ts";
 
 const HINTS: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'Put text that holds ": " in quotes, and check the indentation.',
@@ -32,11 +33,9 @@ export function yamlEntries(file: string, text: string): Entry[] {
   return parseAllDocuments(text, options).flatMap((document) => {
     const error = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
     if (error) {
-      throw syntaxError(
-        file,
-        line(error.pos[0]),
-        `not valid YAML: ${error.message}. ${HINTS[error.code] ?? ""}`.trim(),
-      );
+      const at = line(error.pos[0]);
+      const hint = pasteHint(text.split("\n")[at - 1]) ?? HINTS[error.code] ?? "";
+      throw syntaxError(file, at, `not valid YAML: ${error.message}. ${hint}`.trim());
     }
     const value = jsonOf(document, (offset, problem) => syntaxError(file, line(offset), problem));
     if (value === null) return [];

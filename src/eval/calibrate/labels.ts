@@ -61,7 +61,7 @@ export async function salvageLabels(path: string): Promise<{ labels: Label[]; pr
   const labels = new Map<string, Label>();
   for (const { line, cells } of rows) {
     const [task_id, take, attempt, written] = [cells.task_id, cells.take, cells.attempt, cells.label].map(textOf);
-    const [take_id, started_at] = [Number(textOf(cells.take_id)), textOf(cells.started_at)];
+    const [take_id, started_at] = [Number(textOf(cells.take_id)), instantOf(cells.started_at)];
     const pin = take_id > 0 && started_at !== undefined ? { take_id, started_at } : undefined;
     const label = labelOf(written ?? "");
     const key = stringifyJson([task_id, pin ?? take ?? Number(attempt)]);
@@ -89,6 +89,13 @@ function savedText(path: string): string {
 
 function textOf(cell: Json | undefined): string | undefined {
   return String(cell ?? "").trim() || undefined;
+}
+
+/** A table's editor may respell a time. Only one with its offset is the same instant everywhere. */
+function instantOf(cell: Json | undefined): string | undefined {
+  const text = textOf(cell);
+  const time = text !== undefined && /(?:Z|[+-]\d\d:?\d\d)$/.test(text) ? Date.parse(text) : Number.NaN;
+  return Number.isNaN(time) ? text : new Date(time).toISOString();
 }
 
 function labelOf(text: string): Label["label"] | undefined {

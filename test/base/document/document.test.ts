@@ -37,6 +37,14 @@ describe.each(Object.entries(SAVED))("saved %s", (_how, save) => {
   });
 });
 
+test.each([
+  ["a.yaml", "```yaml\ntask_id: a\n```", /:1: .*backticks/],
+  ["a.json", '```json\n{"task_id": "a"}\n```', /:1: .*backticks/],
+  ["a.yaml", "task_id:\u00a0a\nsteps: []", /:1: .*no-break space/],
+])("what was pasted into %s with %j is named", (file, text, message) => {
+  expect(() => parseOne(file, text, task)).toThrow(message);
+});
+
 test("a number where text is meant is the text that was typed", () => {
   const text = "task_id: 1.10\nsteps:\n  - { kind: value, any: [1750, true, 007] }\n  - { kind: value, any: 1e3 }";
   expect(parseOne("a.yaml", text, task)).toEqual({

@@ -31,6 +31,11 @@ it("works out kappa and AC1, which part where nearly all pass", () => {
   expect(agreementOf(matrix(9, 0, 0, 0))).toMatchObject({ agreement: 1, kappa: null, ac1: 1 });
 });
 
+it("reads a take's start as an instant, however its offset is spelled", async () => {
+  const path = saved("labels.csv", "take,label,take_id,started_at\nt,pass,1,2026-03-04 15:30:00+05:30\n");
+  expect(await readLabels(path)).toMatchObject([{ started_at: "2026-03-04T10:00:00.000Z" }]);
+});
+
 it("splits by chain length, lists disagreements, and keeps errors and stray labels apart", async () => {
   const scored = ["pass", "inconclusive", "pass", "error"].map((verdict, index) => {
     return { task_id: "t", take: `t#${index + 1}`, attempt: index + 1, chain_length: index < 2 ? 2 : 7, verdict };
