@@ -5,6 +5,7 @@ import { wholeNumber } from "../../base/whole-number.ts";
 import type { Agent } from "../../eval/harness/agent.ts";
 import { counted } from "../../eval/report/figures.ts";
 import { widen } from "../../live/widen.ts";
+import { quoted } from "../../replay/cure.ts";
 import { describeTask } from "../../scoring/task/describe-task.ts";
 import { liveServersOf } from "../../stage/stage-source.ts";
 import { TRUST_OPTION } from "../../suite/pack/trust.ts";
@@ -62,7 +63,9 @@ export default defineCommand({
       warn(error.message);
     }
     if (signal.aborted) return exitCodeFor(signal.reason);
-    warn(`If that is what you meant, gate on it: reprise run ${suite} --agent "..." --min-pass 1 --fresh --out run`);
+    warn(
+      `If that is what you meant, gate on it: reprise run ${quoted(suite)} --agent "..." --min-pass 1 --fresh --out run`,
+    );
     return EXIT.done;
   },
 });
@@ -75,7 +78,7 @@ async function widenAround(id: string, { suite, signal }: CaptureRequest): Promi
   const replayed = liveServersOf(config).filter((name) => !local.includes(name));
   if (replayed.length === 0) return;
   warn(`Recording what other agents may ask of ${replayed.join(", ")}. Ctrl-C keeps the task.`);
-  const goOn = `"reprise widen ${suite} --skip-local" goes on.`;
+  const goOn = `"reprise widen ${quoted(suite)} --skip-local" goes on.`;
   try {
     const options = { cassette: paths.cassette, config, tasks, takes: [reference_take], skipLocal: true, signal };
     const { recorded, stopped, skipped, moved } = await widen(options);

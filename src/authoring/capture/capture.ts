@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readBytes } from "../../base/files/read-bytes.ts";
 import { writeAtomically } from "../../base/files/write-atomically.ts";
-import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { codeOf, EXIT, RepriseError } from "../../base/reprise-error.ts";
 import { CassetteReader } from "../../cassette/cassette-reader.ts";
 import { promptOf, withClosingLine } from "../../eval/harness/prompt.ts";
 import { referenceAgent } from "../../eval/harness/reference-agent.ts";
@@ -18,7 +18,7 @@ import { slugOf } from "../distill/task-id.ts";
 import { addTask, freeId } from "../tasks/add-task.ts";
 import { distillTakes } from "../tasks/distill-takes.ts";
 import { type Attempts, attemptInTurn } from "./attempt-in-turn.ts";
-import { replacedTask, requireConsent, requireWritable } from "./preconditions.ts";
+import { replacedTask, requireConsent, requireUnused, requireWritable } from "./preconditions.ts";
 
 export interface CaptureRequest extends Omit<Attempts, "task" | "log"> {
   /** The suite's folder. */
@@ -86,6 +86,7 @@ async function captureInto(
   source.gate.add(request.agent.secrets ?? []);
   const hidden = (text: string): string => source.gate.passText(text);
   const prompt = hidden(request.prompt);
+  requireUnused(suite, request.id);
   const id = freeId(suite, request.id ?? (slugOf(prompt) || "task"), request.id !== undefined);
   requireConsent(suite.config, sandbox, request);
   // A take needs a task, and nothing is demanded of this one yet.
@@ -105,6 +106,13 @@ async function captureInto(
       expect: request.expect?.map(hidden),
       id,
       suite,
+    }).catch((error: unknown) => {
+      if (codeOf(error) !== "nothing-to-distill") throw error;
+      throw new RepriseError(
+        "capture-failed",
+        "No call of the agent succeeded, so there is no task to make.",
+        EXIT.failed,
+      );
     });
     const task = { ...distilled.task, ...(old && { sandbox, category, tags }), now, reference_take: names[0] };
     await requireOfflinePass(log, { ...suite, tasks: [task] }, task, request);

@@ -1,6 +1,7 @@
 /** What `capture` refuses before any server starts. */
 import { existsSync } from "node:fs";
 import { RepriseError } from "../../base/reprise-error.ts";
+import { quoted } from "../../replay/cure.ts";
 import type { WrittenTask } from "../../scoring/task/task-text.ts";
 import { liveServersOf } from "../../stage/stage-source.ts";
 import type { Config, SandboxSpec } from "../../suite/config/config.ts";
@@ -13,10 +14,10 @@ export function requireWritable(suite: string): void {
   if (isStarter(suite) || isPack(suite))
     throw new RepriseError(
       "usage",
-      `${suite} cannot change. Make a copy of your own: reprise unpack ${suite} --out DIR`,
+      `${suite} cannot change. Make a copy of your own: reprise unpack ${quoted(suite)} --out DIR`,
     );
   if (existsSync(suitePaths(suite).config)) return;
-  const cure = `Start one with: reprise init ${suite} --config FILE --copy DIR`;
+  const cure = `Start one with: reprise init ${quoted(suite)} --config FILE --copy DIR`;
   throw new RepriseError("suite-missing", `${suite} is no suite with a reprise.yaml, which names the servers. ${cure}`);
 }
 
@@ -33,6 +34,12 @@ export function requireConsent(
   if (k > 1 && !yes)
     throw new RepriseError("usage", `${fact} -k ${k} would do it ${k} times. If that is safe, add --yes.`);
   warn(fact);
+}
+
+export function requireUnused({ tasks, paths }: Suite, id: string | undefined): void {
+  if (!tasks.some(({ task_id }) => task_id === id)) return;
+  const cure = "Give another --id, or add --force to replace it";
+  throw new RepriseError("task-exists", `${paths.dir} already has a task "${id}". ${cure}.`);
 }
 
 /** The task that `--force` replaces, if there is one. */

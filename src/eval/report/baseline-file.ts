@@ -6,6 +6,7 @@ import { writeAtomically } from "../../base/files/write-atomically.ts";
 import { asString, tryParseJson } from "../../base/json/json.ts";
 import { clip, plain } from "../../base/plain-text.ts";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
+import { quoted } from "../../replay/cure.ts";
 import { type Baseline, baselineOf, OUTCOMES, type Outcome } from "./baseline.ts";
 import { counted } from "./figures.ts";
 import { loadRun } from "./load-run.ts";
@@ -18,7 +19,7 @@ const HEADER = `# Reprise baseline, format ${FORMAT}. "reprise report RUN --save
 /** A saved file, a run, or a folder of one run's shards. */
 export async function loadBaseline(path: string): Promise<Baseline> {
   if (!existsSync(path)) {
-    const cure = `Run the suite, then make it with: reprise report RUN --save-baseline ${path}`;
+    const cure = `Run the suite, then make it with: reprise report RUN --save-baseline ${quoted(path)}`;
     throw new RepriseError("baseline-missing", `The baseline ${path} does not exist. ${cure}`);
   }
   if (!statSync(path).isDirectory()) return parseBaseline(path, decodeText(path, readBytes(path)));
@@ -60,7 +61,7 @@ function parseBaseline(path: string, text: string): Baseline {
       new RepriseError("bad-baseline", `${path}:${index + 1}: ${problem}`);
     if (Number(/^# Reprise baseline, format (\d+)/.exec(line)?.[1]) > FORMAT)
       throw fault("a newer Reprise wrote this baseline. Upgrade mcp-reprise.");
-    if (line === "" || line.startsWith("#")) continue;
+    if (line === "" || line === "---" || line.startsWith("#")) continue;
     if (/^(?:<{7}|={7}|>{7})/.test(line)) throw fault("a merge conflict is left here. Resolve it, or save it again.");
     const [, name = "", word = ""] = /^("(?:[^"\\]|\\.)*"|[^\s"':]+)\s*:\s*(\w+)(?:\s+#.*)?$/.exec(line) ?? [];
     const id = name.startsWith('"') ? asString(tryParseJson(name)) : name;
@@ -72,6 +73,6 @@ function parseBaseline(path: string, text: string): Baseline {
     baseline.set(id, outcome);
   }
   if (baseline.size > 0) return baseline;
-  const cure = `Make it with: reprise report RUN --save-baseline ${path}`;
+  const cure = `Make it with: reprise report RUN --save-baseline ${quoted(path)}`;
   throw new RepriseError("bad-baseline", `The baseline ${path} lists no task, so nothing could regress. ${cure}`);
 }

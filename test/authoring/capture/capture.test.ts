@@ -35,7 +35,7 @@ test("the agent is asked for the closing line, and --force replaces its task", a
   expect([await verdict(1200), await verdict(550)]).toEqual(["pass", "fail"]);
 
   const south = { id: task.task_id, prompt: "What did the south sell, by sales.csv in ${workdir} ?" };
-  await expect(captured(suite, saying(550, READ), south)).rejects.toThrow(/already has a task/);
+  await expect(captured(suite, saying(550, READ), south)).rejects.toThrow(/already has a task.*--force/);
   expect((await captured(suite, saying(550, READ), { ...south, force: true })).file).toBe(file);
   expect([(await loadSuite(suite)).tasks.length, await verdict(550)]).toEqual([1, "pass"]);
 });
@@ -47,7 +47,12 @@ const crashing = {
 
 test.each([
   ["does nothing", saying(1200), {}, /made no call.*unchanged\.$/s],
-  ["is refused its only call", saying("done", ["fs__read_text_file", { path: "@/none.csv" }]), {}, /unchanged/],
+  [
+    "is refused its only call",
+    saying("done", ["fs__read_text_file", { path: "@/none.csv" }]),
+    {},
+    /No call of.*unchanged/s,
+  ],
   ["cannot start", planned({ "*": [{ fail: "No key." }] }), {}, /No key/],
   ["crashes after a write", crashing, {}, /It broke.*reprise show /s],
   ["gives another answer than was expected", saying(550, READ), { expect: ["1200"] }, /1200/],

@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import type { Exchange } from "../../../cassette/records.ts";
 import type { RunReader } from "../../../eval/run/run-reader.ts";
-import { type CurePaths, curesFor } from "../../../replay/cure.ts";
+import { type CurePaths, curesFor, quoted } from "../../../replay/cure.ts";
 import { isStarter, type Source } from "../../../suite/pack/open-source.ts";
 
 /** What a cure must know of the suite and the run to be followed as it is printed. */
@@ -52,8 +52,4 @@ export function cureSteps(exchange: Exchange, { paths, before = [], untrusted, r
         : `${rerun}, and add --fresh: a run cannot be resumed under other rules or recordings.`;
     return [...before, ...own, ...(rerun ? [after] : [])];
   });
-}
-
-function quoted(word: string): string {
-  return /^[\w./@:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
