@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from "node:path";
 import { parseEntry } from "../../base/document/document.ts";
 import { decodeText } from "../../base/document/text.ts";
 import { asObject, asString, type Json, type JsonObject } from "../../base/json/json.ts";
-import { headersFromEnv, headersOf, type Transport, transportOf } from "./remote.ts";
+import { credentialSourceOf, headersFromEnv, headersOf, type Transport, transportOf } from "./remote.ts";
 import type { ServerEntry } from "./server-entries.ts";
 import { envOf, hasServerTable, serverEntriesOf, urlKeyOf, wordsOf } from "./server-entries.ts";
 import { isToml, tomlSyntax } from "./toml-syntax.ts";
@@ -36,13 +36,16 @@ export function agentServers(
   const translate = toml ? (plain: string) => plain : variableTranslator(path, config);
   const servers = serverEntriesOf(config)
     .filter(({ isDisabled, project }) => !isDisabled && (project === undefined || resolve(project) === process.cwd()))
-    .map((entry) => [
-      entry.server,
-      fieldsOf(path, { ...entry, fields: unwrappedFields(entry) ?? entry.fields }, translate),
-    ]);
-  for (const [name] of servers.filter(([, entry]) => !entry))
-    warn?.(`Server "${name}" of ${path} was left out. It needs a url, or a command whose args are a list.`);
-  return Object.fromEntries(servers.filter(([, entry]) => entry));
+    .flatMap((entry) => {
+      const own = unwrappedFields(entry) ?? entry.fields;
+      const [fields, source] = [fieldsOf(path, { ...entry, fields: own }, translate), credentialSourceOf(own)];
+      const lead = `Server "${entry.server}" of ${path}`;
+      if (!fields) warn?.(`${lead} was left out. It needs a url, or a command whose args are a list.`);
+      else if (source)
+        warn?.(`${lead} has ${source}, which Reprise does not run. Give it a header, or use "reprise login".`);
+      return fields ? [[entry.server, fields] as const] : [];
+    });
+  return Object.fromEntries(servers);
 }
 
 /** VS Code also lists its servers under "servers". */

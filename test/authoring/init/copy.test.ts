@@ -68,13 +68,17 @@ test("--copy moves a server that starts in the folder, and says what it could no
   expect(notes).not.toContain("hunter2");
 });
 
-test("--copy reads a config of another folder from there, and names the entry that it cannot use", async () => {
+test("--copy reads a config of another folder from there, and names what it cannot use", async () => {
   const [dir, said] = [project(), []];
-  const mcpServers = { s: { command: "serve", args: ["./data"] }, typo: { comand: "serve" } };
+  const mcpServers = {
+    s: { command: "serve", args: ["./data"] },
+    typo: { comand: "serve" },
+    api: { url: "https://mcp.test", headersHelper: "./token.sh" },
+  };
   writeFiles(dir, { ".mcp.json": JSON.stringify({ mcpServers }) });
   const config = await loadConfig(join(dir, ".mcp.json"), (text) => said.push(text));
   expect(initSuite(join(dir, "suite"), { config, copy: join(dir, "data") }).local).toEqual(["s"]);
-  expect(said).toEqual([expect.stringMatching(/"typo".*left out/)]);
+  expect(said).toEqual([expect.stringMatching(/"typo".*left out/), expect.stringMatching(/"api".*headersHelper/)]);
 });
 
 test("--copy of the agent's own folder makes only the servers local that name something in it", () => {
