@@ -35,7 +35,11 @@ const toolEffect = z.strictObject({
   count: optional(countSchema),
 });
 
-const target = text.regex(TARGET_KINDS, "must start with file:, row:, table:, git: or record:");
+/** A path as people type it. `git:./` stays, since it names the repository at the top. */
+const LOOSE_START = /^(\w+:) *(?:(?<!git: *)(?:\$\{workdir\}|\.)\/)?/;
+const target = text
+  .regex(TARGET_KINDS, "must start with file:, row:, table:, git: or record:")
+  .overwrite((typed) => typed.replace(LOOSE_START, "$1"));
 
 const change = z.strictObject({
   ...part,

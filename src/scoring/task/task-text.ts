@@ -1,6 +1,7 @@
 import { Document, isCollection, isScalar, type Scalar, type ScalarTag, visit } from "yaml";
 import { parseEntries } from "../../base/document/document.ts";
 import { describeAt, type Entry, errorAt } from "../../base/document/entry.ts";
+import { decodeText } from "../../base/document/text.ts";
 import { validate } from "../../base/document/validate.ts";
 import { ExactNumber } from "../../base/json/exact-number.ts";
 import { type TaskSpec, taskSpecSchema } from "./task-spec.ts";
@@ -12,7 +13,25 @@ export interface WrittenTask {
 }
 
 export function parseTasks(file: string, input: string | Uint8Array): WrittenTask[] {
-  return parseEntries(file, input).map((entry) => ({ task: validate(entry, taskSpecSchema), entry }));
+  return parseEntries(file, input).map((entry) => {
+    const task = validate(entry, taskSpecSchema);
+    if (task.answer && /\.ya?ml$/i.test(file))
+      refuseSplitNumber(entry, task.answer.length, () => decodeText(file, input));
+    return { task, entry };
+  });
+}
+
+/** YAML reads `[12,655]` as two numbers. */
+function refuseSplitNumber(entry: Entry, facts: number, text: () => string): void {
+  for (let at = 1; at < facts; at++) {
+    const joined = [at - 1, at].map((index) => entry.sourceOf(["answer", index])).join();
+    if (/^\D?\d{1,3},\d{3}(?!\d)/.test(joined) && text().includes(joined))
+      throw errorAt(
+        entry,
+        ["answer"],
+        `${joined} may be one number or two. Put it in quotes, or a space after the comma.`,
+      );
+  }
 }
 
 export function requireDistinctIds(tasks: readonly WrittenTask[]): void {

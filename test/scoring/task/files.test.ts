@@ -22,6 +22,16 @@ checkpoints:
 const load = (text, file = "t.yaml") => parseTasks(file, text).map(({ task }) => task);
 const [clean] = load(YAML);
 
+it("reads a target as people type a path, and refuses a number that YAML would split", () => {
+  const head = "task_id: t\nprompt: Do it.\n";
+  const targetOf = (typed) =>
+    load(`${head}checkpoints: [{ kind: change, target: "${typed}" }]`)[0].checkpoints[0].target;
+  expect(["file:./b.txt", "file: b.txt", "file:${workdir}/b.txt"].map(targetOf)).toEqual(Array(3).fill("file:b.txt"));
+  expect(["git:./HEAD", "file:.env"].map(targetOf)).toEqual(["git:./HEAD", "file:.env"]);
+  expect(() => load(`${head}answer: [1,250.50]`)).toThrow("t.yaml:3: answer: 1,250.50 may be one number or two");
+  expect(load(`${head}answer: [12, 655, "1,250"]`)[0].answer).toEqual(["12", "655", "1,250"]);
+});
+
 /** Shaped like DynamicMCPBench's files, with every option that is absent written as null. */
 const NATIVE = {
   task_id: "0b7c",
