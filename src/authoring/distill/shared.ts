@@ -182,12 +182,13 @@ function common(a: Json | undefined, b: Json | undefined, loosened: () => void):
     };
     return { removes: items("removes"), adds: items("adds") };
   }
-  const hasFacts = (side: Json | undefined): boolean => /"(?:facts|lines)":/.test(canonicalJson(side ?? null));
+  const hasFacts = (side: Json | undefined): boolean => /"(?:facts|lines|cells)":/.test(canonicalJson(side ?? null));
   const worded = [a, b].find(hasFacts);
   if (worded !== undefined && a !== undefined && b !== undefined) {
-    const all = [worded]
-      .flat()
-      .flatMap((item) => [...asArray(asObject(item).facts), ...asArray(asObject(item).lines).flat()]) as Fact[];
+    const all = [worded].flat().flatMap((item) => {
+      const { facts, lines, cells } = asObject(item);
+      return [...asArray(facts), ...[lines, cells].flatMap(asArray).flat()];
+    }) as Fact[];
     const facts = sharedFacts(all, [textIn(a), textIn(b)]);
     if (facts.length === 0 && all.length > 0) loosened();
     return { facts, ...(ours.made_by !== undefined && theirs.made_by !== undefined && { made_by: ours.made_by }) };

@@ -5,17 +5,15 @@ import { factsIn } from "../../scoring/task/conditions.ts";
 import { editOf } from "../../scoring/task/edit-items.ts";
 import { FactText } from "../../scoring/task/facts/fact-text.ts";
 import { tokensOf } from "../../scoring/task/facts/tokens.ts";
-import { digestOf, headingsOf, hunksOf, indentOf, type Line, linesOf, tidyText } from "../../scoring/task/lines.ts";
+import { digestOf, hunksOf, type Line, linesOf, tidyText } from "../../scoring/task/lines.ts";
 import type { Matcher } from "../../scoring/task/predicates.ts";
 import type { Draft } from "./draft.ts";
 import { freeText, isFreeText } from "./free-text.ts";
+import { blockOf, boxOf, isData, isRow, placed, sectionOf, withCells } from "./line-place.ts";
 
 /** A longer text is named by its digest. */
 const MAX_QUOTED = 400;
 const MAX_LINES = 40;
-const CELL_END = /,(?! )|[;\t|]/;
-const NESTED_ITEM = /^\s+- \S+$/;
-const SETTING = /^\s*([\w.-]+)\s*[:=]\s*\S+$/;
 
 export function exactly(text: string): Json {
   return text.length > MAX_QUOTED ? { digest: digestOf(text) } : text;
@@ -98,7 +96,7 @@ export function editedText(before: string, after: string, context: string, draft
       : placed(line, now, line.text);
   };
   const adds = oneForOne
-    ? added.map((line) => (pinned.has(line) ? asItStands(line) : wording([line])))
+    ? added.map((line) => (pinned.has(line) ? asItStands(line) : withCells(wording([line]), line, now)))
     : wording(added);
   return { ...(removed.length > 0 && { removes }), ...(added.length > 0 && { adds }) };
 }
@@ -131,53 +129,4 @@ function keepsMost(line: string, old: string | undefined): boolean {
     fresh.filter(({ kind }) => kind === "word").length <= Math.max(1, words.length / 4) &&
     words.length - fresh.length >= was.size / 3
   );
-}
-
-/** Whether a line has as many cells as the one above it. */
-function isRow({ text, index }: Line, lines: readonly string[]): boolean {
-  const cells = (line = ""): number => line.split(CELL_END).length;
-  return cells(text) > 1 && cells(text) === cells(lines[index - 1]);
-}
-
-/** A row of single values and names, a setting among settings, and a value in a nested list have nothing to word in another way. */
-function isData(line: Line, lines: readonly string[], { sources }: Draft): boolean {
-  const [, key] = SETTING.exec(line.text) ?? [];
-  if (key !== undefined)
-    return sources.isGiven(key) && [-1, 1].some((step) => SETTING.test(lines[line.index + step] ?? ""));
-  if (NESTED_ITEM.test(line.text)) return blockOf(line, lines) !== undefined;
-  const isValue = (cell: string): boolean =>
-    !cell.includes(" ") ||
-    sources.names.has(cell) ||
-    sources.isField(cell) ||
-    (/^\S+ \S+$/.test(cell) && sources.isGiven(cell));
-  return isRow(line, lines) && line.text.split(CELL_END).every((cell) => isValue(cell.trim()));
-}
-
-/** The line that opens the block of a nested line, the header of a row, or the section of a setting. */
-function blockOf({ text, index }: Line, lines: readonly string[]): string | undefined {
-  const above = lines.slice(0, index);
-  const parent = above.findLast((line) => line !== "" && indentOf(line) < indentOf(text));
-  if (parent?.endsWith(":")) return parent;
-  if (above.length > 0 && above.every(Boolean) && isRow({ text, index: 1 }, lines)) return lines[0];
-  return SETTING.test(text) ? above.findLast((line) => /^\[[^\]]+\]$/.test(line)) : undefined;
-}
-
-/** A line that stands in the text more than once is told by what it stands under. */
-function placed({ index }: Line, lines: readonly string[], text: string): Json {
-  const twins = lines.flatMap((line, at) => (at !== index && line.trim() === text.trim() ? headingsOf(lines, at) : []));
-  const under = twins.length > 0 ? headingsOf(lines, index).find((heading) => !twins.includes(heading)) : undefined;
-  return under === undefined ? text : { equals: text, under };
-}
-
-/** A new item of a checklist must be ticked or open, as the reference left it. */
-function boxOf(lines: readonly Line[]): { regex?: string } {
-  const [, mark] = (lines.length === 1 && /^\s*[-*] \[([ xX])\]/.exec(lines[0]?.text ?? "")) || [];
-  return mark === undefined ? {} : { regex: mark === " " ? "\\[ \\]" : "\\[[xX]\\]" };
-}
-
-/** New text must go under the heading that the prompt names. */
-function sectionOf({ index }: Line, lines: readonly string[], { sources }: Draft): { under?: string } {
-  const isHeading = (line: string): boolean => /^(?:#{2,6} |\[[^\]]+\]$)/.test(line);
-  const under = headingsOf(lines, index).find((line) => isHeading(line) && sources.prompt.holds(line));
-  return under !== undefined && lines.filter(isHeading).length > 1 ? { under } : {};
 }

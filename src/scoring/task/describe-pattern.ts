@@ -26,6 +26,9 @@ export function describeMatcher(matcher: ChangeMatcher): string {
     ...[contains ?? [], contains_all].flat().map((part) => `contain ${JSON.stringify(part)}`),
     facts && (facts.length > 0 ? `say ${facts.map(describeFact).join(" and ")}, in any words` : "be any text"),
     ...(matcher.lines ?? []).map((group) => `have a line with ${group.map(describeFact).join(" and ")}`),
+    ...(matcher.cells ?? []).flatMap((group, at) =>
+      group.length > 0 ? `have ${group.map(describeFact).join(" and ")} in cell ${at + 1}` : [],
+    ),
     contains_none && `not mention ${contains_none.map(describeFact).join(" or ")}`,
     in_any_order && `be ${stringifyJson(in_any_order)} in any order`,
     made_by && `name what "${made_by}" made`,

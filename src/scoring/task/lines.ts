@@ -86,6 +86,17 @@ export function linesWithTitles(text: string): string[] {
     });
 }
 
+/** The cells of a row. A table that is drawn with bars is split at those, and any other at its most frequent separator. */
+export function cellsOf(row: string): string[] {
+  const masked = row.replace(/"[^"]*"/g, (cell) => cell.replace(/[,;\t]/g, " "));
+  const splits = (row.startsWith("|") ? ["|"] : ["\t", ",", ";", "|"]).map((separator) => masked.split(separator));
+  let end = -1;
+  return (splits.sort((a, b) => b.length - a.length)[0] ?? []).map(({ length }) => {
+    end += length + 1;
+    return row.slice(end - length, end);
+  });
+}
+
 export function indentOf(line: string): number {
   return line.search(/\S/);
 }

@@ -2,20 +2,12 @@
 
 import { asObject, isNumber, isObject, type Json, jsonEquals, stringifyJson } from "../../base/json/json.ts";
 import { assign } from "./assignment.ts";
-import {
-  type Condition,
-  conditionsOf,
-  factsIn,
-  fairlyEqual,
-  type MadeTest,
-  sameWording,
-  saying,
-} from "./conditions.ts";
+import { conditionsOf, factsIn, fairlyEqual, type MadeTest, sameWording } from "./conditions.ts";
 import { describePattern } from "./describe-pattern.ts";
 import { editOf, type Item } from "./edit-items.ts";
-import { digestOf, hunksOf, indentOf, linesWithTitles, tidyText } from "./lines.ts";
-import type { Fact } from "./predicates.ts";
+import { digestOf, hunksOf, indentOf, tidyText } from "./lines.ts";
 import { aroundDifference, listed, quoted } from "./quoting.ts";
+import { plainConditions, tight } from "./text-conditions.ts";
 import { type ChangeMatcher, type ItemsPattern, patternOf } from "./value-pattern.ts";
 
 export interface Difference {
@@ -36,9 +28,6 @@ export interface Place {
   /** What other parts of the task say about the same text, which an edit may answer to as well. */
   alsoNamed?: readonly Json[];
 }
-
-/** A whole cell of a row, or the value of a setting, in quotes that it does not need. */
-const QUOTED_VALUE = /(?<=^|[,;\t]|[:-] |\w=)(["'])([^"',;\t]*)\1(?=$|[,;\t])/g;
 
 /** Empty if the value fits. */
 export function differences(written: Json, value: Json | undefined, place: Place): Difference[] {
@@ -110,38 +99,6 @@ function byFields(fields: ReadonlyMap<string, Json>, value: Json, place: Place):
   return found;
 }
 
-const prepared = new WeakMap<ChangeMatcher, Condition[]>();
-
-/** In a change, `contains` looks for a fact, whatever the field is called. */
-function plainConditions(matcher: ChangeMatcher): Condition[] {
-  const {
-    starts_with,
-    other_than,
-    regex,
-    contains_none,
-    made_by,
-    contains = [],
-    contains_all = [],
-    facts = [],
-  } = matcher;
-  const given = [starts_with, other_than, regex, contains_none, made_by].some((part) => part !== undefined);
-  const conditions = prepared.get(matcher) ?? [
-    ...[...[contains].flat(), ...contains_all, ...facts].map(saying),
-    ...(matcher.lines ?? []).map(sayingTogether),
-    ...(given ? conditionsOf({ starts_with, other_than, regex, contains_none, made_by }, true) : []),
-  ];
-  prepared.set(matcher, conditions);
-  return conditions;
-}
-
-function sayingTogether(facts: Fact[]): Condition {
-  const holds: Condition["holds"] = (value) => {
-    const lines = typeof value === "string" ? linesWithTitles(value) : Array.isArray(value) ? value : [value];
-    return lines.some((line) => facts.every((fact) => factsIn(line).holds(fact)));
-  };
-  return { expected: describePattern({ lines: [facts] }), holds };
-}
-
 function byMatcher(matcher: ChangeMatcher, value: Json | undefined, place: Place): Difference[] {
   const { any, equals, digest, in_any_order, adds, removes } = matcher;
   if (any) return [];
@@ -183,15 +140,6 @@ function fitsItem(written: Json, item: Item, place: Place): boolean {
   return (
     differences(written, value, { ...inside(place, "", undefined), path: place.path, isFree: () => true }).length === 0
   );
-}
-
-/** `port=80` for `port = 80`, and `a,b c` for `a,"b c"`. */
-function tight(line: string): string {
-  return line
-    .replace(QUOTED_VALUE, "$2")
-    .replaceAll("'", '"')
-    .replace(/\s+/g, " ")
-    .replace(/ ?([=:,;|<>+/()[\]{}]) ?/g, "$1");
 }
 
 function byItems(wanted: ItemsPattern, items: readonly Item[], verb: "gain" | "lose", place: Place): Difference[] {
@@ -243,7 +191,7 @@ function namesAny(patterns: readonly Json[], value: Json, place: Place): boolean
     const pattern = patternOf(written);
     if (pattern.form !== "matcher") return false;
     const { contains = [], contains_all = [], facts = [], starts_with, regex, made_by } = pattern.matcher;
-    const pieces = [contains, contains_all, facts, pattern.matcher.lines ?? []]
+    const pieces = [contains, contains_all, facts, pattern.matcher.lines ?? [], pattern.matcher.cells ?? []]
       .flat(3)
       .flatMap((fact) => fact.split("\n").filter((line) => line.trim()));
     if (pieces.some((piece) => factsIn(value).holds(piece))) return true;

@@ -14,6 +14,7 @@ const changeMatcherSchema = z.strictObject({
   adds: optional(items),
   removes: optional(items),
   lines: optional(z.array(z.array(factSchema).min(1)).min(1)),
+  cells: optional(z.array(z.array(factSchema)).min(1)),
   under: optional(filledText),
   digest: optional(filledText),
 });
@@ -32,6 +33,7 @@ const TEXT_WORDS = [
   "regex",
   "under",
   "lines",
+  "cells",
 ];
 
 export type ValuePattern =

@@ -175,12 +175,12 @@ describe("files", () => {
   it("keep each cell of a new row in its column", async () => {
     const row = (text) => [write("staff.csv", `${files["staff.csv"]}${text}\n`)];
     await expectVerdicts("Add Di Roos, 555-0104, to the night shift.", row("Di Roos,555-0104,night shift"), {
-      passes: [row('"Di Roos",555-0104,"night shift"')],
-      fails: [
-        row("555-0104,Di Roos,night shift"),
-        row("Di Roos;555-0104;night shift"),
-        [edit("staff.csv", "name", "Di Roos,555-0104,night shift\nname")],
-      ],
+      passes: [row('"Di Roos",555-0104,"nights, mostly"')],
+      fails: [row("555-0104,Di Roos,night shift")],
+    });
+    await expectVerdicts("Add Di Roos, 555-0104, to the south.", row("Di Roos,555-0104,south"), {
+      passes: [row('"Di Roos",555-0104,"south"')],
+      fails: [row("Di Roos;555-0104;south"), [edit("staff.csv", "name", "Di Roos,555-0104,south\nname")]],
     });
   });
 
