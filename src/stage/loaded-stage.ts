@@ -4,6 +4,7 @@ import { RepriseError } from "../base/reprise-error.ts";
 import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import { copyTake } from "../cassette/copy.ts";
 import type { Take } from "../cassette/records.ts";
+import { hiddenNotice } from "../mcp/secrets/notice.ts";
 import type { TaskSpec } from "../scoring/task/task-spec.ts";
 import { writtenRules } from "../suite/config/config.ts";
 import type { SealableTake, Stage, TakeRequest } from "./stage.ts";
@@ -49,6 +50,11 @@ export class LoadedStage implements Stage {
     if (task) return task;
     const hint = this.#parts.source.suite ? didYouMean(id, this.#tasks.keys()) : " Only a suite or pack has tasks.";
     throw new RepriseError("task-missing", `There is no task "${id}".${hint}`);
+  }
+
+  /** Names what its takes have stored as placeholders. Undefined if that is nothing. */
+  hiddenNotice(): string | undefined {
+    return hiddenNotice(this.#parts.source.gate);
   }
 
   openTake(request: TakeRequest = {}): Promise<SealableTake> {

@@ -37,6 +37,8 @@ export async function serve(options: ServeOptions): Promise<number> {
     return EXIT.done;
   } finally {
     await stage.close();
+    const notice = (options.mode === "record" || options.mode === "extend" || stage.log) && stage.hiddenNotice();
+    if (notice) warn(notice);
     leaveSoon();
   }
 }

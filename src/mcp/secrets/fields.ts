@@ -1,10 +1,14 @@
 import { endOfString } from "../../base/json/json.ts";
 
-const COLON = /\s*:\s*"/y;
+const COLON = /\s*:\s*/y;
+const FLAG = /^"--[\w.-]{2,64}"$/;
+const VALUE_NEXT = /^\s*,\s*"value"/;
+const MAX_NAME_LENGTH = 80;
 
 /**
- * Offers each string of JSON that is a field's value, as written and with its quotes, to `rewrite`, which gives the
- * text to put there or undefined. It is on the relay path, so nothing is decoded unasked.
+ * Offers each string value of JSON, as written and with its quotes, to `rewrite`, which gives the text to put there or
+ * undefined. A value goes by its field's name, or by the flag or the `name` that comes just before it. This is on the
+ * relay path, so nothing is decoded unasked.
  */
 export function rewriteFields(
   bytes: Buffer,
@@ -13,15 +17,21 @@ export function rewriteFields(
   const raw = bytes.toString("latin1");
   const pieces: Buffer[] = [];
   let copied = 0;
+  let field = "";
+  let label: string | undefined;
   for (let start = raw.indexOf('"'), end = 0; start !== -1; start = raw.indexOf('"', end)) {
     end = endOfString(raw, start);
     COLON.lastIndex = end;
-    if (!COLON.test(raw)) continue;
-    const name = raw.slice(start + 1, end - 1);
-    const from = COLON.lastIndex - 1;
-    const to = endOfString(raw, from);
-    end = to;
-    const text = rewrite(name, raw.slice(from, to), () => decodeLiteral(bytes.toString("utf8", from, to)));
+    if (COLON.test(raw)) {
+      field = raw.slice(start + 1, end - 1);
+      if (field !== "value") label = undefined;
+      continue;
+    }
+    const [from, to] = [start, end];
+    const written = raw.slice(from, to);
+    const text = rewrite(label ?? field, written, () => decodeLiteral(bytes.toString("utf8", from, to)));
+    const isLabel = (field === "name" || field === "key") && VALUE_NEXT.test(raw.slice(to, to + 32));
+    label = written.length <= MAX_NAME_LENGTH && (isLabel || FLAG.test(written)) ? written.slice(1, -1) : undefined;
     if (text === undefined) continue;
     pieces.push(bytes.subarray(copied, from), Buffer.from(JSON.stringify(text)));
     copied = to;

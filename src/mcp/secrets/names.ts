@@ -7,16 +7,19 @@ import { Memo } from "../../base/memo.ts";
  * - `password`: secret whatever it looks like, since people choose words for these.
  * - `credential`: the same in a server's settings. In traffic it must also look made up.
  * - `token`: secret in a server's settings. In traffic it may as well be a cursor or a coin.
+ * - `qualified`: a credential's name with a word after it. That may tell several apart, as in `API_KEY_PROD`, or make
+ *   it a setting about one, as in `SECRET_BACKEND`. So it is secret unless its value reads as words.
  * - `key`: secret only if it looks made up, as `STRIPE_KEY` does and `SORT_KEY` does not.
  * - `identifier`: it names or describes something, and is no secret even if it is random.
  */
-export type Role = "password" | "credential" | "token" | "key" | "identifier" | "none";
+export type Role = "password" | "credential" | "token" | "qualified" | "key" | "identifier" | "none";
 
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(/\s+/g, "|")})S?$`);
 
-const PASSWORD = /(?:PASSWORD|PASSWD|PASSPHRASE|PASSCODE)S?$|^(?:PWD|PW|PSW|PSWD)$/;
+/** A name in capitals may run its words together, as `DBPASS` does. Only a few English words end in the same way. */
+const PASSWORD = /(?:PASSW[A-Z]{1,3}|PASSPHRASE|PASSCODE)S?$|PS?WD?$/;
 const CREDENTIAL = /(?:SECRET|APIKEY|CREDENTIAL)S?$|^(?:AUTHORIZATION|CREDS|MNEMONIC|PSK)$/;
-const TOKEN = /(?:TOKEN|COOKIE)S?$|^(?:PASS|PAT|JWT|BEARER)$/;
+const TOKEN = /(?:TOKEN|COOKIE)S?$|(?<!BY|COM|SUR|OVER|UNDER|TRES)PASS$|^(?:PAT|JWT|BEARER)$/;
 const KEY = /KEYS?$|SESSIONID$|SESSID$|^(?:AUTH|OAUTH|DSN|SIG|SIGNATURE|HMAC|SALT|SESSION|LICEN[SC]E|CODE)$/;
 /** A key or token of these kinds opens something. */
 const OPENS = oneOf(`API ACCESS SECRET PRIVATE AUTH OAUTH BEARER REFRESH PERSONAL BOT APP APPLICATION ACCOUNT ADMIN
@@ -69,6 +72,7 @@ function roleOfWords(words: readonly string[]): Role {
   // The last word may only tell several apart, as in `DB_PASSWORD_STAGING`.
   const before = words.length > 1 && words.length < 16 ? roleOfWords(words.slice(0, -1)) : "none";
   // `API_KEY_HEADER` may hold the key, or the name of its header.
-  if ((before === "password" || before === "credential") && last !== "HEADER") return "token";
+  if (before === "password" && last !== "HEADER") return "token";
+  if (before === "credential" && last !== "HEADER") return "qualified";
   return before === "none" || before === "identifier" ? "none" : "key";
 }

@@ -13,7 +13,7 @@ export interface Part {
   /** Its own name after those of what holds it, as in `DATABASE_URL.password`. */
   name: string;
   value: string;
-  /** `unnamed` is a word of a command that no flag names. */
+  /** `unnamed` is a word of a command that no flag names, or a header or query whose name says nothing. */
   role: Role | "unnamed";
   /** What is written on either side of it, by which even a short one can be recognised. */
   around?: [before: string, after: string];
@@ -24,10 +24,11 @@ const MAX_WORK = 12;
 const SCHEME = /^(?:Bearer|Basic|Token|ApiKey|Bot|Key|SSWS) +/i;
 const URLS = /(?<![\w+.-])[a-z][\w+.-]{0,30}:\/\/[^\s"<>]+/gi;
 /** A password may hold `@`, `/` and `#` unescaped, so it runs to the last `@` before the query. */
-const URL_LOGIN = /^[^/]*\/\/(?:([^/:@]*):(?!\d{1,5}(?:[/?,]|$))([^?]+|[^@]+)|([^/:@?]+))@/;
+const URL_LOGIN = /^[^/]*\/\/(?:([^/:@]*):(?!\d{1,5}(?:[/?,]|$))([^?]+|[^@]+)|([^/:@?]+):?)@/;
 /** As Go's MySQL driver and Oracle write it, with no scheme. */
 const BARE_LOGIN = /^(?:jdbc:oracle:\w+:)?([\w.-]+[:/])(?!\/)(\S+)@(?:\w*\(|\/\/|[\w.-]+[:/]\w)/;
 const NAMED = /(?<![\w.-]|\$\{)(?:--?|\/)?([A-Za-z_][\w.-]{0,80})(?:\\?["'])?(?: ?= ?|:(?!\/\/) *)/g;
+const ELEMENT = /<([\w.-]{1,80})>([^<]+)<\/\1>/g;
 const QUOTED = /^\\?(["'])(.*?)\\?\1|^\{([^{}"]*)\}/;
 
 export function part(name: string, value: string): Part {
@@ -67,7 +68,8 @@ export function partsOfWord(word: string, previous = ""): Part[] {
   const [, own, value = ""] = /^(?:-D(?=\w+\.)|-{0,2})([\w.-]+)(?:=|:(?!\/\/) *)(.*)$/s.exec(word) ?? [];
   const named = own === undefined ? [] : [part(own, withoutScheme(value))];
   // The clients of MySQL join the password to its flag.
-  if (word.startsWith("-")) return own === undefined && /^-p\S{6}/.test(word) ? [unnamed(word.slice(2))] : named;
+  if (word.startsWith("-")) return own === undefined && /^-p\S{6}/.test(word) ? [afterP(word.slice(2))] : named;
+  if (/^-p$/i.test(previous)) return [...named, afterP(word)];
   const flag = /^--?(?!-|no-)([\w.-]{2,})$/.exec(previous)?.[1];
   const login = /^(?:-u|--user|--proxy-user)$/.test(previous) ? /^([^:${]+:)(?!\d+$)(.+)$/s.exec(word) : null;
   if (login) return [{ name: "password", value: login[2] ?? "", role: "password", around: [login[1] ?? "", ""] }];
@@ -83,12 +85,17 @@ function unnamed(value: string): Part {
   return { name: "argument", value, role: "unnamed" };
 }
 
+/** `-p` gives a password to many programs, and to others a port, a package or a project. */
+function afterP(value: string): Part {
+  return /[/:]|@\d|^@/.test(value) || value.length >= 20 ? unnamed(value) : { name: "argument", value, role: "key" };
+}
+
 function inside(whole: Part, name: string, value: string, role: Part["role"], around?: Part["around"]): Part {
   return { name: `${whole.name}.${name}`, value, role, around };
 }
 
 function isSecretRole(role: Part["role"]): boolean {
-  return role === "password" || role === "credential" || role === "token";
+  return role === "password" || role === "credential" || role === "token" || role === "qualified";
 }
 
 function* inJson(whole: Part, json: Json | undefined, depth = 0): Generator<Part> {
@@ -119,6 +126,9 @@ function* inText(whole: Part): Generator<Part> {
     const isCookie = /cookies?$/i.test(whole.name) && !isSecretRole(named.role);
     yield inside(whole, named.name, named.value, isCookie ? "key" : named.role, named.around);
   }
+  for (const [, name = "", text = ""] of value.matchAll(ELEMENT)) {
+    yield inside(whole, name, text, roleOf(name), [`<${name}>`, "<"]);
+  }
   if (/\s--?\w/.test(value)) {
     const words = value.match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
     yield* partsOfCommand(words.map((word) => word.replace(/^(["'])(.*)\1$/s, "$2")));
@@ -142,6 +152,10 @@ function* inUrl(whole: Part, url: string): Generator<Part> {
   for (const step of /^(?:https?|wss?):/i.test(url) ? steps : []) {
     const isId = isUuid(step) ? !isUnguessable : /\.[a-z]{2,4}$|^[\da-f]{40}$/.test(step);
     if (looksRandom(step) && !isId && !holdsToken(step)) yield inside(whole, "path", percentDecoded(step), "key");
+  }
+  // What a query sends with every request is weighed as a step of the path is, unless its name says more.
+  for (const { name, value, role } of namedValuesIn(/\?.*/.exec(url)?.[0] ?? "")) {
+    if (role === "none") yield inside(whole, name, value, "unnamed");
   }
 }
 

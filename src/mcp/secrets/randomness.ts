@@ -35,6 +35,11 @@ export function looksMadeUp(text: string): boolean {
   return UUID.test(text) || HEX.test(text) || /\d{10}/.test(text) || surprisesOften(text, 4, 0.25);
 }
 
+/** The bar for one short run of letters, such as a booking's code, which has too few pairs for the others. */
+export function looksDrawn(letters: string): boolean {
+  return /^[A-Za-z]{6,}$/.test(letters) && surprisesOften(letters, 2, 0.35);
+}
+
 /** The high bar, for a value of which nothing else is known. */
 export function looksRandom(text: string): boolean {
   return text.length >= 16 && (isHexadecimal(text) || surprisesOften(text, 7, 0.38));

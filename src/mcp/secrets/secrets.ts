@@ -63,7 +63,8 @@ export function variableParts(env: Readonly<Record<string, string | undefined>>)
 }
 
 export function headerPart(name: string, value: string): Part {
-  return part(name.toLowerCase(), withoutScheme(value));
+  const header = part(name.toLowerCase(), withoutScheme(value));
+  return header.role === "none" ? { ...header, role: "unnamed" } : header;
 }
 
 export function weighParts(settings: readonly Part[], { configured = [], keep = [] }: SecretRules): Findings {

@@ -92,3 +92,38 @@ test("settings of any size and shape are searched to the end", () => {
     ).toContain(KEY);
   }
 });
+
+test.each([
+  { passwords: [KEY] },
+  { login: { pass: KEY } },
+  { fields: [{ name: "password", value: KEY }] },
+  { args: ["--password", KEY] },
+  { env: [`DB_PASSWORD=${KEY}`] },
+  { url: `https://h.example/x?api_key=${KEY}` },
+  { url: `https://${KEY}@git.example/r.git` },
+  { dsn: `host=db user=a password=${KEY}` },
+  { command: `curl -H 'Authorization: Bearer ${KEY}' h.example` },
+])("the secret inside %j is hidden", (args) => {
+  expect(JSON.stringify(stored(new Gate(), args))).not.toContain(KEY);
+});
+
+test("a line that only speaks of a password is left alone", () => {
+  const args = { title: "password: ask the office", args: ["--password-file", "pw.txt"], code: "password=read(path)" };
+  expect(stored(new Gate(), args)).toEqual(args);
+});
+
+test.each([
+  [{ env: { DBPASS: "Tr0ub4dor!x" } }, "Tr0ub4dor!x", true],
+  [{ env: { ROOTPWD: "Tr0ub4dor!x" } }, "Tr0ub4dor!x", true],
+  [{ env: { BYPASS: "internal-hosts" } }, "internal-hosts", false],
+  [{ env: { SETTINGS: "<db><password>Tr0ub4dor!x</password></db>" } }, "Tr0ub4dor!x", true],
+  [{ env: { API: `https://${KEY}:@api.example/` } }, KEY, true],
+  [{ env: { API: `https://api.example/?appid=${"9f3c".repeat(8)}` } }, "9f3c".repeat(8), true],
+  [{ args: ["db", "-p", "Tr0ub4dor!x"] }, "Tr0ub4dor!x", true],
+  [{ args: ["docker", "-p", "127.0.0.1:5432:5432"] }, "127.0.0.1:5432:5432", false],
+  [{ env: { API_KEY_PROD: KEY } }, KEY, true],
+  [{ env: { SECRET_BACKEND: "hashicorp-vault" } }, "hashicorp-vault", false],
+  [{ env: { KAGGLE_CREDENTIALS: "config/kaggle.ini" } }, "kaggle.ini", false],
+])("of %j, whether %s is hidden is %s", (sources, value, isHidden) => {
+  expect(new Gate(findSecrets(sources)).passText(value) !== value).toBe(isHidden);
+});
