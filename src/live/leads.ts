@@ -1,7 +1,9 @@
 /** The things that a call names or its answer reveals, and that another read could be aimed at. */
 
-import { asObject, isNumber, isObject, type Json, tryParseJson } from "../base/json/json.ts";
+import { asObject, isNumber, isObject, type Json } from "../base/json/json.ts";
+import { kindOfField } from "../mcp/tools/made-values.ts";
 import { isListing, kindOf } from "../mcp/tools/meaning.ts";
+import { fieldsOf, framedJson, jsonIn } from "../mcp/tools/result-fields.ts";
 import { textOf } from "../mcp/wire/protocol.ts";
 import type { Call } from "../replay/call.ts";
 
@@ -20,11 +22,12 @@ export function leadsInArguments(call: Call): Lead[] {
 
 export function leadsInAnswer(call: Call, body: Json): Lead[] {
   const text = textOf(body);
-  const documents = [asObject(body).structuredContent, /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined];
+  const documents = [asObject(body).structuredContent, jsonIn(text)];
   const leads = documents.flatMap((document) => [...leadsIn(document, "name")]);
   if (documents[1] === undefined) {
     for (const [, label = "", value = ""] of text.matchAll(LABELLED_VALUE))
       leads.push(new Map([[kindOf(label), value]]));
+    leads.push(...[...leadsIn(framedJson(text)?.json, "name")].slice(0, MAX_LEADS), ...unlabelledIds(call, body));
   }
   // Only a listing is searched for paths: what a file says about other files is no evidence that they exist.
   if (!isListing(call.ask.tool)) {
@@ -37,6 +40,15 @@ export function leadsInAnswer(call: Call, body: Json): Lead[] {
     typeof folder === "string" ? [...entriesOf(documents[1] ?? documents[0]), ...namesIn(text, documents[1])] : [];
   const paths = [...inFolder.map((name) => `${folder}/${name}`), ...text.split("\n").filter(isAbsolutePath)];
   return [...paths.map((path): Lead => new Map([["path", path]])), ...leads].slice(0, MAX_LEADS);
+}
+
+/** A list in prose may give its ids with no label, as `#12` or `[a1b2c3]`. One of files gives paths instead. */
+function unlabelledIds({ ask, namings }: Call, body: Json): Lead[] {
+  if (namings.some(({ by }) => by === "path")) return [];
+  return fieldsOf(body)
+    .filter((field) => field.inProse && kindOfField(field, ask.tool) === "id" && !String(field.value).includes("/"))
+    .slice(0, MAX_LEADS)
+    .map(({ value }) => new Map([["id", value]]));
 }
 
 export function isAbsolutePath(text: string): boolean {

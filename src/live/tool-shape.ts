@@ -112,6 +112,7 @@ export class ToolShape {
       GENERAL_KINDS.some(
         (general) => (kind === general && wanted.endsWith(general)) || (wanted === general && kind.endsWith(general)),
       ) ||
+      (kind === "id" && words.includes(wanted) && !SELECTORS.has(wanted)) ||
       (kind === "name" && (isSearch || (words.includes(wanted) && !SELECTORS.has(wanted))));
     const value = lead.get(wanted) ?? (wanted === "path" ? undefined : [...lead].find(([kind]) => fits(kind))?.[1]);
     const typed = value === undefined ? undefined : asType(value, item);

@@ -1,7 +1,6 @@
 /** The answer to an assumed write, in the shape of a recorded success of its tool. */
-import { asObject, isObject, type JsonObject, without } from "../base/json/json.ts";
-import { jsonIn } from "../mcp/tools/result-fields.ts";
-import { adds } from "../mcp/tools/subject.ts";
+import { asObject, isObject, type JsonObject, leavesOf, without } from "../base/json/json.ts";
+import { framedJson, jsonIn } from "../mcp/tools/result-fields.ts";
 import { Swaps } from "../mcp/tools/swaps.ts";
 import { textOf } from "../mcp/wire/protocol.ts";
 import { resultFor } from "../mcp/wire/translate.ts";
@@ -14,7 +13,7 @@ import { restate } from "./shaping/restate.ts";
 import { existedAtStart, sightingsOf } from "./sightings.ts";
 import { successesOf } from "./successes.ts";
 import { maySet, ThingState } from "./thing-state.ts";
-import { idsShownBy, namesNew, type Written } from "./written.ts";
+import { addsThing, idsShownBy, namesNew, type Written } from "./written.ts";
 
 /** Of the ids in one answer, this many are made anew. */
 const MAX_IDS = 16;
@@ -27,10 +26,10 @@ export function acknowledgement(history: History, call: Call): JsonObject | unde
   if (!example) return undefined;
   const [subject, theirs] = [call.subjects[0], example.call.subjects[0]];
   const isSameSubject = subject?.value === theirs?.value;
-  const isNew = !subject || adds(call.ask.tool) || namesNew(call, subject);
+  const isNew = !subject || addsThing(example) || namesNew(call, subject);
   // A long text, such as a diff, tells of the recorded thing in ways that no swap mends.
-  const text = textOf(example.body).trim();
-  if (!adds(call.ask.tool) && text.includes("\n") && jsonIn(text) === undefined) return undefined;
+  const isMendable = addsThing(example) || (!subject && idsShownBy(example).length > 0);
+  if (!isMendable && tellsMoreThanAsked(example)) return undefined;
 
   const result = restated(
     example,
@@ -50,6 +49,15 @@ export function acknowledgement(history: History, call: Call): JsonObject | unde
       isEnvelope(like, key);
     return thing.record(like, kept, pending) ?? thing.record(like, kept) ?? like;
   });
+}
+
+/** Whether a write's answer has a line of prose, after its first, that is more than a label for one of its arguments. */
+function tellsMoreThanAsked({ body, call }: Recording): boolean {
+  const text = textOf(body).trim();
+  if (jsonIn(text) !== undefined || framedJson(text)) return false;
+  const given = new Set([...leavesOf(call.arguments)].map(([leaf]) => String(leaf)));
+  const lines = text.split(/\n+/).slice(1);
+  return lines.some((line) => !given.has(/^[^:]+:\** +(.*)$/.exec(line)?.[1] ?? "\n"));
 }
 
 /** A recorded result without what its era and its envelope add. */

@@ -19,7 +19,7 @@ import { countBelow } from "./timeline.ts";
 import { indexOfWhole, isAbout, spokenText } from "./touch.ts";
 import { variationOf } from "./variation.ts";
 import type { Candidates } from "./world.ts";
-import { idsShownBy, madeIn, type Written } from "./written.ts";
+import { idsShownBy, madeIn, stores, type Written } from "./written.ts";
 
 /** Histories that differ in more writes than this are not compared. */
 const MAX_DIFFERING = 2000;
@@ -149,9 +149,7 @@ function score(
     reasons.every((reason) => reason === "history" || reason === "after-approximate") &&
     touched.length + mismatch[0] === 0 &&
     relevant.every((pair) => pair.recorded.normalKey === pair.made.normalKey) &&
-    differing.every(
-      (write) => write.call.effect === "write" && write.call.isLasting && !mayHaveShifted(write, subject),
-    ) &&
+    differing.every((write) => write.call.effect === "write" && stores(write) && !mayHaveShifted(write, subject)) &&
     !cursor.timeline.inDoubt(recording) &&
     !cursor.timeline.overlaps(recording, count);
   const changed = result !== undefined && !recording.answer?.isError && !jsonEquals(result, recording.body);

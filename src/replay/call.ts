@@ -12,6 +12,8 @@ export class Call {
   readonly rule: ToolRule;
   readonly definition: JsonObject | undefined;
   readonly effect: Effect;
+  /** The arguments by which the server's reads find what this tool acts on. */
+  readonly keys: ReadonlySet<string> | undefined;
   #normal: JsonObject | undefined;
   #normalKey: string | undefined;
   #target: Target | undefined;
@@ -21,7 +23,8 @@ export class Call {
   #subjects: Naming[] | undefined;
   #isLasting: boolean | undefined;
 
-  constructor(ask: Ask, definition: JsonObject | undefined, rule: ToolRule) {
+  constructor(ask: Ask, definition: JsonObject | undefined, rule: ToolRule, keys?: ReadonlySet<string>) {
+    this.keys = keys;
     this.ask = ask;
     this.rule = rule;
     this.definition = definition;
@@ -63,7 +66,7 @@ export class Call {
   }
 
   get namings(): readonly Naming[] {
-    this.#namings ??= namingsIn(this.ask.tool, this.arguments);
+    this.#namings ??= namingsIn(this.ask.tool, this.arguments, this.keys);
     return this.#namings;
   }
 
@@ -80,7 +83,7 @@ export class Call {
   /** The same request with other params, or this very one if they are equal. */
   with(params: Json): Call {
     const ask = askOf(this.ask.server, this.ask.method, asObject(params));
-    return ask.key === this.ask.key ? this : new Call(ask, this.definition, this.rule);
+    return ask.key === this.ask.key ? this : new Call(ask, this.definition, this.rule, this.keys);
   }
 
   get target(): Target {

@@ -1,4 +1,5 @@
 import { asArray, asObject, asString, type JsonObject } from "../base/json/json.ts";
+import { lookupKeysFor } from "../mcp/tools/lookup-keys.ts";
 import type { Recording } from "./recording.ts";
 
 /** Lists repeat, so only this many are ever read in search of a tool. */
@@ -14,6 +15,7 @@ export class Catalog {
   readonly #unread: Iterator<Recording>;
   readonly #lists: Recording[] = [];
   readonly #tools = new Map<string, Listed>();
+  readonly #keys = new Map<string, ReadonlySet<string>>();
 
   constructor(lists: Iterator<Recording>) {
     this.#unread = lists;
@@ -22,6 +24,13 @@ export class Catalog {
   find(tool: string): Listed | undefined {
     while (!this.#tools.has(tool) && this.#read());
     return this.#tools.get(tool);
+  }
+
+  /** By the tools that were listed together with this one. */
+  keysFor(tool: string): ReadonlySet<string> | undefined {
+    const listed = this.#keys.has(tool) ? undefined : this.find(tool);
+    if (listed) this.#keys.set(tool, lookupKeysFor(tool, asArray(asObject(listed.list.body).tools).map(asObject)));
+    return this.#keys.get(tool);
   }
 
   all(): Listed[] {

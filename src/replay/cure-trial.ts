@@ -30,7 +30,7 @@ export function ruleToServe(
   if (differences.length === 0) {
     // Only a tool that nothing has classed can be declared a read in good conscience.
     const isGuessed = call.effect === "unknown" && nearest.answer !== undefined;
-    return isGuessed && serve(new Call(call.ask, call.definition, { ...call.rule, effect: "read" }))
+    return isGuessed && serve(new Call(call.ask, call.definition, { ...call.rule, effect: "read" }, call.keys))
       ? { effect: "read" }
       : undefined;
   }
@@ -42,8 +42,8 @@ export function ruleToServe(
       added.set(part, new Set([...(added.get(part) ?? call.rule[part] ?? freeByDefault(part, call, recorded)), path]));
   }
   const lists = Object.fromEntries([...added].map(([part, paths]) => [part, [...paths]]));
-  const under = ({ ask, definition, rule }: Call): Call =>
-    new Call(ask, definition, { ...rule, ...lists } satisfies ToolRule);
+  const under = ({ ask, definition, rule, keys }: Call): Call =>
+    new Call(ask, definition, { ...rule, ...lists } satisfies ToolRule, keys);
   const [before, now] = [under(recorded), under(call)];
   const isJoined = before.targetKey === now.targetKey && recorded.targetKey !== call.targetKey;
   return isJoined && !(lists.free && nearest.failed) && serve(recorded)?.recording ? lists : undefined;

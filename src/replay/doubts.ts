@@ -1,6 +1,7 @@
 /** Reasons to doubt a recorded answer even under the same successful writes. */
 
 import { asObject } from "../base/json/json.ts";
+import { hasStoringVerb } from "../mcp/tools/subject.ts";
 import { violationsOf } from "../mcp/tools/violations.ts";
 import type { Reason } from "../mcp/wire/outcome.ts";
 import type { Call } from "./call.ts";
@@ -9,7 +10,7 @@ import type { History } from "./history.ts";
 import type { Recording } from "./recording.ts";
 import { failureMattered, followsSameReads, keepsSamePlace, type Variation } from "./variation.ts";
 import type { World } from "./world.ts";
-import type { Written } from "./written.ts";
+import { aimOf, type Written } from "./written.ts";
 
 /** Of the writes that may end with their connection, the latest decide what mode it is in. */
 const MAX_MODES = 16;
@@ -47,7 +48,7 @@ function isInSameSession({ world, written }: History, recording: Recording, clie
   const timeline = world.timeline(recording.take);
   const count = timeline.countBefore(recording.id, Number.POSITIVE_INFINITY) ?? 0;
   const isMode = ({ call }: Written): boolean =>
-    call.ask.server === recording.call.ask.server && (always || !call.isLasting);
+    call.ask.server === recording.call.ask.server && (always || maySetMode(call, recording.call));
   const now = written.slice(-MAX_MODES).filter(isMode);
   const before = now.length === 0 ? [] : timeline.slice(Math.max(0, count - MAX_MODES), count).filter(isMode);
   // `widen` carries a write over only once it has seen a new connection answer as the old one did.
@@ -57,6 +58,16 @@ function isInSameSession({ world, written }: History, recording: Recording, clie
   return (
     leftBehind(now, client.connection, client.isProbe) ===
     leftBehind(before, recording.connection, before.length > 0 && world.isProbe(recording))
+  );
+}
+
+/** An id and a value may be stored, or be a mode with its option. So they are trusted only for a call about that id. */
+function maySetMode(write: Call, later: Call): boolean {
+  if (!write.isLasting) return true;
+  if (hasStoringVerb(write.ask.tool) || !write.subjects.some(({ by }) => by === "id")) return false;
+  return !aimOf(
+    write,
+    later.namings.map(({ value }) => value),
   );
 }
 

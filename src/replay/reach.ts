@@ -10,7 +10,7 @@ import { fieldName } from "./shaping/records.ts";
 import { existedAtStart } from "./sightings.ts";
 import { conflict, indexOfWhole, selectorWords, spokenText, touches } from "./touch.ts";
 import type { World } from "./world.ts";
-import { aimOf, idsShownBy, namesNew, takesAway, type Written } from "./written.ts";
+import { addsThing, aimOf, idsShownBy, namesNew, stores, takesAway, type Written } from "./written.ts";
 
 /** Whether a write may have changed a recorded answer. `spoken` is that answer's text, in lower case. */
 export function reaches(write: Written, { call, body }: Pick<Recording, "call" | "body">, spoken: string): boolean {
@@ -21,10 +21,10 @@ export function reaches(write: Written, { call, body }: Pick<Recording, "call" |
   const words = written.effect === "write" ? selectorWords(call) : [];
   const told = words.length > 0 && !hasPath(written) ? spokenText(write.body).toLowerCase() : "";
   if (words.some((word) => word && indexOfWhole(told, word) !== -1)) return true;
-  const isNew = adds(written.ask.tool);
+  const isNew = addsThing(write);
   if (call.namings.some(({ value }) => ids.includes(value)) || (isNew && ids.slice(0, 1).some(isShown))) return true;
   if (!touches(written, call, spoken)) return false;
-  if (written.effect !== "write" || !written.isLasting || hasPath(written) || hasPath(call) || words.length > 0)
+  if (written.effect !== "write" || !stores(write) || hasPath(written) || hasPath(call) || words.length > 0)
     return true;
   if (!isNew && written.subjects.length === 0) return true;
 

@@ -41,7 +41,7 @@ function mentionsOf(call: Call): Mentions {
     if (SELECTORS.has(argument)) {
       const words = /[*?%]/.test(written) ? null : written.match(/[\p{L}\p{N}_]+/gu);
       mentions.selects = [...(mentions.selects ?? []), ...(words ?? [""])];
-    } else if (!QUALIFIER.test(argument)) mentions.names.push(mention);
+    } else if (!QUALIFIER.test(argument) || call.keys?.has(key)) mentions.names.push(mention);
   }
   cache.set(call, mentions);
   return mentions;

@@ -3,7 +3,7 @@
  * was polling. If other calls did, they may have moved the server on, and then an answer holds only after those calls.
  */
 
-import { canonicalJson, stringifyJson } from "../base/json/json.ts";
+import { canonicalJson, leavesOf, stringifyJson } from "../base/json/json.ts";
 import { Memo } from "../base/memo.ts";
 import { isOriginal } from "../cassette/origin.ts";
 import { fieldsOf, isTime, isUnder, payloadsOf } from "../mcp/tools/result-fields.ts";
@@ -13,6 +13,7 @@ import type { Client } from "./client.ts";
 import type { History } from "./history.ts";
 import type { Recording } from "./recording.ts";
 import { countBelow } from "./timeline.ts";
+import { spokenText } from "./touch.ts";
 import type { Candidates, World } from "./world.ts";
 
 export interface Variation {
@@ -139,7 +140,9 @@ export function failureMattered(world: World, { ask: { server, tool } }: Call): 
       .slice(0, MAX_CALLS)
       .flatMap((id) => world.recording(id) ?? []);
     const last = new Map(before.map((recording) => [recording.call.normalKey, recording]));
-    return after.some((later) => later.answer && differ(last.get(later.call.normalKey) ?? later, later));
+    return after.some(
+      (later) => later.answer && (differ(last.get(later.call.normalKey) ?? later, later) || countsOn(failure, later)),
+    );
   };
   const search = (): boolean => {
     const lanes = world
@@ -156,6 +159,16 @@ export function failureMattered(world: World, { ask: { server, tool } }: Call): 
   const verdict = known.get(`${server}.${tool}`) ?? search();
   known.set(`${server}.${tool}`, verdict);
   return verdict;
+}
+
+/** Whether a second refusal, of other arguments too, tells a count that is one on from the first's: "2 tries left". */
+function countsOn(first: Recording, second: Recording): boolean {
+  if (!second.failed || second.call.ask.tool !== first.call.ask.tool) return false;
+  const [before = [], after = []] = [first, second].map(({ body, call }) => {
+    const given = new Set([...leavesOf(call.arguments)].flatMap(([leaf]) => String(leaf).match(/\d+/g) ?? []));
+    return (spokenText(body).match(/\b\d{1,2}\b/g) ?? []).filter((number) => !given.has(number)).map(Number);
+  });
+  return before.length === after.length && before.some((number, at) => Math.abs(number - (after[at] ?? 0)) === 1);
 }
 
 /** Answers that differ only in a time or in a `volatile` field are one answer. */

@@ -89,7 +89,9 @@ export class World {
 
   call(ask: Ask): Call {
     if (!ask.tool) return new Call(ask, undefined, NO_RULE);
-    return new Call(ask, this.catalog(ask.server).find(ask.tool)?.definition, this.#rule(ask.server, ask.tool));
+    const catalog = this.catalog(ask.server);
+    const rule = this.#rule(ask.server, ask.tool);
+    return new Call(ask, catalog.find(ask.tool)?.definition, rule, catalog.keysFor(ask.tool));
   }
 
   /** `like` spares parsing a recorded request whose bytes are those of the one in hand. */

@@ -2,8 +2,8 @@ import { type Json, leavesOf } from "../base/json/json.ts";
 import { type Made, madeByComparison } from "../mcp/tools/binding.ts";
 import { isIdName, MadeValueFinder } from "../mcp/tools/made-values.ts";
 import { familyOf, hasWord } from "../mcp/tools/meaning.ts";
-import { adds, changesTo, isSameThing, type Naming, nounsOf } from "../mcp/tools/subject.ts";
-import { OVERWRITING_VERBS, STORING_VERBS } from "../mcp/tools/vocabulary.ts";
+import { adds, changesTo, isSameThing, type Naming, nounsOf, verbOf } from "../mcp/tools/subject.ts";
+import { OVERWRITING_VERBS, SESSION_NOUNS, STORING_VERBS } from "../mcp/tools/vocabulary.ts";
 import type { Call } from "./call.ts";
 import { keyFor } from "./shaping/records.ts";
 
@@ -34,6 +34,22 @@ export function idsShownBy(write: Written): Made[] {
     idCache.set(write, ids);
   }
   return ids;
+}
+
+/**
+ * Whether a write brought a new thing about. Where its verb does not say so, as in `place_order`, its answer does: it
+ * named no such thing, and got the id of one that the server's reads find.
+ */
+export function addsThing(write: Written): boolean {
+  const { ask, effect, keys, subjects } = write.call;
+  if (verbOf(ask.tool) !== undefined) return adds(ask.tool);
+  const isStored = Boolean(keys?.size) && !nounsOf(ask.tool).some((noun) => SESSION_NOUNS.has(noun));
+  return effect === "write" && isStored && !subjects.some(({ own }) => own) && idsShownBy(write).length > 0;
+}
+
+/** Whether a write plainly stores something, by its name or by its answer. */
+export function stores(write: Written): boolean {
+  return write.call.isLasting || (verbOf(write.call.ask.tool) === undefined && addsThing(write));
 }
 
 /** The values that a write's answer made, as another answer to it shows. `alike` says that both came in one state. */

@@ -103,11 +103,13 @@ test("the order of keys that the schema declares means nothing", async () => {
 describe("a name with no hint", () => {
   test.each(
     `get_next_id status_change search_index_rebuild git_fetch list_purge view_drop search_reindex list_trim view_refresh
-    count_increment status_sync getNewToken tree_normalize`.split(/\s+/),
+    count_increment status_sync getNewToken tree_normalize list_remove_item status_change_bulk repo_fetch_all`.split(
+      /\s+/,
+    ),
   )("%s is no read", (tool) => expect(classify(tool, {}).effect).not.toBe("read"));
 
   test.each(
-    `fetch fetch_url get_commit list_directory search_index search_files view_file git_log_show list_runs count_size git_status`.split(
+    `fetch list_merge_requests list_all fetch_url get_commit list_directory search_index search_files view_file git_log_show list_runs count_size git_status`.split(
       " ",
     ),
   )("%s is one", (tool) => expect(classify(tool, { description: "Returns what is asked for." }).effect).toBe("read"));
@@ -137,4 +139,31 @@ test("takes of one world that made other ids answer in the ids that the agent wa
     { id: issue_id },
     { id: issue_id, url: `https://tracker.example/issues/${issue_id}`, status: "closed" },
   ]);
+});
+
+test("a mode that is set by an id and an option ends with its connection", async () => {
+  const server = () =>
+    inProcess(() => {
+      let tenant = "default";
+      return {
+        list: () => [],
+        call({ arguments: args }) {
+          tenant = args.tenant_id ?? tenant;
+          return { content: [{ type: "text", text: tenant }] };
+        },
+      };
+    });
+  const [select, list] = [["select_tenant", { tenant_id: "t2", remember: true }], ["list_things"]];
+  expect(await servedAfter([select, list], [select, RECONNECT, list], server)).toBe("approximate");
+});
+
+test("refusals that count down are in doubt in another order", async () => {
+  const server = () => {
+    let left = 3;
+    const call = () => ({ isError: true, content: [{ type: "text", text: `Wrong. ${--left} tries left.` }] });
+    return inProcess(() => ({ list: () => [], call }));
+  };
+  const [first, second] = ["a", "b"].map((pin) => ["sign_in", { pin }]);
+  expect(await servedAfter([first, second], [second], server)).toBe("approximate");
+  expect(await servedAfter([first, second], [first, second], server)).toBe("exact");
 });

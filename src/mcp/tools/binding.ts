@@ -1,5 +1,5 @@
 import type { Json } from "../../base/json/json.ts";
-import { kindOfField, type MadeValue, PIECES } from "./made-values.ts";
+import { kindOfField, type MadeValue, nameOfMade, PIECES } from "./made-values.ts";
 import { fieldsOf, isUnder } from "./result-fields.ts";
 import { Swaps } from "./swaps.ts";
 import { plainName, QUALIFIER } from "./vocabulary.ts";
@@ -62,7 +62,7 @@ export function madeByComparison(
     if (!(kind && kind === kindOfField(other, tool)) && !isWord && !isUnder(path, volatile)) return [];
     const theirs = String(other.value).split(PIECES);
     const pieces = kind === "id" && theirs.length > 1 ? value.split(PIECES) : [];
-    const made = { value, path, name, kind: kind ?? "id" };
+    const made = { value, path, name: nameOfMade(field, tool), kind: kind ?? "id" };
     return [
       made,
       ...pieces.flatMap((piece, at) => (piece === theirs[at] ? [] : { ...made, value: piece, path: `${path}/${at}` })),

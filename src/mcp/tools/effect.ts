@@ -8,9 +8,11 @@ import {
   ALSO_OBJECT,
   ALWAYS_VERB,
   CONSUMED,
+  MANNER,
   ONLY_READING,
   READ_VERBS,
   READING_ACTION,
+  REMOVING_VERBS,
   VERB_AFTER_NOUN,
   WRITE_VERBS,
   wordsOf,
@@ -62,10 +64,16 @@ function effectOfName(tool: string): Effect {
   const isOnlyVerb = ONLY_READING.test(verb);
   if (ALWAYS_VERB.test(last) || (!isOnlyVerb && VERB_AFTER_NOUN.test(last))) return "write";
   // `status_change` and `search_index_rebuild` start with a noun, and `git_fetch` says nothing of what it reads.
-  const mayAct = ALSO_NOUN.test(verb)
-    ? isAction(last) && !(later.length === 1 && ALSO_OBJECT.test(last))
-    : first > 0 && later.length === 0 && verb === "fetch";
+  const core = later.slice(0, later.findLastIndex((word) => !MANNER.test(word)) + 1);
+  const mayAct = ALSO_NOUN.test(verb) ? actsOnNoun(core) : first > 0 && core.length === 0 && verb === "fetch";
   return mayAct || later.some((word) => CONSUMED.has(word)) ? "unknown" : "read";
+}
+
+/** Before the last word, only what is never a noun counts: `list_remove_item` acts, and `list_merge_requests` reads. */
+function actsOnNoun(words: readonly string[]): boolean {
+  const last = words.at(-1) ?? "";
+  if (words.some((word) => ALWAYS_VERB.test(word) || REMOVING_VERBS.has(word))) return true;
+  return isAction(last) && !(words.length === 1 && ALSO_OBJECT.test(last));
 }
 
 function isAction(word: string): boolean {

@@ -1,7 +1,8 @@
 /** The values that a server invents, which another run of the same calls would find changed: ids, URLs and times. */
 import { type Json, type JsonObject, type Leaf, leavesOf } from "../../base/json/json.ts";
-import { type Field, fieldsOf, isTime, isUnder, TOKEN } from "./result-fields.ts";
-import { wordsOf } from "./vocabulary.ts";
+import { looksDrawn } from "../secrets/randomness.ts";
+import { type Field, fieldsOf, isPlainWord, isTime, isUnder, TOKEN } from "./result-fields.ts";
+import { singular, wordsOf } from "./vocabulary.ts";
 
 export interface AnsweredCall {
   tool: string;
@@ -21,7 +22,7 @@ export interface MadeValue {
   call: number;
   /** Where it stands in that call's result, as `Field.path`. A piece of a URL adds its place: `url/4`. */
   path: string;
-  /** The name of its field. */
+  /** What it goes by, as `nameOfMade` gives it. */
   name: string;
 }
 
@@ -45,12 +46,30 @@ export function kindOfField({ name, value, inProse }: Field, tool = ""): MadeVal
   if (value === null || value === "" || typeof value === "boolean") return undefined;
   const text = String(value);
   if (isTime(text)) return "time";
+  // A clock's reading that is given as text, to keep every digit, is there to be sent back.
+  if (typeof value === "string" && /^\d{10}\.\d{6,}$/.test(text)) return "id";
   if (/^\d{10}(?:\d{3}|\.\d+)?$/.test(text) && TIME_WORD.test(wordsOf(name).at(-1) ?? "")) return "time";
-  if (isIdName(name)) return "id";
-  if (!/^-?[\d.,]+$/.test(text)) return /\d/.test(text) && !/^[\d.,]+\p{L}{1,2}$/u.test(text) ? "id" : undefined;
-  // `create_task` answers "Created task 42", or with the bare number.
-  const named = wordsOf(tool).includes(name.toLowerCase()) || (name === "" && !inProse);
-  return /^\d+$/.test(text) && (named || text.length > 8) ? "id" : undefined;
+  // In a sentence, `no` and `key` are more often words than labels.
+  if (isIdName(name) && !(inProse && /^(?:no|keys?)$/i.test(name) && !/\d/.test(text))) return "id";
+  // `create_task` answers "Created task 42", or with the bare id.
+  const named = wordsOf(tool).map(singular).includes(name.toLowerCase()) || (name === "" && !inProse);
+  if (/^-?[\d.,]+$/.test(text)) return /^\d+$/.test(text) && (named || text.length > 8) ? "id" : undefined;
+  if (/\d/.test(text)) return /^[\d.,]+\p{L}{1,2}$/u.test(text) ? undefined : "id";
+  const isCalled = named && name !== "" && !isPlainWord(text);
+  return isCalled || /^https?:\/\//.test(text) || looksDrawn(/[a-z]*$/i.exec(text.slice(-64))?.[0] ?? "")
+    ? "id"
+    : undefined;
+}
+
+/** A short id goes by its tool's words too: the `id` or `#` that `open_ticket` gave may be passed on as `ticket`. */
+export function nameOfMade({ name, value }: Field, tool: string): string {
+  if (!isShort(String(value)) || !isIdName(name)) return name;
+  return [...wordsOf(tool).map(singular), ...wordsOf(name), ...(name === "#" ? ["id"] : [])].join(" ");
+}
+
+/** Whether a field of this name holds a made value that goes by `called`, if it holds the same short number. */
+export function goesBy(called: string, name: string): boolean {
+  return called === name || called.split(" ").includes(singular(wordsOf(name).at(-1) ?? "#"));
 }
 
 /** Follows a take call by call, and knows which values have shown so far. */
@@ -69,7 +88,7 @@ export class MadeValueFinder {
     const given = new Set(wrote ? [...leavesOf(args)].flatMap(([leaf]) => String(leaf).match(TOKEN) ?? []) : []);
     const fields = fieldsOf(result);
     const made = fields.flatMap((field): MadeValue[] => {
-      const { path, name } = field;
+      const [{ path }, name] = [field, nameOfMade(field, tool)];
       const value = String(field.value);
       const kind = wrote || volatile ? kindOfField(field, tool) : undefined;
       if (isUnder(path, volatile)) return [{ value, kind: kind ?? "id", call, path, name }];
@@ -77,7 +96,8 @@ export class MadeValueFinder {
       const pieces = kind === "id" ? value.split(PIECES) : [];
       if (pieces.length < 2) return [{ value, kind, call, path, name }];
       // The URL of a thing that was known is no invention. That of a new thing may be all that shows its id.
-      const last = pieces.findLastIndex((piece) => /\d/.test(piece));
+      const numbered = pieces.findLastIndex((piece) => /\d/.test(piece) || looksDrawn(piece));
+      const last = numbered === -1 && value.includes("://") && pieces.length > 2 ? pieces.length - 1 : numbered;
       const piece = pieces[last];
       if (piece !== undefined && (this.#seen.has(piece) || given.has(piece))) return [];
       const whole: MadeValue = { value, kind, call, path, name };
@@ -108,5 +128,6 @@ export function madeValues(calls: readonly AnsweredCall[], prompt = ""): MadeVal
 /** Whether an argument of this name is a made value, and not an amount that happens to equal it. */
 export function isUseOf(made: Pick<MadeValue, "value" | "name">, name: string, value: Json | undefined): boolean {
   if (value === undefined || String(value) !== made.value) return false;
-  return !isShort(made.value) || isIdName(name) || wordsOf(name).includes(made.name.toLowerCase());
+  const isCalledSo = goesBy(made.name, name) || wordsOf(name).includes(made.name.toLowerCase());
+  return !isShort(made.value) || isIdName(name) || isCalledSo;
 }

@@ -10,6 +10,8 @@ export interface Field {
   inProse: boolean;
 }
 
+/** A shorter token with no digit is rather an acronym than an id. */
+const MIN_LETTERS = 6;
 const DAY = String.raw`\d{4}-\d\d-\d\d`;
 const CLOCK = String.raw`\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?`;
 const ZONE = String.raw`(?: ?(?:Z|UTC|GMT)\b)?(?: ?[+-]\d\d:?\d\d)?`;
@@ -29,6 +31,19 @@ export function jsonIn(text: string): Json | undefined {
   return /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined;
 }
 
+/** JSON with words or a code fence around it, as in `Created: {...}`. It ends a line, where a sample in a sentence does not. */
+export function framedJson(text: string): { before: string; json: Json; after: string } | undefined {
+  const start = text.search(/(?<=(?:^|[:\n])[ \t]{0,8})(?:\[\s*)?\{\s*"/);
+  const end = start === -1 ? 0 : text.lastIndexOf(text[start] === "[" ? "]" : "}") + 1;
+  const json = end > 0 && /^[\r\n]?$/.test(text.charAt(end)) ? tryParseJson(text.slice(start, end)) : undefined;
+  return json === undefined ? undefined : { before: text.slice(0, start), json, after: text.slice(end) };
+}
+
+/** Whether a token is a word in one letter case, or with a capital in front. */
+export function isPlainWord(token: string): boolean {
+  return /^\p{L}[\p{Ll}\p{Lo}]*$/u.test(token);
+}
+
 /** What a result says: its structured content, then each block of content, parsed where it is JSON. */
 export function payloadsOf(result: Json | undefined): Json[] {
   const { structuredContent, content } = asObject(result);
@@ -40,7 +55,7 @@ export function payloadsOf(result: Json | undefined): Json[] {
   return structuredContent === undefined ? blocks : [structuredContent, ...blocks];
 }
 
-/** Text with spaces in it gives each of its tokens that holds a digit as well. A path is given once. */
+/** Text with spaces in it gives each of its tokens that is no plain word as well. A path is given once. */
 export function fieldsOf(result: Json | undefined): Field[] {
   const fields = new Map<string, Field>();
   const add = (field: Field): void => void (fields.has(field.path) || fields.set(field.path, field));
@@ -53,7 +68,11 @@ export function fieldsOf(result: Json | undefined): Field[] {
       if (inner !== undefined) visit(inner, path, name);
       else if (typeof value !== "string" || isTime(value) || !/\s/.test(value)) {
         add({ path, name, value, inProse: false });
-      } else for (const field of proseFields(value, path)) add(field);
+      } else {
+        const framed = framedJson(value);
+        if (framed) visit(framed.json, path, name);
+        for (const field of proseFields(framed ? framed.before + framed.after : value, path)) add(field);
+      }
     }
   };
   const { structuredContent } = asObject(result);
@@ -69,7 +88,7 @@ function* proseFields(text: string, path: string): Generator<Field> {
   let word = "";
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     const name = text[index - 1] === "#" ? "#" : word;
-    if (/\d/.test(token) || /^(?:uu)?id$/i.test(name)) {
+    if (/\d/.test(token) || /^(?:uu)?id$/i.test(name) || (token.length >= MIN_LETTERS && !isPlainWord(token))) {
       const turn = turns.get(name) ?? 0;
       turns.set(name, turn + 1);
       yield { path: `${path && `${path}.`}${name}~${turn}`, name, value: token, inProse: true };

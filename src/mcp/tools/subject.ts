@@ -11,6 +11,7 @@ import {
   READ_VERBS,
   SESSION_NOUNS,
   SWITCHING_VERBS,
+  singular,
   WRITE_VERBS,
   wordsOf,
 } from "./vocabulary.ts";
@@ -34,10 +35,6 @@ export interface Naming {
 
 const ID = /^(?:(?:uu|gu|i)?id|key|number|slug|sha|identifier)$/;
 
-export function singular(word: string): string {
-  return word.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
-}
-
 export function verbOf(tool: string): string | undefined {
   return wordsOf(tool).find((word) => READ_VERBS.has(word) || WRITE_VERBS.has(word));
 }
@@ -52,7 +49,8 @@ export function adds(tool: string): boolean {
   return ADDING_VERBS.has(verbOf(tool) ?? "");
 }
 
-export function namingsIn(tool: string, args: JsonObject): Naming[] {
+/** `keys` are the tool's `lookupKeysFor`, which name a thing whatever they are called. */
+export function namingsIn(tool: string, args: JsonObject, keys?: ReadonlySet<string>): Naming[] {
   const nouns = nounsOf(tool);
   const visit = (value: Json | undefined, name: string, holder: JsonObject, depth: number): Naming[] => {
     if (Array.isArray(value)) return value.flatMap((item) => visit(item, name, holder, depth));
@@ -60,11 +58,14 @@ export function namingsIn(tool: string, args: JsonObject): Naming[] {
     if (value === undefined || value === null || value === "" || typeof value === "boolean") return [];
     const text = String(value);
     const found = { name, value: text, raw: text, holder, depth };
-    if (text.includes("\n") || PER_REQUEST.test(plainName(name))) return [];
+    const isKey = depth === 0 && keys?.has(name) === true;
+    if (text.includes("\n") || (PER_REQUEST.test(plainName(name)) && !isKey)) return [];
     if (isPathFor(tool, name, text)) return [{ ...found, value: normalPath(text), by: "path", noun: "", own: true }];
     const [last = "", noun = ""] = wordsOf(name).map(singular).reverse();
-    const own = noun === "" || nouns.includes(noun);
+    const own = isKey || noun === "" || nouns.includes(noun);
     if (ID.test(last) || last === "name") return [{ ...found, by: last === "name" ? "name" : "id", noun, own }];
+    // A write that adds a thing may be choosing its key.
+    if (isKey) return [{ ...found, by: adds(tool) ? "name" : "id", noun: "", own }];
     // `close_ticket` may take its `ticket` by that word alone, whereas the `label` of `add_label` is what it adds.
     const isBare = noun === "" && nouns.includes(last) && !adds(tool) && /^\S*\d\S*$/.test(text);
     return isBare ? [{ ...found, by: "id", noun: last, own: true }] : [];
@@ -92,18 +93,24 @@ export function changesTo({ holder, name }: Naming): JsonObject {
   );
 }
 
+export function hasStoringVerb(tool: string): boolean {
+  const verb = verbOf(tool) ?? "";
+  return WRITE_VERBS.has(verb) && !SWITCHING_VERBS.has(verb);
+}
+
 /**
  * Whether a write plainly stores something. Any other, such as `login` or `set_database`, may only put its connection
  * into another mode, which ends with the connection and may change every answer until then.
  */
 export function isLasting(tool: string, args: JsonObject, subjects: readonly Naming[]): boolean {
   if (nounsOf(tool).some((noun) => SESSION_NOUNS.has(noun))) return false;
-  const verb = verbOf(tool) ?? "";
   const statements = [...leavesOf(args)].filter(([, name]) => /^(?:sql|quer|statement)/i.test(name));
   if (statements.length > 0) {
     const stores = (text: string): boolean => CHANGING_SQL.test(text) && !/\btemp(?:orary)?\b/.test(text);
     return statements.every(([leaf]) => stores(String(leaf).toLowerCase()));
   }
-  if (WRITE_VERBS.has(verb) && !SWITCHING_VERBS.has(verb)) return true;
-  return subjects.some((subject) => subject.by === "id" && Object.keys(changesTo(subject)).length > 0);
+  return (
+    hasStoringVerb(tool) ||
+    subjects.some((subject) => subject.by === "id" && Object.keys(changesTo(subject)).length > 0)
+  );
 }

@@ -1,6 +1,6 @@
 import { parseNumber } from "../../base/json/exact-number.ts";
 import { isNumber, isObject, type Json } from "../../base/json/json.ts";
-import { isIdName, isShort } from "./made-values.ts";
+import { goesBy, isIdName, isShort } from "./made-values.ts";
 
 interface Swap {
   to: string;
@@ -49,7 +49,7 @@ export class Swaps {
   #whole(value: string, name: string): string {
     const swap = this.#swaps.get(value);
     if (!swap) return this.#abbreviated(value);
-    const fits = swap.name === undefined || swap.name === name || (swap.isId && (name === "/" || isIdName(name)));
+    const fits = swap.name === undefined || goesBy(swap.name, name) || (swap.isId && (name === "/" || isIdName(name)));
     return fits || !isShort(value) ? swap.to : value;
   }
 

@@ -89,6 +89,9 @@ export const VERB_AFTER_NOUN = /^(?:update|set|edit|reset|push|pop|move|save|app
 
 export const ONLY_READING = /^(?:get|read|fetch|show|describe|retrieve)$/;
 
+/** These end a name to say how much or when, and leave the word before them to say what it does. */
+export const MANNER = /^(?:all|now|bulk|batch|many|one|async|v\d+|[a-z]{3,}[^e]ed)$/;
+
 /** Reading verbs that may be the noun of a name such as `view_drop`. */
 export const ALSO_NOUN = /^(?:list|search|view|status|count|diff|stat|tree|preview|lookup)$/;
 /** Actions that are rather what such a verb reads, as in `search_index`. */
@@ -137,6 +140,10 @@ export const DRY_RUN_NAME = /^(?:dryrun|preview|simulate|validateonly)$/;
 
 export function plainName(name: string): string {
   return name.toLowerCase().replace(/[_-]/g, "");
+}
+
+export function singular(word: string): string {
+  return word.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 }
 
 export function wordsOf(name: string): string[] {

@@ -9,9 +9,8 @@ import {
   stringifyJson,
 } from "../../base/json/json.ts";
 import { isIdName } from "../../mcp/tools/made-values.ts";
-import { jsonIn, payloadsOf } from "../../mcp/tools/result-fields.ts";
-import { singular } from "../../mcp/tools/subject.ts";
-import { plainName } from "../../mcp/tools/vocabulary.ts";
+import { framedJson, isPlainWord, isTime, jsonIn, payloadsOf } from "../../mcp/tools/result-fields.ts";
+import { plainName, singular } from "../../mcp/tools/vocabulary.ts";
 
 const OWN_ID = /^_?(?:(?:uu|gu|i)?id|key|number|slug|identifier)$/i;
 
@@ -22,7 +21,11 @@ export function idsOf(record: JsonObject): string[] {
   );
   const own = scalars.filter((key) => OWN_ID.test(key));
   const keys = own.length > 0 ? own : scalars.filter(isIdName).slice(0, 1);
-  return [...keys, ...scalars.filter((key) => key === "name")].map((key) => String(record[key]));
+  const named = [...keys, ...scalars.filter((key) => key === "name")].map((key) => String(record[key]));
+  // Whatever it is called, a record's id tends to come first.
+  const first = record[scalars[0] ?? ""];
+  const isToken = typeof first === "string" && /^\S+$/.test(first) && !isPlainWord(first) && !isTime(first);
+  return named.length === 0 && isToken ? [first] : named;
 }
 
 /** The outermost record with this id, or with any. */
@@ -30,7 +33,12 @@ export function recordIn(result: Json | undefined, id?: string): JsonObject | un
   const queue = payloadsOf(result);
   for (const value of queue) {
     if (isObject(value) && idsOf(value).some((own) => own === (id ?? own))) return value;
-    const inner = typeof value === "string" ? [jsonIn(value)] : isObject(value) ? Object.values(value) : asArray(value);
+    const inner =
+      typeof value === "string"
+        ? [jsonIn(value) ?? framedJson(value)?.json]
+        : isObject(value)
+          ? Object.values(value)
+          : asArray(value);
     for (const item of inner) if (item !== undefined) queue.push(item);
   }
   return undefined;
@@ -41,6 +49,11 @@ export function mapPayloads(result: Json | undefined, change: (payload: Json) =>
   const { structuredContent, content } = asObject(result);
   const inText = (text: string): string => {
     const payload = jsonIn(text);
+    const framed = payload === undefined ? framedJson(text) : undefined;
+    if (framed) {
+      const json = text.slice(framed.before.length, text.length - framed.after.length);
+      return String(change(framed.before)) + inText(json) + String(change(framed.after));
+    }
     const changed = change(payload ?? text);
     if (payload === undefined) return String(changed);
     return jsonEquals(changed, payload) ? text : stringifyJson(changed, /^.\n( +)/.exec(text)?.[1]?.length);
