@@ -1,4 +1,5 @@
 import { asObject, canonicalJson, type Json, without } from "../base/json/json.ts";
+import { TIME as OTHER_TIME } from "../mcp/tools/result-fields.ts";
 import { resultFor } from "../mcp/wire/translate.ts";
 import { SANDBOX_ID, SANDBOX_IDS } from "../mcp/wire/workdir.ts";
 
@@ -14,8 +15,9 @@ export interface Clocks {
 
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?`;
 const SPELLED_TIME = String.raw`\w{3} \w{3} \d\d \d{4} \d\d:\d\d:\d\d GMT[+-]\d{4}(?: \([^)]*\))?`;
+const LOCAL_TIME = String.raw`\d\d?/\d\d?/\d{4},? \d\d?:\d\d:\d\d(?:\s[AP]M)?`;
 const EPOCH_TIME = String.raw`(?<![\w.])[12]\d{9}(?:\d{3})?(?:\.\d+)?(?![\w.])`;
-const TIME = new RegExp(`(${ISO_TIME}|${SPELLED_TIME}|${EPOCH_TIME})`);
+const TIME = new RegExp(`(${ISO_TIME}|${SPELLED_TIME}|${LOCAL_TIME}|${OTHER_TIME}|${EPOCH_TIME})`);
 const FILE_TIME_LABEL = /(?:"|\\n)(?:created|modified|accessed|(?:[amc]|birth)time(?:Ms)?)[\\"]*: ?[\\"]*$/;
 /** A set-up runs before its take starts, and two machines' clocks differ. */
 const SLACK_MS = 10 * 60_000;

@@ -3,8 +3,17 @@ import { asArray, type JsonObject } from "../base/json/json.ts";
 import { classify, isDeclaredRead } from "../mcp/tools/effect.ts";
 import { isIdName } from "../mcp/tools/made-values.ts";
 import { isProse, mayBePath, roleOf } from "../mcp/tools/meaning.ts";
+import { fieldsOf } from "../mcp/tools/result-fields.ts";
 import { groupOf, type ToolRule } from "../mcp/tools/rules.ts";
-import { IDENTIFIER_NAME, PER_REQUEST, plainName, QUALIFIER, SELECTORS, SQL } from "../mcp/tools/vocabulary.ts";
+import {
+  CLOCK_NAME,
+  IDENTIFIER_NAME,
+  PER_REQUEST,
+  plainName,
+  QUALIFIER,
+  SELECTORS,
+  SQL,
+} from "../mcp/tools/vocabulary.ts";
 import type { Cure } from "../mcp/wire/outcome.ts";
 import { align } from "./align.ts";
 import { Call } from "./call.ts";
@@ -14,6 +23,7 @@ import { type Difference, differencesOf } from "./miss.ts";
 import { isResetIn } from "./partial-reset.ts";
 import { reaches } from "./reach.ts";
 import type { Recording } from "./recording.ts";
+import { indexOfWhole, spokenText } from "./touch.ts";
 
 const MAX_DIFFERENCES = 64;
 const MAX_WRITES = 2000;
@@ -37,7 +47,7 @@ export function ruleToServe(
   const added = new Map<Part, Set<string>>();
   for (const difference of differences) {
     const path = difference.path.replace(/\[\d+\]/g, "");
-    const part = partFor(call, difference, path);
+    const part = partFor(call, nearest, difference, path);
     if (part)
       added.set(part, new Set([...(added.get(part) ?? call.rule[part] ?? freeByDefault(part, call, recorded)), path]));
   }
@@ -52,18 +62,30 @@ export function ruleToServe(
 type Part = "paths" | "free" | "ignore";
 
 /** To ignore what a write stores, or what a read is about, would make replay answer for another call. */
-function partFor(call: Call, { recorded, asked }: Difference, path: string): Part | undefined {
+function partFor(call: Call, { body }: Recording, { recorded, asked }: Difference, path: string): Part | undefined {
   const key = path.split(".").at(-1) ?? "";
   const name = plainName(key);
   const texts = [recorded, asked].filter((value) => typeof value === "string");
-  if (PER_REQUEST.test(name)) return "ignore";
+  // A time may as well be what a write stores, or the id of a message.
+  if (PER_REQUEST.test(name) && !CLOCK_NAME.test(name)) return "ignore";
   if (texts.some((text) => mayBePath(key, text))) return "paths";
   if (IDENTIFIER_NAME.test(name) || isIdName(key) || SELECTORS.has(name)) return undefined;
-  if (call.effect === "read")
-    return QUALIFIER.test(name) || asArray(call.schema.required).includes(path) ? undefined : "ignore";
+  if (call.effect === "read") {
+    // An answer that shows the value, or has a field that it could filter by, depends on it.
+    const isShown =
+      indexOfWhole(spokenText(body), String(recorded ?? "")) !== -1 ||
+      fieldsOf(body).some((field) => field.name === key);
+    return isShown || QUALIFIER.test(name) || asArray(call.schema.required).includes(path) ? undefined : "ignore";
+  }
   const isWording = (text: string): boolean =>
-    isProse(key, text) || (/\S\s+\S+\s+\S/.test(text) && roleOf(key, text) === "identifier" && !SQL.test(text));
+    isProse(key, text) || (isSentence(text) && roleOf(key, text) === "identifier" && !SQL.test(text));
   return texts.length > 0 && texts.every(isWording) ? "free" : undefined;
+}
+
+/** Three words or more, and not in capitals for the most part, as a name or an address is. */
+function isSentence(text: string): boolean {
+  const words = text.match(/\p{L}+/gu) ?? [];
+  return words.length >= 3 && words.filter((word) => /^\p{Lu}/u.test(word)).length * 2 <= words.length;
 }
 
 /** A `free` rule replaces the default names, so it must repeat those that these calls use. */

@@ -1,13 +1,13 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { CassetteReader, readCassette } from "../../src/cassette/cassette-reader.ts";
 import { CassetteWriter } from "../../src/cassette/cassette-writer.ts";
 import { MIGRATIONS, migrate, versionOf } from "../../src/cassette/schema.ts";
 import { reprise } from "../support/cli.ts";
-import { ROOT } from "../support/paths.ts";
+import { BIN, ROOT } from "../support/paths.ts";
 import { newCassette, recordArgs, recorded, recorder } from "../support/sessions.ts";
 
 let good;
@@ -109,6 +109,49 @@ test("migrations run in order from the file's version, and a failed one changes 
     "take-1",
   ]);
   db.close();
+});
+
+test("a held lock is waited for once, for 30 seconds, and then named", () => {
+  // SQLite is told not to wait, and the test adds up how long it would have.
+  const { pragma } = Database.prototype;
+  const statement = Object.getPrototypeOf(new Database(":memory:").prepare("SELECT 1"));
+  const { run } = statement;
+  let [patience, waited] = [0, 0];
+  vi.spyOn(Database.prototype, "pragma").mockImplementation(function (text, options) {
+    const [, ms] = /^busy_timeout = (\d+)/.exec(text) ?? [];
+    patience = Number(ms ?? patience);
+    return pragma.call(this, ms ? "busy_timeout = 0" : text, options ?? {});
+  });
+  vi.spyOn(statement, "run").mockImplementation(function (...values) {
+    try {
+      return run.apply(this, values);
+    } catch (error) {
+      waited += patience;
+      throw error;
+    }
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
+
+  const path = fileOf(readFileSync(good));
+  const writer = CassetteWriter.open(path);
+  const holder = new Database(path).exec("BEGIN IMMEDIATE");
+  expect(() => writer.startTake({ origin: "record" })).toThrow(
+    expect.objectContaining({ code: "cassette-locked", exitCode: 4 }),
+  );
+  writer.close();
+  holder.close();
+  expect(Math.floor(waited / 10_000)).toBe(3);
+});
+
+test.each([
+  ["init", (out) => ["init", out, "--cassette", good]],
+  ["unpack", (out) => ["unpack", "starter", "--out", out]],
+])("at a limit on the size of files, %s names its output and the cure", (_name, words) => {
+  const out = newCassette();
+  const limited = ["-c", 'ulimit -f 2 && exec "$@"', "sh", process.execPath, BIN, ...words(out)];
+  const { status, stderr } = spawnSync("sh", limited, { encoding: "utf8" });
+  expect([status, stderr]).toEqual([4, expect.stringMatching(/^reprise: Cannot write .*raise ulimit -f/)]);
+  expect(stderr).toContain(out);
 });
 
 test("the index can be thrown away", () => {

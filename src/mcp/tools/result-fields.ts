@@ -16,7 +16,7 @@ const DAY = String.raw`\d{4}-\d\d-\d\d`;
 const CLOCK = String.raw`\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?`;
 const ZONE = String.raw`(?: ?(?:Z|UTC|GMT)\b)?(?: ?[+-]\d\d:?\d\d)?`;
 const SPELLED_DAY = String.raw`[A-Z][a-z]{2},? (?:\d\d? [A-Z][a-z]{2} \d{4}|[A-Z][a-z]{2} +\d\d?(?: \d{4})?)`;
-const TIME = String.raw`${DAY}(?:[T ]${CLOCK}${ZONE})?(?![\w-])|${SPELLED_DAY} ${CLOCK}(?: \d{4})?${ZONE}`;
+export const TIME = String.raw`${DAY}(?:[T ]${CLOCK}${ZONE})?(?![\w-])|${SPELLED_DAY} ${CLOCK}(?: \d{4})?${ZONE}`;
 const WHOLE_TIME = new RegExp(`^(?:${TIME})$`);
 
 /** A time, or a run of letters and digits with the marks that join them in an id, a path or a URL. */
@@ -91,10 +91,19 @@ function* proseFields(text: string, path: string): Generator<Field> {
     if (/\d/.test(token) || /^(?:uu)?id$/i.test(name) || (token.length >= MIN_LETTERS && !isPlainWord(token))) {
       const turn = turns.get(name) ?? 0;
       turns.set(name, turn + 1);
-      yield { path: `${path && `${path}.`}${name}~${turn}`, name, value: token, inProse: true };
+      yield { path: `${path && `${path}.`}${name}~${turn}`, name, value: withMarks(text, index, token), inProse: true };
     }
     word = /\d/.test(token) ? "" : token;
   }
+}
+
+/** An id in base64 may start or end with one of its marks. A pair of underscores is Markdown's. */
+function withMarks(text: string, index: number, token: string): string {
+  if (token.length < MIN_LETTERS || isTime(token)) return token;
+  const before = /(?<=^|[\s"'`([:])[-_+]{1,2}$/.exec(text.slice(Math.max(0, index - 3), index))?.[0] ?? "";
+  const end = index + token.length;
+  const after = /^(?:[-_]{1,2}|[+/]?={1,2})(?=$|[\s"'`)\],.;])/.exec(text.slice(end, end + 4))?.[0] ?? "";
+  return /^[\d.,]+$/.test(token) || (before === after && after.startsWith("_")) ? token : before + token + after;
 }
 
 /** A field's path as a rule would name it. */

@@ -112,6 +112,7 @@ export const CONSUMED: ReadonlySet<string> = words("next new fresh unique unused
 
 /** Arguments that only tell one request from another. */
 export const PER_REQUEST = /(?:request|trace|correlation|idempotency|mutation)(?:id|key)$|^(?:ts|timestamp|nonce|now)$/;
+export const CLOCK_NAME = /^(?:ts|timestamp)$/;
 
 /** Names that hold wording, also as the end of a longer name. */
 export const PROSE = /(?:content|text|body|message|description|comment|observation|note|title|subject|summary)s?$/;

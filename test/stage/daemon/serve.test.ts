@@ -151,3 +151,12 @@ test("a mistake on the command line is named", async () => {
   await running.stop();
   expect(results).toEqual(cases.map(([, cause]) => ({ code: 2, stdout: "", stderr: expect.stringMatching(cause) })));
 });
+
+test("a recording ends by naming what it hid", async () => {
+  const daemon = await serve([join(scratch(), "a.cassette"), "--mode", "record", "--", RAW.command, ...RAW.args]);
+  const client = await sdkClient(["connect", `${daemon.url}/mcp/default`]);
+  await client.callTool({ name: "echo", arguments: { password: "hunter2-of-mine" } }).catch(() => {});
+  await client.close();
+  await daemon.stop();
+  expect(daemon.stderr()).toContain("Stored as placeholders: password.");
+});
