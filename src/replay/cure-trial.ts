@@ -3,7 +3,6 @@ import { asArray, type JsonObject } from "../base/json/json.ts";
 import { classify, isDeclaredRead } from "../mcp/tools/effect.ts";
 import { isIdName } from "../mcp/tools/made-values.ts";
 import { isProse, mayBePath, roleOf } from "../mcp/tools/meaning.ts";
-import { fieldsOf } from "../mcp/tools/result-fields.ts";
 import { groupOf, type ToolRule } from "../mcp/tools/rules.ts";
 import {
   CLOCK_NAME,
@@ -23,7 +22,6 @@ import { type Difference, differencesOf } from "./miss.ts";
 import { isResetIn } from "./partial-reset.ts";
 import { reaches } from "./reach.ts";
 import type { Recording } from "./recording.ts";
-import { indexOfWhole, spokenText } from "./touch.ts";
 
 const MAX_DIFFERENCES = 64;
 const MAX_WRITES = 2000;
@@ -47,7 +45,7 @@ export function ruleToServe(
   const added = new Map<Part, Set<string>>();
   for (const difference of differences) {
     const path = difference.path.replace(/\[\d+\]/g, "");
-    const part = partFor(call, nearest, difference, path);
+    const part = partFor(call, difference, path);
     if (part)
       added.set(part, new Set([...(added.get(part) ?? call.rule[part] ?? freeByDefault(part, call, recorded)), path]));
   }
@@ -62,7 +60,7 @@ export function ruleToServe(
 type Part = "paths" | "free" | "ignore";
 
 /** To ignore what a write stores, or what a read is about, would make replay answer for another call. */
-function partFor(call: Call, { body }: Recording, { recorded, asked }: Difference, path: string): Part | undefined {
+function partFor(call: Call, { recorded, asked }: Difference, path: string): Part | undefined {
   const key = path.split(".").at(-1) ?? "";
   const name = plainName(key);
   const texts = [recorded, asked].filter((value) => typeof value === "string");
@@ -70,13 +68,8 @@ function partFor(call: Call, { body }: Recording, { recorded, asked }: Differenc
   if (PER_REQUEST.test(name) && !CLOCK_NAME.test(name)) return "ignore";
   if (texts.some((text) => mayBePath(key, text))) return "paths";
   if (IDENTIFIER_NAME.test(name) || isIdName(key) || SELECTORS.has(name)) return undefined;
-  if (call.effect === "read") {
-    // An answer that shows the value, or has a field that it could filter by, depends on it.
-    const isShown =
-      indexOfWhole(spokenText(body), String(recorded ?? "")) !== -1 ||
-      fieldsOf(body).some((field) => field.name === key);
-    return isShown || QUALIFIER.test(name) || asArray(call.schema.required).includes(path) ? undefined : "ignore";
-  }
+  if (call.effect === "read")
+    return QUALIFIER.test(name) || asArray(call.schema.required).includes(path) ? undefined : "ignore";
   const isWording = (text: string): boolean =>
     isProse(key, text) || (isSentence(text) && roleOf(key, text) === "identifier" && !SQL.test(text));
   return texts.length > 0 && texts.every(isWording) ? "free" : undefined;

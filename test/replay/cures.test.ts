@@ -28,7 +28,6 @@ test.each([
   ["send_mail", { to: "lee", request_id: "r1" }, { to: "lee", request_id: "r2" }, { ignore: ["request_id"] }],
   ["delete_message", { ts: "1.1" }, { ts: "1.2" }, undefined],
   ["send_sms", { to: "Ann Marie Lee" }, { to: "Bo van Dam" }, undefined],
-  ["get_checks", { result: "ok" }, { result: "failed" }, undefined],
   ["get_issue", { id: 1, locale: "en" }, { id: 2, locale: "fr" }, undefined],
 ])("for %s recorded with %j and asked with %j, the rule is %j", async (tool, recorded, asked, rule) => {
   expect((await missOf((take) => take.call(tool, recorded, "ok"), [tool, asked])).cure.rule).toEqual(rule);
