@@ -4,7 +4,15 @@ import { classify, isDeclaredRead } from "../mcp/tools/effect.ts";
 import { isIdName } from "../mcp/tools/made-values.ts";
 import { isProse, mayBePath, roleOf } from "../mcp/tools/meaning.ts";
 import { groupOf, type ToolRule } from "../mcp/tools/rules.ts";
-import { IDENTIFIER_NAME, PER_REQUEST, plainName, QUALIFIER, SELECTORS, SQL } from "../mcp/tools/vocabulary.ts";
+import {
+  CLOCK_NAME,
+  IDENTIFIER_NAME,
+  PER_REQUEST,
+  plainName,
+  QUALIFIER,
+  SELECTORS,
+  SQL,
+} from "../mcp/tools/vocabulary.ts";
 import type { Cure } from "../mcp/wire/outcome.ts";
 import { align } from "./align.ts";
 import { Call } from "./call.ts";
@@ -30,7 +38,7 @@ export function ruleToServe(
   if (differences.length === 0) {
     // Only a tool that nothing has classed can be declared a read in good conscience.
     const isGuessed = call.effect === "unknown" && nearest.answer !== undefined;
-    return isGuessed && serve(new Call(call.ask, call.definition, { ...call.rule, effect: "read" }))
+    return isGuessed && serve(new Call(call.ask, call.definition, { ...call.rule, effect: "read" }, call.keys))
       ? { effect: "read" }
       : undefined;
   }
@@ -42,8 +50,8 @@ export function ruleToServe(
       added.set(part, new Set([...(added.get(part) ?? call.rule[part] ?? freeByDefault(part, call, recorded)), path]));
   }
   const lists = Object.fromEntries([...added].map(([part, paths]) => [part, [...paths]]));
-  const under = ({ ask, definition, rule }: Call): Call =>
-    new Call(ask, definition, { ...rule, ...lists } satisfies ToolRule);
+  const under = ({ ask, definition, rule, keys }: Call): Call =>
+    new Call(ask, definition, { ...rule, ...lists } satisfies ToolRule, keys);
   const [before, now] = [under(recorded), under(call)];
   const isJoined = before.targetKey === now.targetKey && recorded.targetKey !== call.targetKey;
   return isJoined && !(lists.free && nearest.failed) && serve(recorded)?.recording ? lists : undefined;
@@ -56,14 +64,21 @@ function partFor(call: Call, { recorded, asked }: Difference, path: string): Par
   const key = path.split(".").at(-1) ?? "";
   const name = plainName(key);
   const texts = [recorded, asked].filter((value) => typeof value === "string");
-  if (PER_REQUEST.test(name)) return "ignore";
+  // A time may as well be what a write stores, or the id of a message.
+  if (PER_REQUEST.test(name) && !CLOCK_NAME.test(name)) return "ignore";
   if (texts.some((text) => mayBePath(key, text))) return "paths";
   if (IDENTIFIER_NAME.test(name) || isIdName(key) || SELECTORS.has(name)) return undefined;
   if (call.effect === "read")
     return QUALIFIER.test(name) || asArray(call.schema.required).includes(path) ? undefined : "ignore";
   const isWording = (text: string): boolean =>
-    isProse(key, text) || (/\S\s+\S+\s+\S/.test(text) && roleOf(key, text) === "identifier" && !SQL.test(text));
+    isProse(key, text) || (isSentence(text) && roleOf(key, text) === "identifier" && !SQL.test(text));
   return texts.length > 0 && texts.every(isWording) ? "free" : undefined;
+}
+
+/** Three words or more, and not in capitals for the most part, as a name or an address is. */
+function isSentence(text: string): boolean {
+  const words = text.match(/\p{L}+/gu) ?? [];
+  return words.length >= 3 && words.filter((word) => /^\p{Lu}/u.test(word)).length * 2 <= words.length;
 }
 
 /** A `free` rule replaces the default names, so it must repeat those that these calls use. */

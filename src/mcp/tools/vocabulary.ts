@@ -89,6 +89,9 @@ export const VERB_AFTER_NOUN = /^(?:update|set|edit|reset|push|pop|move|save|app
 
 export const ONLY_READING = /^(?:get|read|fetch|show|describe|retrieve)$/;
 
+/** These end a name to say how much or when, and leave the word before them to say what it does. */
+export const MANNER = /^(?:all|now|bulk|batch|many|one|async|v\d+|[a-z]{3,}[^e]ed)$/;
+
 /** Reading verbs that may be the noun of a name such as `view_drop`. */
 export const ALSO_NOUN = /^(?:list|search|view|status|count|diff|stat|tree|preview|lookup)$/;
 /** Actions that are rather what such a verb reads, as in `search_index`. */
@@ -109,6 +112,7 @@ export const CONSUMED: ReadonlySet<string> = words("next new fresh unique unused
 
 /** Arguments that only tell one request from another. */
 export const PER_REQUEST = /(?:request|trace|correlation|idempotency|mutation)(?:id|key)$|^(?:ts|timestamp|nonce|now)$/;
+export const CLOCK_NAME = /^(?:ts|timestamp)$/;
 
 /** Names that hold wording, also as the end of a longer name. */
 export const PROSE = /(?:content|text|body|message|description|comment|observation|note|title|subject|summary)s?$/;
@@ -137,6 +141,10 @@ export const DRY_RUN_NAME = /^(?:dryrun|preview|simulate|validateonly)$/;
 
 export function plainName(name: string): string {
   return name.toLowerCase().replace(/[_-]/g, "");
+}
+
+export function singular(word: string): string {
+  return word.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 }
 
 export function wordsOf(name: string): string[] {
