@@ -38,7 +38,7 @@ export function referenceAgent({ cassette, suite, config }: StageSource): Agent 
   };
 }
 
-/** A call that meets an injected fault is made again, `retries` times at most. Only a live server is asked for its list. */
+/** A call that meets an injected fault is made again, `retries` times at most. */
 async function play(script: Script, { take, signal }: Assignment, retries: number): Promise<AgentResult> {
   const { workdir } = take;
   const callers = new Map<string, Caller>();
@@ -54,7 +54,7 @@ async function play(script: Script, { take, signal }: Assignment, retries: numbe
       timeoutMs: 2 ** 31 - 1,
     });
     callers.set(server, caller);
-    if (take.live?.includes(server)) await caller.list("tools/list");
+    if (take.live?.includes(server) || script.hinted.has(server)) await caller.list("tools/list");
     return caller;
   };
   const playAll = async (): Promise<void> => {

@@ -27,6 +27,8 @@ export interface Script {
   steps: ScriptedCall[];
   /** What the client declared to each server. */
   capabilities: Map<string, JsonObject>;
+  /** The servers whose list of tools tells the checker what a call did, where its name does not. */
+  hinted: Set<string>;
   answer: string | undefined;
 }
 
@@ -34,7 +36,7 @@ export interface Script {
 export function scriptOf(cassette: CassetteReader, take: Take, rules: Rules = NO_RULES): Script {
   const finder = new MadeValueFinder();
   const definitions = new Map<string, JsonObject>();
-  const script: Script = { steps: [], capabilities: new Map(), answer: take.answer };
+  const script: Script = { steps: [], capabilities: new Map(), hinted: new Set(), answer: take.answer };
   let later: Map<string, Buffer[]> | undefined;
   for (const exchange of cassette.exchanges(take)) {
     const { id, server, method, params, probe, served } = exchange;
@@ -48,10 +50,9 @@ export function scriptOf(cassette: CassetteReader, take: Take, rules: Rules = NO
     for (const listed of method === "tools/list" ? asArray(asObject(result).tools).map(asObject) : [])
       definitions.set(`${server}.${listed.name}`, listed);
     const rule = ruleFor(rules, server, tool);
-    const wrote =
-      tool !== "" &&
-      !isToolError(result) &&
-      classify(tool, definitions.get(`${server}.${tool}`), rule, args).effect !== "read";
+    const { effect } = classify(tool, definitions.get(`${server}.${tool}`), rule, args);
+    if (effect !== classify(tool, undefined, rule, args).effect) script.hinted.add(server);
+    const wrote = tool !== "" && !isToolError(result) && effect !== "read";
     if (request)
       script.steps.push({
         made: finder.next({ tool, arguments: args, result, wrote, volatile: rule.volatile }),
