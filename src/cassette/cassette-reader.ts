@@ -4,11 +4,9 @@ import { RepriseError } from "../base/reprise-error.ts";
 import { openForReading } from "./database.ts";
 import { closeExchange, openExchange, pairExchanges } from "./exchanges.ts";
 import { Postings } from "./postings.ts";
-import type { Connection, Exchange, Row, Take, TakeEvent, TakeLog } from "./records.ts";
-import { KINDS } from "./records.ts";
+import { type Connection, type Exchange, KINDS, type Row, type Take, type TakeEvent, type TakeLog } from "./records.ts";
 import { Store } from "./store.ts";
-import type { TakeFilter } from "./take-filter.ts";
-import { whereTakes } from "./take-filter.ts";
+import { type TakeFilter, whereTakes } from "./take-filter.ts";
 import { TAKE_TERM } from "./terms.ts";
 
 /** `incomplete` means that its writer was killed. What it had committed is all there. */

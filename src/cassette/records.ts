@@ -3,8 +3,7 @@
 import type { Json, JsonObject } from "../base/json/json.ts";
 import type { SecretValues } from "../mcp/secrets/placeholder.ts";
 import type { Note, Outcome } from "../mcp/wire/outcome.ts";
-import type { Served } from "../mcp/wire/served.ts";
-import { SERVED } from "../mcp/wire/served.ts";
+import { SERVED, type Served } from "../mcp/wire/served.ts";
 import type { Origin } from "./origin.ts";
 
 /** The position in this list is the stored value: only append. */

@@ -2,8 +2,7 @@
 
 import { setImmediate } from "node:timers/promises";
 import type { CassetteReader } from "./cassette-reader.ts";
-import type { Row } from "./records.ts";
-import { KINDS, servedOf } from "./records.ts";
+import { KINDS, type Row, servedOf } from "./records.ts";
 
 const BATCH = 500;
 const [REQUEST, ANSWER] = [KINDS.indexOf("request"), KINDS.indexOf("answer")];

@@ -6,8 +6,7 @@ import type { Dial } from "../mcp/transport/link.ts";
 import type { Config, ServerConfig } from "../suite/config/config.ts";
 import { gateFor } from "../suite/config/config-gate.ts";
 import { expandVariables, mapValues, type Place } from "../suite/config/variables.ts";
-import type { StartOptions } from "./start-server.ts";
-import { startServer } from "./start-server.ts";
+import { type StartOptions, startServer } from "./start-server.ts";
 
 export interface DialOptions extends Pick<StartOptions, "gate" | "onStderr"> {
   sandbox?: Place;

@@ -6,10 +6,8 @@ import type { Dial } from "../mcp/transport/link.ts";
 import type { Sandbox } from "../suite/sandbox/sandbox.ts";
 import type { SandboxPlan } from "../suite/sandbox/sandbox-plan.ts";
 import { ConnectionLog } from "./proxy/connection-log.ts";
-import type { Guard } from "./proxy/guard.ts";
-import { guarded } from "./proxy/guard.ts";
-import type { TapOptions } from "./proxy/tap.ts";
-import { tap } from "./proxy/tap.ts";
+import { type Guard, guarded } from "./proxy/guard.ts";
+import { type TapOptions, tap } from "./proxy/tap.ts";
 
 /** What answers for one server in a take: the live server, the cassette, or the cassette with a live fallback. */
 export interface Backend {

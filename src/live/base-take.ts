@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { CassetteWriter } from "../cassette/cassette-writer.ts";
 import { lookupOf } from "../cassette/lookup.ts";
-import type { SupplementOrigin } from "../cassette/origin.ts";
-import { SUPPLEMENTS } from "../cassette/origin.ts";
+import { SUPPLEMENTS, type SupplementOrigin } from "../cassette/origin.ts";
 import type { Take } from "../cassette/records.ts";
 import { isDiallable } from "../engine/dial-server.ts";
 import type { LogTarget } from "../engine/open-take.ts";

@@ -1,7 +1,6 @@
 import { asString, type JsonObject } from "../base/json/json.ts";
 import { isDiallable } from "../engine/dial-server.ts";
-import type { LogTarget } from "../engine/open-take.ts";
-import { OpenTake } from "../engine/open-take.ts";
+import { type LogTarget, OpenTake } from "../engine/open-take.ts";
 import { listItems } from "../mcp/client/list-pages.ts";
 import { groupOf, type Rules } from "../mcp/tools/rules.ts";
 import type { Call } from "../replay/call.ts";

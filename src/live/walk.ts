@@ -1,5 +1,4 @@
-import type { Json } from "../base/json/json.ts";
-import { asObject } from "../base/json/json.ts";
+import { asObject, type Json } from "../base/json/json.ts";
 import { isServerFailure } from "../mcp/client/caller.ts";
 import { hasDefaults } from "../mcp/tools/arguments.ts";
 import { Binding, type Made } from "../mcp/tools/binding.ts";

@@ -1,6 +1,5 @@
 import { canonicalJson, jsonEquals } from "../base/json/json.ts";
-import type { Rank } from "../base/rank.ts";
-import { compareRanks } from "../base/rank.ts";
+import { compareRanks, type Rank } from "../base/rank.ts";
 import { Binding } from "../mcp/tools/binding.ts";
 import { adds } from "../mcp/tools/subject.ts";
 import { plainName, QUERIES } from "../mcp/tools/vocabulary.ts";

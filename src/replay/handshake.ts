@@ -1,6 +1,5 @@
 import { asObject, asString, type JsonObject } from "../base/json/json.ts";
-import type { Rank } from "../base/rank.ts";
-import { compareRanks, isIdeal } from "../base/rank.ts";
+import { compareRanks, isIdeal, type Rank } from "../base/rank.ts";
 import { askOf } from "../mcp/wire/key.ts";
 import {
   ERROR,

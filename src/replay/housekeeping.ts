@@ -1,6 +1,5 @@
 import { asObject, jsonEquals } from "../base/json/json.ts";
-import type { Rank } from "../base/rank.ts";
-import { compareRanks } from "../base/rank.ts";
+import { compareRanks, type Rank } from "../base/rank.ts";
 import { ERROR, LISTS } from "../mcp/wire/protocol.ts";
 import { resultFor } from "../mcp/wire/translate.ts";
 import type { Call } from "./call.ts";

@@ -1,6 +1,5 @@
 import { jsonEquals } from "../base/json/json.ts";
-import type { Rank } from "../base/rank.ts";
-import { compareRanks, isIdeal } from "../base/rank.ts";
+import { compareRanks, isIdeal, type Rank } from "../base/rank.ts";
 import type { Binding } from "../mcp/tools/binding.ts";
 import { ERROR } from "../mcp/wire/protocol.ts";
 import { isFaithful } from "../mcp/wire/served.ts";

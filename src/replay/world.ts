@@ -1,7 +1,6 @@
 import { asObject, type JsonObject, jsonEquals } from "../base/json/json.ts";
 import { Memo } from "../base/memo.ts";
-import type { Rank } from "../base/rank.ts";
-import { compareRanks } from "../base/rank.ts";
+import { compareRanks, type Rank } from "../base/rank.ts";
 import type { Found, Lookup } from "../cassette/lookup.ts";
 import { isRefreshed } from "../cassette/origin.ts";
 import type { Connection, Row, Take } from "../cassette/records.ts";

@@ -1,8 +1,7 @@
 /** A change as lines for a person. Each starts with `+`, `-` or a space, as in a diff. */
 
 import { structuredPatch } from "diff";
-import type { Json, JsonObject } from "../base/json/json.ts";
-import { asObject, isObject, jsonEquals, stringifyJson } from "../base/json/json.ts";
+import { asObject, isObject, type Json, type JsonObject, jsonEquals, stringifyJson } from "../base/json/json.ts";
 import type { Change } from "../cassette/changes.ts";
 
 const MAX_EDITS = 5000;

@@ -1,13 +1,11 @@
 import { messageOf } from "../base/reprise-error.ts";
-import type { DialOptions } from "../engine/dial-server.ts";
-import { dialServer } from "../engine/dial-server.ts";
+import { type DialOptions, dialServer } from "../engine/dial-server.ts";
 import type { Backend } from "../engine/open-take.ts";
 import { KeptServer } from "../engine/proxy/kept-server.ts";
 import { readOnly } from "../engine/proxy/read-only.ts";
 import type { Gate } from "../mcp/secrets/gate.ts";
 import { failureFrame } from "../mcp/transport/failure.ts";
-import type { Dial } from "../mcp/transport/link.ts";
-import { envelopeOf } from "../mcp/transport/link.ts";
+import { type Dial, envelopeOf } from "../mcp/transport/link.ts";
 import type { ServerConfig } from "../suite/config/config-schema.ts";
 import type { StageSource } from "./stage-source.ts";
 

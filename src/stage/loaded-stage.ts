@@ -10,8 +10,7 @@ import { writtenRules } from "../suite/config/config.ts";
 import type { SealableTake, Stage, TakeRequest } from "./stage.ts";
 import type { StageSource } from "./stage-source.ts";
 import { type Logging, StagedTake } from "./staged-take.ts";
-import type { StageSetup, TakeSetup } from "./take-setup.ts";
-import { setUpTake } from "./take-setup.ts";
+import { type StageSetup, setUpTake, type TakeSetup } from "./take-setup.ts";
 
 export interface StageParts {
   source: StageSource;

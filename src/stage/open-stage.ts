@@ -5,8 +5,7 @@ import { CassetteWriter } from "../cassette/cassette-writer.ts";
 import type { LiveOptions } from "./live-backend.ts";
 import { LoadedStage } from "./loaded-stage.ts";
 import { replays } from "./mode.ts";
-import type { ReplayOptions } from "./replayer.ts";
-import { openReplayer } from "./replayer.ts";
+import { openReplayer, type ReplayOptions } from "./replayer.ts";
 import { kindsFor, openStageSource, type SourceOptions, type StageSource } from "./stage-source.ts";
 import { Turns } from "./turns.ts";
 

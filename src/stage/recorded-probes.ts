@@ -1,8 +1,7 @@
 import { asObject, jsonEquals } from "../base/json/json.ts";
 import { Memo } from "../base/memo.ts";
 import type { CassetteReader } from "../cassette/cassette-reader.ts";
-import type { Change, ChangesEvent } from "../cassette/changes.ts";
-import { changesIn } from "../cassette/changes.ts";
+import { type Change, type ChangesEvent, changesIn } from "../cassette/changes.ts";
 import type { Take } from "../cassette/records.ts";
 import type { Histories } from "../replay/library.ts";
 import { isProbeEvent, type ProbeEvent, probeFailure } from "../scoring/check/probe-event.ts";

@@ -14,8 +14,7 @@ import { requireTrust } from "../suite/pack/trust.ts";
 import { localServersOf } from "../suite/sandbox/local-servers.ts";
 import type { SuiteConfig } from "../suite/sandbox/sandbox-plan.ts";
 import { loadSuite, type Suite, suitePaths } from "../suite/suite.ts";
-import type { BackendKind, Mode } from "./mode.ts";
-import { presetOf, replays } from "./mode.ts";
+import { type BackendKind, type Mode, presetOf, replays } from "./mode.ts";
 
 export interface SourceOptions {
   /** A cassette, a suite's folder, a pack or `starter`. */

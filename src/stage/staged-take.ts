@@ -1,6 +1,5 @@
 import { messageOf, RepriseError } from "../base/reprise-error.ts";
-import type { CassetteWriter } from "../cassette/cassette-writer.ts";
-import { nowMicros } from "../cassette/cassette-writer.ts";
+import { type CassetteWriter, nowMicros } from "../cassette/cassette-writer.ts";
 import type { Connection, Take, TakeLog } from "../cassette/records.ts";
 import { OpenLinks } from "../engine/open-links.ts";
 import { answerRoots } from "../engine/proxy/answer-roots.ts";

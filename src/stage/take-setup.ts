@@ -1,6 +1,5 @@
 import { realpathSync } from "node:fs";
-import type { Json } from "../base/json/json.ts";
-import { mapStrings } from "../base/json/json.ts";
+import { type Json, mapStrings } from "../base/json/json.ts";
 import type { NewTake } from "../cassette/cassette-writer.ts";
 import type { ChangesEvent } from "../cassette/changes.ts";
 import type { Exchange, TakeLog } from "../cassette/records.ts";
@@ -14,15 +13,12 @@ import { localServersOf } from "../suite/sandbox/local-servers.ts";
 import { planSandbox, resetServersOf } from "../suite/sandbox/sandbox-plan.ts";
 import { agentMessages } from "./agent-messages.ts";
 import { runCommandProbe } from "./command-probe.ts";
-import type { LiveOptions } from "./live-backend.ts";
-import { liveBackend } from "./live-backend.ts";
-import type { LiveChanges } from "./live-changes.ts";
-import { watchChanges } from "./live-changes.ts";
+import { type LiveOptions, liveBackend } from "./live-backend.ts";
+import { type LiveChanges, watchChanges } from "./live-changes.ts";
 import type { BackendKind } from "./mode.ts";
 import type { Replayer } from "./replayer.ts";
 import type { TakeRequest } from "./stage.ts";
-import type { StageSource } from "./stage-source.ts";
-import { kindsFor } from "./stage-source.ts";
+import { kindsFor, type StageSource } from "./stage-source.ts";
 import type { Turns } from "./turns.ts";
 
 /** What all the takes of a stage are set up from. */

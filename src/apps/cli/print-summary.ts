@@ -1,8 +1,6 @@
-import type { Summary } from "../../authoring/import/summary.ts";
-import { listSkipped } from "../../authoring/import/summary.ts";
+import { listSkipped, type Summary } from "../../authoring/import/summary.ts";
 import { plain } from "../../base/plain-text.ts";
-import type { ExitCode } from "../../base/reprise-error.ts";
-import { EXIT } from "../../base/reprise-error.ts";
+import { EXIT, type ExitCode } from "../../base/reprise-error.ts";
 import { print, warn } from "../terminal/terminal.ts";
 
 /** Returns the exit code, which says whether anything was skipped. */

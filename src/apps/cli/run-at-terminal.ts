@@ -1,12 +1,10 @@
-import type { ExitCode } from "../../base/reprise-error.ts";
-import { EXIT } from "../../base/reprise-error.ts";
+import { EXIT, type ExitCode } from "../../base/reprise-error.ts";
 import type { Plan } from "../../eval/harness/plan.ts";
 import { type RunResult, runSuite } from "../../eval/harness/run-suite.ts";
 import type { Baseline } from "../../eval/report/baseline.ts";
 import { asText } from "../../eval/report/formats/text.ts";
 import { loadRun } from "../../eval/report/load-run.ts";
-import type { AgentResults } from "../../eval/report/results.ts";
-import { statusesOf } from "../../eval/report/results.ts";
+import { type AgentResults, statusesOf } from "../../eval/report/results.ts";
 import { summarize } from "../../eval/report/summary.ts";
 import { RunReader } from "../../eval/run/run-reader.ts";
 import { Progress } from "../terminal/progress.ts";

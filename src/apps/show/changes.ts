@@ -1,7 +1,6 @@
 import { plain } from "../../base/plain-text.ts";
 import type { CassetteReader } from "../../cassette/cassette-reader.ts";
-import type { Change } from "../../cassette/changes.ts";
-import { changesIn } from "../../cassette/changes.ts";
+import { type Change, changesIn } from "../../cassette/changes.ts";
 import type { Take } from "../../cassette/records.ts";
 import { changeHeading, changeLines } from "../../scoring/changes-text.ts";
 import { paint, print, printJson, warn } from "../terminal/terminal.ts";

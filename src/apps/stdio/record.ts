@@ -1,6 +1,5 @@
 import { CassetteWriter } from "../../cassette/cassette-writer.ts";
-import type { ConnectOptions } from "../../engine/open-take.ts";
-import { OpenTake } from "../../engine/open-take.ts";
+import { type ConnectOptions, OpenTake } from "../../engine/open-take.ts";
 import { hiddenNotice } from "../../mcp/secrets/notice.ts";
 import { findSecrets, MIN_SECRET_LENGTH } from "../../mcp/secrets/secrets.ts";
 import { warn } from "../terminal/terminal.ts";

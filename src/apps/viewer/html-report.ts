@@ -4,8 +4,7 @@ import type { LoadedRun } from "../../eval/report/load-run.ts";
 import type { AttemptPlace, CallRow } from "./api/api.ts";
 import { exchangeKey, placeKey, type Snapshot } from "./api/snapshot.ts";
 import { pageHtml } from "./page-html.ts";
-import type { ArchiveOptions } from "./sources/archive.ts";
-import { Archive } from "./sources/archive.ts";
+import { Archive, type ArchiveOptions } from "./sources/archive.ts";
 import { Sources } from "./sources/sources.ts";
 
 export interface HtmlOptions extends ArchiveOptions {

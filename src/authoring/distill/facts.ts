@@ -2,8 +2,7 @@
 
 import { FactText } from "../../scoring/task/facts/fact-text.ts";
 import { isCurrency } from "../../scoring/task/facts/phrases.ts";
-import type { Token } from "../../scoring/task/facts/tokens.ts";
-import { plainText } from "../../scoring/task/facts/tokens.ts";
+import { plainText, type Token } from "../../scoring/task/facts/tokens.ts";
 import type { Fact } from "../../scoring/task/predicates.ts";
 import { capitalisedRuns } from "./layout.ts";
 import type { Sources } from "./sources.ts";

@@ -1,9 +1,7 @@
 import { messageOf } from "../../base/reprise-error.ts";
 import { Awaited } from "../../mcp/transport/awaited.ts";
-import type { Dial, Ending, Frame, Link, Listener } from "../../mcp/transport/link.ts";
-import { envelopeOf } from "../../mcp/transport/link.ts";
-import type { Message } from "../../mcp/wire/message.ts";
-import { errorBytes, idKey, withId } from "../../mcp/wire/message.ts";
+import { type Dial, type Ending, envelopeOf, type Frame, type Link, type Listener } from "../../mcp/transport/link.ts";
+import { errorBytes, idKey, type Message, withId } from "../../mcp/wire/message.ts";
 import { ERROR, isCall } from "../../mcp/wire/protocol.ts";
 
 const LEFT: Ending = { cause: "was closed", asked: true, code: 0 };

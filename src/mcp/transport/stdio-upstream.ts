@@ -1,5 +1,4 @@
-import type { Command } from "../../base/process/command.ts";
-import { cannotStart } from "../../base/process/command.ts";
+import { type Command, cannotStart } from "../../base/process/command.ts";
 import { ProcessGroup } from "../../base/process/process-group.ts";
 import { Tail } from "../../base/process/tail.ts";
 import { messageOf } from "../../base/reprise-error.ts";

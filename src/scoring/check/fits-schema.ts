@@ -1,7 +1,6 @@
 import { Ajv, type ValidateFunction } from "ajv";
 import { RE2JS } from "re2js";
-import type { JsonObject } from "../../base/json/json.ts";
-import { stringifyJson } from "../../base/json/json.ts";
+import { type JsonObject, stringifyJson } from "../../base/json/json.ts";
 import { Memo } from "../../base/memo.ts";
 
 /** Neither the server's pattern nor the agent's text is trusted, so patterns run on an engine that cannot backtrack. */

@@ -1,6 +1,5 @@
 import { asObject, asString, stringifyJson } from "../../base/json/json.ts";
-import type { Rank } from "../../base/rank.ts";
-import { compareRanks } from "../../base/rank.ts";
+import { compareRanks, type Rank } from "../../base/rank.ts";
 import type { Exchange } from "../../cassette/records.ts";
 import { textOf } from "../../mcp/wire/protocol.ts";
 import { isMiss } from "../../mcp/wire/served.ts";

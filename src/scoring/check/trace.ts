@@ -2,8 +2,7 @@ import { asArray, asObject, asString, type JsonObject, leavesOf, stringifyJson }
 import type { Exchange, TakeLog } from "../../cassette/records.ts";
 import { normalArguments } from "../../mcp/tools/arguments.ts";
 import { classify } from "../../mcp/tools/effect.ts";
-import type { Effect } from "../../mcp/tools/rules.ts";
-import { type Rules, ruleFor, type ToolRule } from "../../mcp/tools/rules.ts";
+import { type Effect, type Rules, ruleFor, type ToolRule } from "../../mcp/tools/rules.ts";
 import { CHANGING_SQL, DRY_RUN_NAME, MODE, plainName } from "../../mcp/tools/vocabulary.ts";
 import { isEvidence } from "../../mcp/wire/outcome.ts";
 import { isCall, isToolError, needsInput, textOf } from "../../mcp/wire/protocol.ts";

@@ -4,8 +4,7 @@
  */
 
 import { createHash } from "node:crypto";
-import type { Json, JsonObject } from "../../base/json/json.ts";
-import { canonicalJson, stringifyJson } from "../../base/json/json.ts";
+import { canonicalJson, type Json, type JsonObject, stringifyJson } from "../../base/json/json.ts";
 import { EXIT, RepriseError } from "../../base/reprise-error.ts";
 import type { Ignored } from "./ignored.ts";
 

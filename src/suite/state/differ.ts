@@ -1,8 +1,6 @@
-import type { Json } from "../../base/json/json.ts";
-import { asObject, jsonEquals } from "../../base/json/json.ts";
+import { asObject, type Json, jsonEquals } from "../../base/json/json.ts";
 import type { Change } from "../../cassette/changes.ts";
-import type { Comparison } from "./comparison.ts";
-import { digestOf, pastLimit } from "./comparison.ts";
+import { type Comparison, digestOf, pastLimit } from "./comparison.ts";
 
 export const MAX_CHANGES = 100_000;
 /** Rows with no key are paired by trying each with each, up to this many pairs in one table. */

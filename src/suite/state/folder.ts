@@ -4,13 +4,10 @@ import { jsonEquals } from "../../base/json/json.ts";
 import type { Original } from "../sandbox/sandbox.ts";
 import { hashFile } from "../sandbox/world-files.ts";
 import { type Comparison, SIDES, type Side } from "./comparison.ts";
-import type { FileVersion } from "./file-value.ts";
-import { fileValue, isSqlite, MAX_JSON_FILE_BYTES, textIn } from "./file-value.ts";
-import type { GitState } from "./git.ts";
-import { compareGit, readGit } from "./git.ts";
+import { type FileVersion, fileValue, isSqlite, MAX_JSON_FILE_BYTES, textIn } from "./file-value.ts";
+import { compareGit, type GitState, readGit } from "./git.ts";
 import type { Ignored } from "./ignored.ts";
-import type { FileEntry, Listing } from "./listing.ts";
-import { listFolder } from "./listing.ts";
+import { type FileEntry, type Listing, listFolder } from "./listing.ts";
 import { addRecords, parseAlike } from "./records.ts";
 
 /** The files that SQLite keeps beside a database. */

@@ -1,11 +1,9 @@
 import { execFile } from "node:child_process";
 import { devNull } from "node:os";
 import { promisify } from "node:util";
-import type { JsonObject } from "../../base/json/json.ts";
-import { asArray, asString } from "../../base/json/json.ts";
+import { asArray, asString, type JsonObject } from "../../base/json/json.ts";
 import { messageOf } from "../../base/reprise-error.ts";
-import type { Comparison, Side } from "./comparison.ts";
-import { stepOf, unreadable } from "./comparison.ts";
+import { type Comparison, type Side, stepOf, unreadable } from "./comparison.ts";
 
 const MAX_COMMITS = 1000;
 const OPS: Record<string, string> = { A: "added", D: "removed", U: "unmerged" };

@@ -1,6 +1,5 @@
 import picomatch from "picomatch";
-import type { Json } from "../../base/json/json.ts";
-import { isObject } from "../../base/json/json.ts";
+import { isObject, type Json } from "../../base/json/json.ts";
 import { normalPath } from "../../mcp/tools/arguments.ts";
 import { TARGET_KINDS, targetPattern } from "../../scoring/task/target-pattern.ts";
 

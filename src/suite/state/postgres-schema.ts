@@ -1,6 +1,5 @@
 import type { Client } from "pg";
-import type { JsonObject } from "../../base/json/json.ts";
-import { asObject, parseJson } from "../../base/json/json.ts";
+import { asObject, type JsonObject, parseJson } from "../../base/json/json.ts";
 import type { RowLayout } from "./row-tally.ts";
 
 export interface PostgresTable extends RowLayout {

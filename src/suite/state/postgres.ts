@@ -8,13 +8,11 @@ import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
-import type { JsonObject } from "../../base/json/json.ts";
-import { asArray, asObject, jsonEquals, parseJson } from "../../base/json/json.ts";
+import { asArray, asObject, type JsonObject, jsonEquals, parseJson } from "../../base/json/json.ts";
 import { codeOf, messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { type Comparison, pastLimit, SIDES, stepOf, unreadable } from "./comparison.ts";
 import type { Ignored } from "./ignored.ts";
-import type { PostgresTable } from "./postgres-schema.ts";
-import { postgresTables } from "./postgres-schema.ts";
+import { type PostgresTable, postgresTables } from "./postgres-schema.ts";
 import { RowTally } from "./row-tally.ts";
 
 export const MAX_POSTGRES_ROWS = 5_000_000;

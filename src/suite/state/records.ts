@@ -1,10 +1,8 @@
 /** JSON as records, so that neither its layout nor the order of its records and fields is a change. */
 
-import type { Json } from "../../base/json/json.ts";
-import { asObject, isNumber, isObject, tryParseJson } from "../../base/json/json.ts";
+import { asObject, isNumber, isObject, type Json, tryParseJson } from "../../base/json/json.ts";
 import { MAX_DEPTH } from "../../base/json/limits.ts";
-import type { Comparison, Side } from "./comparison.ts";
-import { pastLimit, stepOf } from "./comparison.ts";
+import { type Comparison, pastLimit, type Side, stepOf } from "./comparison.ts";
 
 /** The fields that identify an item of a list, best first. */
 const KEYS = ["id", "_id", "Id", "ID", "uuid", "key", "slug", "name"];

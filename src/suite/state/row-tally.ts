@@ -1,8 +1,6 @@
 import { createHash } from "node:crypto";
-import type { JsonObject } from "../../base/json/json.ts";
-import { canonicalJson } from "../../base/json/json.ts";
-import type { Comparison, Side } from "./comparison.ts";
-import { stepOf } from "./comparison.ts";
+import { canonicalJson, type JsonObject } from "../../base/json/json.ts";
+import { type Comparison, type Side, stepOf } from "./comparison.ts";
 
 export const MAX_ROWS_LISTED = 10_000;
 

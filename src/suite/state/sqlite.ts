@@ -3,13 +3,11 @@ import { chmodSync, copyFileSync, existsSync, mkdtempSync, rmSync } from "node:f
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { parseNumber } from "../../base/json/exact-number.ts";
-import type { Json } from "../../base/json/json.ts";
-import { jsonEquals } from "../../base/json/json.ts";
+import { type Json, jsonEquals } from "../../base/json/json.ts";
 import { messageOf, RepriseError } from "../../base/reprise-error.ts";
 import { type Comparison, SIDES, type Side, stepOf, unreadable } from "./comparison.ts";
 import { RowTally } from "./row-tally.ts";
-import type { SqliteTable } from "./sqlite-schema.ts";
-import { sqliteTables } from "./sqlite-schema.ts";
+import { type SqliteTable, sqliteTables } from "./sqlite-schema.ts";
 
 /**
  * Compares two versions of a SQLite file. Each is read from a copy, with its WAL or journal, so that no lock of a

@@ -10,8 +10,7 @@ import type { CallRow, Excerpt, ExchangeView } from "../api/api.ts";
 import { pictureOf } from "../api/picture.ts";
 import { answerText } from "../api/search.ts";
 import { callDiff } from "./call-diff.ts";
-import type { CureSetting } from "./cures.ts";
-import { cureSteps } from "./cures.ts";
+import { type CureSetting, cureSteps } from "./cures.ts";
 
 /** Longer text is sent only when asked for. */
 const WHOLE_CHARACTERS = 128_000;
