@@ -5,7 +5,7 @@ export default defineConfig({
   root: fileURLToPath(new URL("..", import.meta.url)),
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/e2e/**", "**/node_modules/**"],
+    exclude: ["test/e2e/**", "**/*.slow.test.ts", "**/node_modules/**"],
     // No test measures time. These only end one that hangs.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   root: fileURLToPath(new URL("../..", import.meta.url)),
   test: {
-    include: ["test/e2e/**/*.test.ts"],
+    include: ["test/e2e/**/*.test.ts", "test/**/*.slow.test.ts"],
     exclude: ["**/node_modules/**"],
     testTimeout: 900_000,
     hookTimeout: 900_000,
